@@ -1,0 +1,49 @@
+version: "2"
+
+run:
+  build-tags: [e2e]
+
+linters:
+  default: standard
+  enable:
+    - bodyclose
+    - copyloopvar
+    - errname
+    - errorlint
+    - gocritic
+    - intrange
+    - misspell
+    - modernize
+    - nilerr
+    - nolintlint
+    - revive
+    - testifylint
+    - unconvert
+    - unparam
+    - usestdlibvars
+    - wastedassign
+  settings:
+    errcheck:
+      # Closing what was only read has nothing to report, and neither has a failed write to a terminal.
+      exclude-functions:
+        - (*os.File).Close
+        - (*os.Root).Close
+        - (io.Closer).Close
+        - (net.Conn).Close
+        - (*github.com/gofrs/flock.Flock).Close
+        - fmt.Fprint
+        - fmt.Fprintf
+        - fmt.Fprintln
+    nolintlint:
+      require-explanation: true
+      require-specific: true
+
+formatters:
+  enable: [gofmt, goimports]
+  settings:
+    goimports:
+      local-prefixes: [daybook]
+
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0

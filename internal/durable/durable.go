@@ -1,0 +1,88 @@
+// Package durable reads and replaces whole files safely. A reader of a replaced file sees the old
+// bytes or the new ones, never a mixture, and a failed write leaves nothing behind.
+package durable
+
+import (
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+)
+
+const tempPrefix, tempSuffix = ".daybook-", ".tmp"
+
+// WriteFile replaces the file at path and returns once that would survive a power cut.
+// Missing parents are created for the owner alone.
+func WriteFile(path string, data []byte, perm fs.FileMode) error {
+	parent := filepath.Dir(path)
+	if err := os.MkdirAll(parent, 0o700); err != nil {
+		return err
+	}
+	dir, err := os.OpenRoot(parent)
+	if err != nil {
+		return err
+	}
+	defer dir.Close()
+	if err := replace(dir, filepath.Base(path), data, perm, (*os.File).Sync); err != nil {
+		return err
+	}
+	return SyncDir(parent)
+}
+
+// Replace replaces the owner-only file name in dir without waiting for the disk.
+// It suits files that can be rebuilt.
+func Replace(dir *os.Root, name string, data []byte) error {
+	return replace(dir, name, data, 0o600, func(*os.File) error { return nil })
+}
+
+func replace(dir *os.Root, name string, data []byte, perm fs.FileMode, sync func(*os.File) error) error {
+	temp := tempPrefix + rand.Text() + tempSuffix
+	f, err := dir.OpenFile(temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, perm)
+	if err != nil {
+		return writeError(dir, name, err)
+	}
+	_, err = f.Write(data)
+	if err == nil {
+		err = sync(f)
+	}
+	if err = errors.Join(err, f.Close()); err == nil {
+		err = dir.Rename(temp, name)
+	}
+	if err != nil {
+		_ = dir.Remove(temp)
+		return writeError(dir, name, err)
+	}
+	return nil
+}
+
+// writeError names the destination, since the temporary name means nothing to a user.
+func writeError(dir *os.Root, name string, err error) error {
+	if path, ok := errors.AsType[*fs.PathError](err); ok {
+		err = path.Err
+	} else if link, ok := errors.AsType[*os.LinkError](err); ok {
+		err = link.Err
+	}
+	return fmt.Errorf("write %s: %w", filepath.Join(dir.Name(), name), err)
+}
+
+// IsTemp reports whether name is a temporary file of this package, which only a killed writer
+// leaves behind.
+func IsTemp(name string) bool {
+	return strings.HasPrefix(name, tempPrefix) && strings.HasSuffix(name, tempSuffix)
+}
+
+// SyncDir makes the creations, renames and removals in a directory survive a power cut.
+func SyncDir(path string) error {
+	if runtime.GOOS == "windows" { // which cannot flush a directory
+		return nil
+	}
+	dir, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	return errors.Join(dir.Sync(), dir.Close())
+}

@@ -1,0 +1,56 @@
+// Package plain keeps users' text text: it removes what a terminal or a prompt would act on, and
+// cuts at character boundaries.
+package plain
+
+import (
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// Text drops control and invisible formatting characters, but for newlines, tabs and the joiners
+// that emoji and several scripts are spelled with.
+func Text(s string) string {
+	const blackFlag, firstTag, cancelTag, longestRegion = 0x1F3F4, 0xE0020, 0xE007F, 7
+	tagsLeft := 0 // tag characters can hide a message; they only belong in a region's flag
+	return strings.Map(func(r rune) rune {
+		if firstTag <= r && r <= cancelTag && tagsLeft > 0 {
+			tagsLeft--
+			return r
+		}
+		tagsLeft = 0
+		switch {
+		case r == blackFlag:
+			tagsLeft = longestRegion
+		case r == '\n', r == '\t', unicode.Is(unicode.Join_Control, r):
+		case unicode.IsControl(r), r >= utf8.RuneSelf && unicode.Is(unicode.Cf, r):
+			return -1
+		}
+		return r
+	}, s)
+}
+
+// Line is Text on one line, with each run of white space as one space.
+func Line(s string) string {
+	return strings.Join(strings.Fields(Text(strings.ReplaceAll(s, "\r", " "))), " ")
+}
+
+// Clip shortens s to at most n characters, of which the last is an ellipsis if any were cut.
+func Clip(s string, n int) string {
+	if utf8.RuneCountInString(s) <= n {
+		return s
+	}
+	if n < 1 {
+		return ""
+	}
+	return strings.TrimRightFunc(string([]rune(s)[:n-1]), unicode.IsSpace) + "…"
+}
+
+// Count spells an amount: Count(1, "memory", "memories") is "1 memory".
+func Count(n int, one, many string) string {
+	if n == 1 {
+		return "1 " + one
+	}
+	return strconv.Itoa(n) + " " + many
+}

@@ -1,0 +1,110 @@
+// Package project decides which memory a directory belongs to and where that memory's files are.
+// It never runs git, and Find writes nothing.
+package project
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+)
+
+// MemoryDir is where the views are, relative to a project's root.
+const MemoryDir = ".claude/memory"
+
+// A Project is one memory, as seen from the directory where a command or session started.
+// All paths are absolute and free of symlinks.
+type Project struct {
+	Root       string // holds the views: the main worktree, or a bare repository itself
+	Worktree   string // the checkout around Launch; Root outside git
+	Launch     string
+	JournalDir string
+
+	git  repository // zero outside git
+	home string
+}
+
+// Find returns the project around dir. An empty dir stands for CLAUDE_PROJECT_DIR, else the
+// working directory.
+func Find(dir string) (Project, error) {
+	if dir == "" {
+		dir = os.Getenv("CLAUDE_PROJECT_DIR")
+	}
+	launch, err := resolve(dir)
+	if err != nil {
+		return Project{}, fmt.Errorf("find the project: %w", err)
+	}
+	if !isDir(launch) {
+		return Project{}, fmt.Errorf("find the project: %s is not a directory", launch)
+	}
+	home, err := os.UserHomeDir()
+	if err != nil {
+		return Project{}, errors.New("HOME is not set; daybook keeps its backups and settings there")
+	}
+	if resolved, err := resolve(home); err == nil {
+		home = resolved
+	}
+
+	p := Project{Root: launch, Worktree: launch, Launch: launch, home: home}
+	if top, ok := p.climb(func(dir string) bool { p.git = repositoryAt(dir); return p.git.exists() }); ok {
+		p.Worktree, p.Root = top, p.git.mainWorktree(top)
+	} else if isBare(launch) {
+		p.git = repository{dir: launch, common: launch}
+	} else if top, ok := p.climb(HasStore); ok {
+		p.Worktree, p.Root = top, top
+	}
+	p.JournalDir = p.journalDir()
+	return p, nil
+}
+
+// climb returns the nearest directory, from Launch upwards, that passes test. It stops below the
+// home directory and the file system's root, which would join unrelated projects.
+func (p *Project) climb(test func(dir string) bool) (string, bool) {
+	for dir := p.Launch; ; dir = filepath.Dir(dir) {
+		if test(dir) {
+			return dir, true
+		}
+		if p.isTop(dir) || p.isTop(filepath.Dir(dir)) {
+			return "", false
+		}
+	}
+}
+
+func (p Project) isTop(dir string) bool { return dir == p.home || dir == filepath.Dir(dir) }
+
+// journalDir prefers the repository, but keeps a journal that was started before "git init".
+func (p Project) journalDir() string {
+	outside := filepath.Join(p.userDir(), "journal")
+	if !p.git.exists() {
+		return outside
+	}
+	if inside := p.git.journalDir(); isDir(inside) || !isDir(outside) {
+		return inside
+	}
+	return outside
+}
+
+// StrayStore returns the path of a store that claude-memory left in the launch folder, which
+// daybook does not read, or "" if there is none.
+func (p Project) StrayStore() string {
+	if p.Launch == p.Worktree || !HasStore(p.Launch) {
+		return ""
+	}
+	return filepath.Join(p.Launch, MemoryDir)
+}
+
+// HasStore reports whether dir has a memory folder.
+func HasStore(dir string) bool { return isDir(filepath.Join(dir, MemoryDir)) }
+
+func resolve(path string) (string, error) {
+	abs, err := filepath.Abs(path)
+	if err != nil {
+		return "", err
+	}
+	return filepath.EvalSymlinks(abs)
+}
+
+func isDir(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}

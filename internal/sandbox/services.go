@@ -1,0 +1,25 @@
+package sandbox
+
+import (
+	"io/fs"
+	"path/filepath"
+
+	"github.com/stretchr/testify/assert"
+
+	"daybook/internal/client"
+)
+
+// stopServices ends the service of every journal in the sandbox, and shows its log if the test failed.
+func (s *Sandbox) stopServices() {
+	_ = filepath.WalkDir(s.Dir, func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.Name() != client.LogFile {
+			return nil //nolint:nilerr // what cannot be read holds no service of ours
+		}
+		_, err = client.Stop(filepath.Dir(path))
+		assert.NoError(s.t, err)
+		if s.t.Failed() {
+			s.t.Logf("%s:\n%s", path, s.Read(path))
+		}
+		return nil
+	})
+}

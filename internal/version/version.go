@@ -1,0 +1,58 @@
+// Package version identifies this build and orders it against others, which decides whether one
+// process may replace another's service.
+package version
+
+import (
+	"runtime/debug"
+	"strconv"
+	"time"
+
+	"golang.org/x/mod/semver"
+)
+
+// Set by the linker: a release's semantic version, and the commit's time in Unix seconds.
+var release, committed string
+
+// A Version describes a build. Either field may be unknown.
+type Version struct {
+	Release   string `json:"release,omitempty"`
+	Committed int64  `json:"committed,omitempty"`
+}
+
+// Current returns the version of the running binary.
+func Current() Version {
+	v := Version{Release: release}
+	if seconds, err := strconv.ParseInt(committed, 10, 64); err == nil {
+		v.Committed = seconds
+	} else if info, ok := debug.ReadBuildInfo(); ok {
+		for _, setting := range info.Settings {
+			if setting.Key != "vcs.time" {
+				continue
+			}
+			if t, err := time.Parse(time.RFC3339, setting.Value); err == nil {
+				v.Committed = t.Unix()
+			}
+		}
+	}
+	return v
+}
+
+// Newer reports whether v is strictly newer than w. Two releases compare by number, anything else
+// by commit time, so it never holds in both directions.
+func (v Version) Newer(w Version) bool {
+	if v.Release != "" && w.Release != "" {
+		return semver.Compare("v"+v.Release, "v"+w.Release) > 0
+	}
+	return v.Committed > w.Committed
+}
+
+// String returns a semantic version.
+func (v Version) String() string {
+	switch {
+	case v.Release != "":
+		return v.Release
+	case v.Committed == 0:
+		return "0.0.0-dev"
+	}
+	return "0.0.0-dev." + time.Unix(v.Committed, 0).UTC().Format("20060102150405")
+}
