@@ -1,27 +1,34 @@
-// Package search ranks memories against text, and decides when none of them fits.
+// Package search ranks memories against text, and stays silent when none of them fits.
 //
-// Reads may run concurrently with each other; the caller excludes them from writes. Results
-// depend only on the current set of documents.
+// Ranking is BM25 over stems, with extra weight for the title and cues, for words that begin
+// alike, and for words that stand close together in both query and document. How rare a word
+// is comes from the documents and from a prior, so one memory ranks as soundly as thousands.
+//
+// Of a query or prompt over 256 KiB, only the first and last 128 KiB are read.
+//
+// Results depend only on the current set of documents: never on the order of writes, nor on a
+// snapshot round trip. Equal scores are ordered by ID. Reads may run concurrently with each
+// other; the caller must exclude them from Put, Delete and UnmarshalBinary.
 package search
 
 import (
-	"cmp"
-	"encoding/json"
-	"maps"
-	"math"
 	"slices"
-	"strings"
 
-	"daybook/projections/search/internal/terms"
+	"daybook/projections/search/internal/inverted"
 )
 
 // A Document is the searchable text of one memory.
 type Document struct {
-	ID                      string
-	Title                   string
-	Tags, Cues, Files, Body []string
-	Weight                  float64 // multiplies the score; 0 means 1
-	Active                  bool    // only active documents are recalled
+	ID    string // opaque; may be binary
+	Title string
+	Tags  []string
+	Cues  []string // words that someone would use when they need this
+	Files []string // related paths or globs
+	Body  []string
+	// Weight multiplies the score, and counts as 1 unless it is positive. It changes the order
+	// of hits, but not whether a document fits well enough to be recalled.
+	Weight float64
+	Active bool // only Search finds a document that is not
 }
 
 // A Hit is a document that matched.
@@ -30,205 +37,72 @@ type Hit struct {
 	Score float64
 }
 
-// An Explanation shows why documents ranked as they did, and why Recall spoke or stayed silent.
-type Explanation struct {
-	Terms     []QueryTerm `json:"terms"`
-	Documents []Breakdown `json:"documents"`
-	Gate      Gate        `json:"gate"`
-}
-
-// A QueryTerm is one term of the prompt.
-type QueryTerm struct {
-	Term      string  `json:"term"`
-	Documents int     `json:"documents"` // how many hold it
-	Weight    float64 `json:"weight"`
-}
-
-// A Breakdown is one document's score, term by term.
-type Breakdown struct {
-	ID            string         `json:"id"`
-	Score         float64        `json:"score"`
-	Contributions []Contribution `json:"contributions"`
-}
-
-// A Contribution is what one term added to a score.
-type Contribution struct {
-	Term  string  `json:"term"`
-	Score float64 `json:"score"`
-}
-
-// Gate is Recall's decision.
-type Gate struct {
-	Value     float64 `json:"value"`
-	Threshold float64 `json:"threshold"`
-	Open      bool    `json:"open"`
-	Reason    string  `json:"reason"`
-}
-
-type entry struct {
-	ID     []byte
-	Counts map[string]float64
-	Weight float64
-	Active bool
-}
-
-// An Index holds documents in memory.
-type Index struct {
-	docs map[string]entry
-	df   map[string]int
-}
+// An Index is a set of documents in memory.
+type Index struct{ store inverted.Index }
 
 // New returns an empty index.
-func New() *Index { return &Index{docs: map[string]entry{}, df: map[string]int{}} }
+func New() *Index { return &Index{} }
 
-func count(texts ...string) map[string]float64 {
-	counts := map[string]float64{}
-	for t := range terms.All(strings.Join(texts, "\n")) {
-		if !t.Stop {
-			counts[t.Stem]++
-		}
-	}
-	return counts
-}
-
-func (d Document) counts() map[string]float64 {
-	return count(slices.Concat([]string{d.Title, d.Title}, d.Tags, d.Cues, d.Files, d.Body)...)
-}
-
-// Put inserts d, or replaces the document with its ID.
+// Put inserts d, or replaces the document that has its ID.
 func (x *Index) Put(d Document) {
-	x.add(entry{[]byte(d.ID), d.counts(), cmp.Or(d.Weight, 1), d.Active})
-}
-
-func (x *Index) add(e entry) {
-	x.Delete(string(e.ID))
-	x.docs[string(e.ID)] = e
-	for t := range e.Counts {
-		x.df[t]++
+	doc := inverted.Doc{ID: d.ID, Weight: 1, Active: d.Active}
+	if d.Weight > 0 {
+		doc.Weight = d.Weight
 	}
-}
-
-// Delete removes a document, if it is there.
-func (x *Index) Delete(id string) {
-	for t := range x.docs[id].Counts {
-		if x.df[t]--; x.df[t] == 0 {
-			delete(x.df, t)
-		}
-	}
-	delete(x.docs, id)
-}
-
-func (x *Index) idf(df int) float64 { return math.Log(float64(len(x.docs)+50) / (float64(df) + 1)) }
-
-func (x *Index) part(e entry, t string) float64 {
-	return e.Weight * x.idf(x.df[t]) * e.Counts[t] / (e.Counts[t] + 1)
-}
-
-func (x *Index) rank(limit int, floor float64, keep func(string) bool, score func(entry) float64) []Hit {
-	var hits []Hit
-	for id, e := range x.docs {
-		if s := score(e); s > floor && (keep == nil || keep(id)) {
-			hits = append(hits, Hit{id, s})
-		}
-	}
-	slices.SortFunc(hits, func(a, b Hit) int { return cmp.Or(cmp.Compare(b.Score, a.Score), cmp.Compare(a.ID, b.ID)) })
-	return hits[:max(0, min(limit, len(hits)))]
-}
-
-func (x *Index) scorer(query string, all bool) (score func(entry) float64, floor float64) {
-	words := slices.Sorted(maps.Keys(count(query)))
-	return func(e entry) (sum float64) {
-		for _, t := range words {
-			if all || e.Active {
-				sum += x.part(e, t)
-			}
-		}
-		return sum
-	}, 0.5 * x.idf(0) * math.Sqrt(float64(len(words)))
-}
-
-// Search returns the best matches for query, with no gate. A nil keep admits every document.
-func (x *Index) Search(query string, limit int, keep func(id string) bool) []Hit {
-	score, _ := x.scorer(query, true)
-	return x.rank(limit, 0, keep, score)
-}
-
-// Recall returns the active documents that really fit prompt.
-func (x *Index) Recall(prompt string, limit int, keep func(id string) bool) []Hit {
-	score, floor := x.scorer(prompt, false)
-	return x.rank(limit, floor, keep, score)
-}
-
-// Similar returns the active close relatives of d, scored from 0 to 1.
-func (x *Index) Similar(d Document, limit int, keep func(id string) bool) []Hit {
-	counts := d.counts()
-	return x.rank(limit, 0.45, keep, func(e entry) float64 {
-		var shared float64
-		for t := range counts {
-			if e.Counts[t] > 0 && e.Active && string(e.ID) != d.ID {
-				shared += 2 / float64(len(counts)+len(e.Counts))
-			}
-		}
-		return min(shared, 1)
+	x.store.Put(doc, inverted.Text{
+		inverted.Title:  {d.Title},
+		inverted.Cues:   d.Cues,
+		inverted.Labels: slices.Concat(d.Tags, d.Files),
+		inverted.Body:   d.Body,
 	})
 }
 
-// Explain shows how prompt scores the documents ids, and what Recall would decide.
-func (x *Index) Explain(prompt string, ids []string) Explanation {
-	var ex Explanation
-	for _, t := range slices.Sorted(maps.Keys(count(prompt))) {
-		ex.Terms = append(ex.Terms, QueryTerm{t, x.df[t], x.idf(x.df[t])})
-	}
-	for _, id := range ids {
-		b := Breakdown{ID: id}
-		for _, t := range ex.Terms {
-			if s := x.part(x.docs[id], t.Term); s > 0 {
-				b.Score += s
-				b.Contributions = append(b.Contributions, Contribution{t.Term, s})
-			}
-		}
-		ex.Documents = append(ex.Documents, b)
-	}
-	score, floor := x.scorer(prompt, false)
-	ex.Gate = Gate{Threshold: floor, Reason: "no memory covers enough of the prompt"}
-	for _, h := range x.rank(1, 0, nil, score) {
-		if ex.Gate.Value = h.Score; h.Score > floor {
-			ex.Gate.Open, ex.Gate.Reason = true, "the best memory covers enough of the prompt"
-		}
-	}
-	return ex
+// Delete removes a document, if it is there.
+func (x *Index) Delete(id string) { x.store.Delete(id) }
+
+// Search returns up to limit documents that share a word with query, best first, however weak
+// the match. It considers those that keep admits, or all if keep is nil.
+func (x *Index) Search(query string, limit int, keep func(id string) bool) []Hit {
+	r := x.read(query, limit, func(d *inverted.Doc) bool { return keep == nil || keep(d.ID) })
+	return hits(r.ranked, limit)
 }
 
-// Snippet returns the passage of d that matches query best, in at most max runes.
-func Snippet(d Document, query string, max int) string {
-	want, best, most := count(query), d.Title, -1.0
-	for _, text := range d.Body {
-		var n float64
-		for t := range count(text) {
-			n += want[t]
-		}
-		if n > most {
-			best, most = text, n
-		}
+// Recall returns up to limit active documents that really fit prompt, best first; for most
+// prompts that is none. It judges the documents that keep admits as if the others could not be
+// recalled, so leaving out the best one may let a weaker one through.
+func (x *Index) Recall(prompt string, limit int, keep func(id string) bool) []Hit {
+	r := x.read(prompt, limit, active(keep))
+	if r.fit < x.threshold() {
+		return nil
 	}
-	runes := []rune(best)
-	return string(runes[:min(max, len(runes))])
+	return hits(slices.DeleteFunc(r.ranked, func(c candidate) bool { return c.raw < runnerUp*r.best.raw }), limit)
 }
 
-// MarshalBinary returns a snapshot of the index.
-func (x *Index) MarshalBinary() ([]byte, error) {
-	return json.Marshal(slices.Collect(maps.Values(x.docs)))
-}
+// MarshalBinary returns a snapshot, which loads much faster than the documents can be indexed.
+// It holds the stems of the current documents and nothing of earlier ones.
+func (x *Index) MarshalBinary() ([]byte, error) { return x.store.Encode(), nil }
 
-// UnmarshalBinary replaces the index with a snapshot.
+// UnmarshalBinary replaces the documents with those of a snapshot. If the snapshot is damaged
+// or from another version, it returns an error and changes nothing.
 func (x *Index) UnmarshalBinary(data []byte) error {
-	var entries []entry
-	if err := json.Unmarshal(data, &entries); err != nil {
-		return err
+	store, err := inverted.Decode(data)
+	if err == nil {
+		x.store = store
 	}
-	*x = *New()
-	for _, e := range entries {
-		x.add(e)
+	return err
+}
+
+// A filter says which documents may be returned.
+type filter func(*inverted.Doc) bool
+
+func active(keep func(id string) bool) filter {
+	return func(d *inverted.Doc) bool { return d.Active && (keep == nil || keep(d.ID)) }
+}
+
+func hits(ranked []candidate, limit int) []Hit {
+	var out []Hit
+	for _, c := range ranked[:max(0, min(limit, len(ranked)))] {
+		out = append(out, Hit{ID: c.doc.ID, Score: c.score})
 	}
-	return nil
+	return out
 }
