@@ -11,7 +11,7 @@ import (
 // grows, since each document is one more chance to match by accident.
 const (
 	smallStoreFit = 1.0
-	largeStoreFit = 1.85
+	largeStoreFit = 1.9
 	halfwayDocs   = 100
 )
 

@@ -12,7 +12,7 @@ import (
 // rest. So a few of its passages are also read as prompts of their own.
 const (
 	longPrompt   = 60 // terms
-	passageTerms = 24 // a longer line is cut up
+	passageTerms = 32 // a longer line is cut up
 	maxPassages  = 8
 	// passageDiscount makes up for the many chances that a long prompt has to fit by accident.
 	passageDiscount = 0.8
