@@ -6,6 +6,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -18,6 +19,11 @@ const tempPrefix, tempSuffix = ".daybook-", ".tmp"
 // WriteFile replaces the file at path and returns once that would survive a power cut.
 // Missing parents are created for the owner alone.
 func WriteFile(path string, data []byte, perm fs.FileMode) error {
+	return Write(path, perm, writing(data))
+}
+
+// Write is WriteFile for content that fill produces as it goes. If fill fails, nothing is replaced.
+func Write(path string, perm fs.FileMode, fill func(io.Writer) error) error {
 	parent := filepath.Dir(path)
 	if err := os.MkdirAll(parent, 0o700); err != nil {
 		return err
@@ -27,7 +33,7 @@ func WriteFile(path string, data []byte, perm fs.FileMode) error {
 		return err
 	}
 	defer dir.Close()
-	if err := replace(dir, filepath.Base(path), data, perm, (*os.File).Sync); err != nil {
+	if err := replace(dir, filepath.Base(path), perm, fill, (*os.File).Sync); err != nil {
 		return err
 	}
 	return SyncDir(parent)
@@ -36,17 +42,23 @@ func WriteFile(path string, data []byte, perm fs.FileMode) error {
 // Replace replaces the owner-only file name in dir without waiting for the disk.
 // It suits files that can be rebuilt.
 func Replace(dir *os.Root, name string, data []byte) error {
-	return replace(dir, name, data, 0o600, func(*os.File) error { return nil })
+	return replace(dir, name, 0o600, writing(data), func(*os.File) error { return nil })
 }
 
-func replace(dir *os.Root, name string, data []byte, perm fs.FileMode, sync func(*os.File) error) error {
+func writing(data []byte) func(io.Writer) error {
+	return func(w io.Writer) error {
+		_, err := w.Write(data)
+		return err
+	}
+}
+
+func replace(dir *os.Root, name string, perm fs.FileMode, fill func(io.Writer) error, sync func(*os.File) error) error {
 	temp := tempPrefix + rand.Text() + tempSuffix
 	f, err := dir.OpenFile(temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, perm)
 	if err != nil {
 		return writeError(dir, name, err)
 	}
-	_, err = f.Write(data)
-	if err == nil {
+	if err = fill(f); err == nil {
 		err = sync(f)
 	}
 	if err = errors.Join(err, f.Close()); err == nil {

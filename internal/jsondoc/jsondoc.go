@@ -72,6 +72,16 @@ func Members(object json.RawMessage) ([]Member, error) {
 	return members, nil
 }
 
+// Object is the inverse of Members.
+func Object(members []Member) json.RawMessage {
+	parts := make([]string, len(members))
+	for i, m := range members {
+		key, _ := json.Marshal(m.Key) // a string always encodes
+		parts[i] = string(key) + ":" + string(m.Value)
+	}
+	return json.RawMessage("{" + strings.Join(parts, ",") + "}")
+}
+
 // IsNull reports whether a value is JSON null.
 func IsNull(value json.RawMessage) bool { return string(value) == "null" }
 

@@ -1,0 +1,76 @@
+package events
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+)
+
+var (
+	// ErrStale means that a file is older than the journal's memory, as after a branch switch.
+	ErrStale = errors.New("the file is older than the memory")
+	// ErrRevival means that a file would make a retired or archived memory active again.
+	ErrRevival = errors.New("editing the file does not revive a memory")
+)
+
+// Adopt takes in a view that changed behind the journal's back. found is the record read from file,
+// and m is the memory at that path, or nil. The event keeps the file's own bytes when they say
+// exactly what its record says, so that adoption leaves a working tree as it was.
+//
+// The caller rules out files that equal one of the memory's revisions.
+func (c Command) Adopt(m *Memory, found *Record, file []byte) (Event, error) {
+	e := c.Event(MemoryCreated)
+	if m == nil {
+		e.Key = KeyOf(found.Category, found.ID, found.CreatedAt)
+		e.Body.Record = found.completed(c.Now.stamp(), c.Now.stamp())
+	} else {
+		t, err := editType(m, found)
+		if err != nil {
+			return Event{}, err
+		}
+		e = c.revise(m, t, found.completed(m.Record.CreatedAt, m.Record.UpdatedAt))
+		if t != MemoryUpdated {
+			e.Body.Reason = cmp.Or(found.RetiredReason, found.ArchivedReason, c.Reason)
+		}
+	}
+	if view := e.Body.Record.JSON(); !bytes.Equal(file, view) && spells(file, view) {
+		e.Body.File = file
+	}
+	return e, nil
+}
+
+// Matches reports whether a record read from a file says the same as a revision.
+func (r *Record) Matches(revision *Record) bool {
+	return r.completed(revision.CreatedAt, revision.UpdatedAt).Equal(revision)
+}
+
+// completed returns r with the required fields that someone who writes a file by hand may leave out.
+func (r *Record) completed(createdAt, updatedAt string) *Record {
+	whole := *r
+	whole.CreatedAt, whole.UpdatedAt = cmp.Or(r.CreatedAt, createdAt), cmp.Or(r.UpdatedAt, updatedAt)
+	if len(r.Tags) == 0 {
+		whole.Tags = []string{untagged}
+	}
+	return &whole
+}
+
+func editType(m *Memory, r *Record) (Type, error) {
+	current := instant(m.Record.UpdatedAt, 0)
+	switch updated := instant(r.UpdatedAt, current); {
+	case !m.Active() && r.Status == StatusActive:
+		return "", ErrRevival
+	case updated < current, updated == current && r.TimesUpdated < m.Record.TimesUpdated:
+		return "", ErrStale
+	case r.Status == m.Record.Status:
+		return MemoryUpdated, nil
+	case r.Status == StatusRetired:
+		return MemoryRetired, nil
+	}
+	return MemoryArchived, nil
+}
+
+// spells reports whether file says what view says, with nothing filled in, renamed or redacted.
+func spells(file, view []byte) bool {
+	var literal Record
+	return literal.parseFile(file) == nil && bytes.Equal(literal.JSON(), view)
+}

@@ -1,0 +1,83 @@
+package events
+
+import "cmp"
+
+// A Memory is the fold of one key's revisions. It is immutable: Apply returns a new one.
+type Memory struct {
+	Key    Key     `json:"key"`
+	Record *Record `json:"record"`
+	File   []byte  `json:"file,omitempty"` // see Body.File
+	Notes  Notes   `json:"notes,omitempty"`
+
+	Head      Revision `json:"head"`             // the revision in force
+	Entered   Revision `json:"entered"`          // the latest that made it active
+	Left      Revision `json:"left"`             // the latest that retired or archived it, or adopted it that way
+	Origin    Origin   `json:"origin,omitempty"` // of the latest change to what it says
+	Revisions []uint64 `json:"revisions"`        // the Seq of each, in journal order
+}
+
+// A Revision identifies one event in a memory's history.
+type Revision struct {
+	Ref
+	Lamport uint64    `json:"lamport"`
+	Type    Type      `json:"type"`
+	Time    Instant   `json:"time"`
+	By      ActorKind `json:"by"`
+}
+
+// after gives the order of revisions that every device agrees on.
+func (r Revision) after(other Revision) bool {
+	return cmp.Or(cmp.Compare(r.Lamport, other.Lamport), r.ID.Compare(other.ID)) > 0
+}
+
+// Apply returns m after the revision e. The first revision is applied to nil. The record in force
+// is that of the highest (Lamport counter, event id), in whatever order revisions arrive.
+func Apply(m *Memory, e *Event) *Memory {
+	next := Memory{Key: e.Key}
+	if m != nil {
+		next = *m
+	}
+	next.Revisions = append(next.Revisions[:len(next.Revisions):len(next.Revisions)], e.Seq)
+	rev := Revision{Ref: e.Ref(), Lamport: e.Lamport, Type: e.Type, Time: e.Time, By: e.Author().Kind}
+	if rev.after(next.Head) {
+		next.Head, next.Record, next.File, next.Notes = rev, e.Body.Record, e.Body.File, e.Body.Notes
+		if e.Type == MemoryCreated || e.Type == MemoryUpdated {
+			next.Origin = e.Body.Origin
+		}
+	}
+	if (e.Type == MemoryCreated || e.Type == MemoryRestored || e.Type == MemoryUnarchived) && rev.after(next.Entered) {
+		next.Entered = rev
+	}
+	if e.Body.Record.Status != StatusActive && e.Type != MemoryUpdated && e.Type != MemoryCleaned && rev.after(next.Left) {
+		next.Left = rev
+	}
+	return &next
+}
+
+// Revision returns how many revisions the memory has had.
+func (m *Memory) Revision() int { return len(m.Revisions) }
+
+// Active reports whether the memory may be recalled.
+func (m *Memory) Active() bool { return m.Record.Status == StatusActive }
+
+// Cleaned reports whether the memory has left the views. It can still be restored.
+func (m *Memory) Cleaned() bool { return m.Head.Type == MemoryCleaned }
+
+// Since returns the memory's place in a rolling window: when it was created, or last brought back.
+func (m *Memory) Since() Instant {
+	if m.Entered.Type == MemoryCreated {
+		return instant(m.Record.CreatedAt, m.Entered.Time)
+	}
+	return m.Entered.Time
+}
+
+// RetiredAt returns when a retired memory was retired, which may be before it was adopted.
+func (m *Memory) RetiredAt() Instant { return instant(m.Record.RetiredAt, m.Left.Time) }
+
+// View returns the bytes of the memory's file.
+func (m *Memory) View() []byte {
+	if m.File != nil {
+		return m.File
+	}
+	return m.Record.JSON()
+}

@@ -1,0 +1,127 @@
+package config
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"daybook/internal/durable"
+	"daybook/internal/jsondoc"
+)
+
+// A Setting is one key with the value in force.
+type Setting struct {
+	Key     string          `json:"key"`
+	Value   json.RawMessage `json:"value"`
+	Source  Scope           `json:"source"`
+	Ignored string          `json:"ignored,omitempty"` // why the key has no effect
+}
+
+// Settings returns every key, sorted by name.
+func (c *Config) Settings() []Setting {
+	var all []Setting
+	for _, k := range c.keys() {
+		all = append(all, c.setting(k))
+	}
+	slices.SortFunc(all, func(a, b Setting) int { return strings.Compare(a.Key, b.Key) })
+	return all
+}
+
+// Get returns one key.
+func (c *Config) Get(name string) (Setting, error) {
+	k, err := find(c.keys(), name)
+	if err != nil {
+		return Setting{}, err
+	}
+	return c.setting(k), nil
+}
+
+func (c *Config) setting(k key) Setting {
+	return Setting{k.name, k.get(), cmp.Or(c.sources[k.name], ScopeDefault), k.ignored}
+}
+
+// LoadUser returns the settings without the project's file.
+func (f *Files) LoadUser() *Config {
+	c := Default()
+	data, err := f.read(ScopeUser)
+	c.overlay(ScopeUser, f.user, data, err)
+	return c
+}
+
+// Set writes one key into the file of a scope, and leaves the file's other keys as they are. The
+// value is JSON, or else a bare string. A value that loading would skip is refused.
+func (f *Files) Set(scope Scope, name, value string) (Setting, error) {
+	c := f.LoadUser()
+	k, err := find(c.keys(), name)
+	if err != nil {
+		return Setting{}, err
+	}
+	set := func(raw json.RawMessage) error { return k.set(raw, scope, c.sources[k.name] == ScopeUser) }
+	quoted, _ := json.Marshal(value) // a string always encodes
+	if err = set(json.RawMessage(value)); err != nil && !errors.Is(err, errNotAllowed) {
+		err = set(quoted)
+	}
+	if errors.Is(err, errNotAllowed) {
+		return Setting{}, fmt.Errorf("%s: %w; add --user", k.name, err)
+	} else if err != nil {
+		return Setting{}, fmt.Errorf("%s %w, not %s", k.name, err, quoted)
+	}
+
+	members, err := parse(f.read(scope))
+	if err != nil {
+		return Setting{}, fmt.Errorf("%s: %w", f.Path(scope), err)
+	}
+	updated, err := with(members, k.name, k.get())
+	if err != nil {
+		return Setting{}, fmt.Errorf("%s: %w", f.Path(scope), err)
+	}
+	c.sources[k.name] = scope
+	return c.setting(k), f.write(scope, updated)
+}
+
+// with returns the object of members with the dotted key set.
+func with(members []jsondoc.Member, key string, value json.RawMessage) (json.RawMessage, error) {
+	named := func(key string) int {
+		return slices.IndexFunc(members, func(m jsondoc.Member) bool { return m.Key == key })
+	}
+	first, rest, nested := strings.Cut(key, ".")
+	if named(key) >= 0 {
+		first, nested = key, false
+	}
+	if named(first) < 0 {
+		members = append(members, jsondoc.Member{Key: first, Value: json.RawMessage("null")})
+	}
+	m := &members[named(first)]
+	if nested {
+		inner, err := jsondoc.Members(m.Value)
+		if err != nil && !jsondoc.IsNull(m.Value) {
+			return nil, fmt.Errorf("%s %w", first, err)
+		}
+		if value, err = with(inner, rest, value); err != nil {
+			return nil, err
+		}
+	}
+	m.Value = value
+	return jsondoc.Object(members), nil
+}
+
+func (f *Files) write(scope Scope, object json.RawMessage) error {
+	data, err := jsondoc.Format(object)
+	if err != nil {
+		return err
+	}
+	if scope == ScopeUser {
+		path, _ := filepath.EvalSymlinks(f.user) // keep a link into someone's dotfiles
+		return durable.WriteFile(cmp.Or(path, f.user), data, 0o600)
+	}
+	dir, err := f.projectDir(true)
+	if err != nil {
+		return err
+	}
+	defer dir.Close()
+	return durable.WriteFile(filepath.Join(dir.Name(), projectFile), data, 0o600)
+}

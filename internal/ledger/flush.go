@@ -1,0 +1,168 @@
+package ledger
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"strconv"
+	"time"
+
+	"daybook/events"
+	"daybook/internal/project"
+	"daybook/projections/views"
+)
+
+const (
+	// A longer index is written a moment after the write that changed it, so that a save costs the
+	// same in any store.
+	longIndex  = 500
+	indexDelay = 250 * time.Millisecond
+)
+
+// viewWriter is what remains to be written into the memory folder. Ledger.writing guards it.
+type viewWriter struct {
+	// due maps each memory whose view is to be written to the revision that its file probably shows.
+	due      map[events.Key]*events.Memory
+	index    *views.Index // built on first use
+	indexDue bool
+	timer    *time.Timer // for a long index
+	err      error       // why something is still due
+
+	held, closed bool
+}
+
+func (w *viewWriter) changed(old, m *events.Memory) {
+	if _, ok := w.due[m.Key]; !ok {
+		w.due[m.Key] = old
+	}
+	if w.indexDue = true; w.index != nil {
+		w.index.Put(m)
+	}
+}
+
+// cacheDir holds what can be rebuilt from the journal.
+func (l *Ledger) cacheDir() string { return filepath.Join(l.Project.JournalDir, "cache") }
+
+// cursorPath is the file that says up to which event the views have been written. Views that differ
+// from earlier events were changed by someone else, such as git, and are left alone.
+func (l *Ledger) cursorPath() string { return filepath.Join(l.cacheDir(), "views.cursor") }
+
+func (l *Ledger) resumeViews() {
+	text, _ := os.ReadFile(l.cursorPath())
+	cursor, err := strconv.ParseUint(string(text), 10, 64)
+	if err != nil || cursor > l.state.Seq() {
+		cursor = 0
+	}
+	l.views = viewWriter{due: map[events.Key]*events.Memory{}, held: true}
+	for m := range l.state.All() {
+		if m.Head.Seq > cursor {
+			l.views.changed(nil, m)
+		}
+	}
+}
+
+// saveCursor writes in place: a cursor that is lost or torn only makes the next start check more.
+func (l *Ledger) saveCursor() {
+	_ = os.Mkdir(l.cacheDir(), 0o700)
+	if f, err := os.OpenFile(l.cursorPath(), os.O_WRONLY|os.O_CREATE, 0o600); err == nil {
+		fmt.Fprintf(f, "%020d", l.state.Seq())
+		f.Close()
+	}
+}
+
+// Flush writes whatever is due, and returns the reason if something still is.
+func (l *Ledger) Flush(ctx context.Context) error {
+	l.writing.Lock()
+	defer l.writing.Unlock()
+	l.flush(ctx, true)
+	return l.views.err
+}
+
+// ViewError returns why views are behind the journal, if they are.
+func (l *Ledger) ViewError() error {
+	l.writing.Lock()
+	defer l.writing.Unlock()
+	return l.views.err
+}
+
+// flush never fails a write: the journal has it, and what cannot be written stays due.
+func (l *Ledger) flush(ctx context.Context, now bool) {
+	w := &l.views
+	if w.held || w.closed || !w.indexDue && len(w.due) == 0 {
+		return
+	}
+	tree := views.Open(l.Project.Root)
+	defer tree.Close()
+	var failed error
+	if !l.state.Inherited() {
+		failed = tree.KeepOutOfGit()
+	}
+	const task = "Writing memory files"
+	total, done := len(w.due), 0
+	defer l.progress(task, total, total)
+	maps.DeleteFunc(w.due, func(key events.Key, shown *events.Memory) bool {
+		if done++; done%100 == 0 {
+			l.progress(task, done, total)
+		}
+		err := l.writeView(ctx, tree, l.state.Memory(key), shown)
+		failed = cmp.Or(failed, err)
+		return err == nil
+	})
+	if w.indexDue {
+		failed = cmp.Or(failed, l.writeIndex(tree, now))
+	}
+
+	if w.err = failed; failed != nil {
+		l.TellOnce(fmt.Sprintf("The files in %s are behind the journal, which has everything: %v", project.MemoryDir, failed))
+	} else if !w.indexDue {
+		l.saveCursor()
+	}
+}
+
+// writeView replaces m's file. A projection never appends, so an edit that it finds this late is set
+// aside for the user.
+func (l *Ledger) writeView(ctx context.Context, tree *views.Tree, m, shown *events.Memory) error {
+	f := l.inspect(ctx, tree, views.PlaceOf(m.Record), shown)
+	switch f.condition {
+	case current:
+		if f.data == nil || string(f.data) == string(m.View()) {
+			return nil
+		}
+	case edited, refused, invalid, unread:
+		path, err := tree.SetAside(f.Place, "conflict", l.As(events.Actor{}).Now)
+		if err != nil {
+			return fmt.Errorf("write %s: %w", f.Place.Path(), err)
+		}
+		l.Tell(fmt.Sprintf("%s was not what daybook had written. It was kept as %s/%s.", f.Place.Path(), project.MemoryDir, path))
+	case missing, outdated:
+	}
+	return tree.Write(m)
+}
+
+func (l *Ledger) index() *views.Index {
+	if l.views.index == nil {
+		l.views.index = views.NewIndex(l.state.All())
+	}
+	return l.views.index
+}
+
+func (l *Ledger) writeIndex(tree *views.Tree, now bool) error {
+	w := &l.views
+	if now || l.index().Len() <= longIndex {
+		err := tree.WriteIndex(l.index().Bytes())
+		w.indexDue = err != nil
+		return err
+	}
+	if w.timer == nil {
+		w.timer = time.AfterFunc(indexDelay, func() {
+			l.writing.Lock()
+			defer l.writing.Unlock()
+			w.timer = nil
+			l.flush(context.Background(), true)
+		})
+	}
+	return nil
+}

@@ -1,0 +1,146 @@
+package ledger
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io/fs"
+	"slices"
+
+	"daybook/events"
+	"daybook/internal/secrets"
+	"daybook/projections/views"
+)
+
+// condition is how a file stands to the journal.
+type condition int
+
+const (
+	current  condition = iota // it says what the journal says
+	missing                   // a memory has no file
+	outdated                  // it equals an earlier revision, or its memory was cleaned
+	edited                    // it is a valid record that is new or changed
+	refused                   // it is a valid record that must not be adopted
+	invalid                   // it is no record
+	unread                    // it is not safe to read, or cannot be read
+)
+
+// A finding is a file, read and judged.
+type finding struct {
+	views.Place
+	condition
+	memory   *events.Memory // at that place, or nil
+	data     []byte
+	adoption events.Event // if edited
+	err      error        // why it is refused, invalid or unread
+}
+
+// ruleAdopted marks a revision that came from a file.
+const ruleAdopted events.Rule = "adopted"
+
+// read starts a finding, which judge must finish unless it is settled. expected is an earlier revision
+// that the file probably shows, or nil; it saves asking the journal.
+func (l *Ledger) read(tree *views.Tree, place views.Place, expected *events.Memory) (f finding, settled bool) {
+	f = finding{Place: place, memory: l.state.At(place.Category, place.Slug)}
+	f.data, f.err = tree.Read(place)
+	hasView := f.memory != nil && !f.memory.Cleaned()
+	switch {
+	case errors.Is(f.err, fs.ErrNotExist) && hasView:
+		f.condition, f.err = missing, nil
+	case errors.Is(f.err, fs.ErrNotExist):
+		f.condition, f.err = current, nil
+	case f.err != nil:
+		f.condition = unread
+	case hasView && bytes.Equal(f.data, f.memory.View()):
+		f.condition = current
+	case expected != nil && bytes.Equal(f.data, expected.View()):
+		f.condition = outdated
+	default:
+		return f, false
+	}
+	return f, true
+}
+
+// judge decides on a file whose bytes are not its memory's view. It only reads, so many may run at once.
+func (l *Ledger) judge(ctx context.Context, f *finding) {
+	found, err := events.ParseView(f.data, f.Category, f.Slug)
+	switch {
+	case errors.Is(err, events.ErrTooLarge):
+		f.condition, f.err = unread, err
+		return
+	case err != nil:
+		f.condition, f.err = invalid, err
+		return
+	}
+	redacted := secrets.Redact(found)
+	found.ID = f.Slug
+	if m := f.memory; m != nil {
+		if !m.Cleaned() && found.Matches(m.Record) && len(redacted) == 0 {
+			f.condition = current
+			return
+		}
+		known, err := l.isRevision(ctx, m, found)
+		if f.condition, f.err = outdated, err; err != nil {
+			f.condition = unread
+		}
+		if known || err != nil {
+			return
+		}
+	}
+
+	cmd := l.As(events.Actor{Kind: events.ActorFile})
+	cmd.Rule, cmd.Reason = ruleAdopted, "a new file was found"
+	if f.memory != nil {
+		cmd.Reason = "the file was edited"
+	}
+	f.condition = edited
+	if f.adoption, f.err = cmd.Adopt(f.memory, found, f.data); f.err != nil {
+		f.condition = refused
+	}
+	f.adoption.Body.Redacted = redacted
+}
+
+// isRevision reports whether found says what m has said at any time.
+func (l *Ledger) isRevision(ctx context.Context, m *events.Memory, found *events.Record) (bool, error) {
+	for _, seq := range slices.Backward(m.Revisions) {
+		e, err := l.Journal.Get(ctx, seq)
+		if err != nil {
+			return false, err
+		}
+		if !e.Erased && found.Matches(e.Body.Record) {
+			return true, nil
+		}
+	}
+	return false, nil
+}
+
+func (l *Ledger) inspect(ctx context.Context, tree *views.Tree, place views.Place, expected *events.Memory) finding {
+	f, settled := l.read(tree, place, expected)
+	if !settled {
+		l.judge(ctx, &f)
+	}
+	return f
+}
+
+// problem describes a finding to the user.
+func (f *finding) problem() views.Problem {
+	p := views.Problem{Path: f.Place.String()}
+	switch f.condition {
+	case missing:
+		p.What = "missing"
+	case outdated:
+		p.What = "shows an earlier revision"
+	case edited:
+		p.What = "changed, and not adopted yet"
+	case refused:
+		if p.What = "not adopted: " + f.err.Error(); errors.Is(f.err, events.ErrRevival) {
+			p.What += ": " + f.memory.Inactive().Error()
+		}
+	case invalid:
+		p.What = "invalid: " + f.err.Error()
+	case unread:
+		p.What = f.err.Error()
+	case current:
+	}
+	return p
+}

@@ -1,0 +1,205 @@
+// Package ledger is the write path. It joins the journal to its projections, so that one call decides
+// on the current state, redacts, commits, and updates the state and the views.
+//
+// Writes are serialised. Reads run beside them, and never wait for the disk.
+package ledger
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"os"
+	"slices"
+	"sync"
+
+	"daybook/events"
+	"daybook/internal/clock"
+	"daybook/internal/config"
+	"daybook/internal/notice"
+	"daybook/internal/project"
+	"daybook/internal/secrets"
+	"daybook/journal"
+	"daybook/projections/state"
+)
+
+// A Ledger is a project's journal with its projections.
+type Ledger struct {
+	Project project.Project
+	Journal *journal.Journal
+	Notices notice.Board
+
+	log      *slog.Logger
+	host     string
+	config   *config.Files
+	progress Progress
+
+	// writing is held from a decision until its views are written. Its holder may read state without
+	// mu, since nobody else changes it.
+	writing   sync.Mutex
+	committed chan struct{} // closed and replaced after each commit
+	views     viewWriter
+	verified  verified
+
+	mu    sync.RWMutex
+	state *state.State
+}
+
+// Progress is told how far long work has come. It is called with done == total at the end.
+type Progress func(task string, done, total int)
+
+// Open folds the journal, takes in the files that changed since it was last open, and writes the
+// views that a crash left unwritten.
+func Open(ctx context.Context, p project.Project, j *journal.Journal, log *slog.Logger, progress Progress) (*Ledger, error) {
+	l := &Ledger{
+		Project: p, Journal: j, Notices: notice.Board(p.JournalDir),
+		log: log, config: config.For(p.Root), progress: progress,
+		committed: make(chan struct{}), verified: verified{},
+	}
+	l.host, _ = os.Hostname() // an actor without a host is still an actor
+	var err error
+	if l.state, err = l.fold(ctx, j.Head().Seq); err != nil {
+		return nil, err
+	}
+	l.resumeViews()
+	if what := j.Repaired(); what != "" {
+		cmd := l.As(events.Actor{Kind: events.ActorConsumer, Name: "repair"})
+		cmd.Reason = what
+		l.Tell("The journal was damaged and has been repaired: " + what + ".")
+		if _, err := l.Append(ctx, cmd.Event(events.JournalRepaired)); err != nil {
+			return nil, err
+		}
+	}
+	return l, l.Look(ctx)
+}
+
+// Close writes what is still due. The journal stays open.
+func (l *Ledger) Close() {
+	l.writing.Lock()
+	defer l.writing.Unlock()
+	l.flush(context.Background(), true)
+	l.views.closed = true
+}
+
+// As returns a command by actor, here and now.
+func (l *Ledger) As(actor events.Actor) events.Command {
+	actor.Host = l.host
+	return events.Command{Actor: actor, Now: events.At(clock.Now())}
+}
+
+// Config returns the settings as the files have them now.
+func (l *Ledger) Config() *config.Config { return l.config.Load() }
+
+// Tell queues a message for the user's next prompt or session.
+func (l *Ledger) Tell(text string) { l.posted(text, l.Notices.Post(text)) }
+
+// TellOnce is Tell for a lasting condition, which the user hears of only the first time.
+func (l *Ledger) TellOnce(text string) { l.posted(text, l.Notices.PostOnce(text)) }
+
+func (l *Ledger) posted(text string, err error) {
+	if err != nil {
+		l.log.Error("a notice could not be kept", "notice", text, "error", err)
+	}
+}
+
+// Read calls f with the current state, which f must not keep. It may keep memories.
+func (l *Ledger) Read(f func(*state.State)) {
+	l.mu.RLock()
+	defer l.mu.RUnlock()
+	f(l.state)
+}
+
+// Resolve returns the memory that a person calls id.
+func (l *Ledger) Resolve(id string) (m *events.Memory, err error) {
+	l.Read(func(s *state.State) { m, err = s.Resolve(id) })
+	return m, err
+}
+
+// Memory returns the memory with the given key, or nil.
+func (l *Ledger) Memory(key events.Key) (m *events.Memory) {
+	l.Read(func(s *state.State) { m = s.Memory(key) })
+	return m
+}
+
+// Await returns once done accepts a state whose views have been written.
+func (l *Ledger) Await(ctx context.Context, done func(*state.State) bool) error {
+	for {
+		l.writing.Lock()
+		ok, committed := done(l.state), l.committed
+		l.writing.Unlock()
+		if ok {
+			return nil
+		}
+		select {
+		case <-committed:
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+}
+
+// Write commits the events that decide returns, with no other write in between, and returns them as
+// they were stored. If the file of a memory that they concern was edited, the edit is taken in first
+// and decide is asked again, so it must change nothing itself.
+func (l *Ledger) Write(ctx context.Context, decide func(*state.State) ([]events.Event, error)) ([]events.Event, error) {
+	l.writing.Lock()
+	defer l.writing.Unlock()
+	for looks := 3; ; looks-- { // a file that keeps changing is set aside when its view is written
+		batch, err := decide(l.state)
+		if err != nil || len(batch) == 0 {
+			return nil, err
+		}
+		before := l.state.Seq()
+		if looks > 0 {
+			if err := l.lookAt(ctx, l.placesOf(batch)); err != nil {
+				return nil, err
+			}
+		}
+		if l.state.Seq() != before {
+			continue
+		}
+		if err := l.commit(ctx, batch); err != nil {
+			return nil, err
+		}
+		return batch, nil
+	}
+}
+
+// Append commits an event that does not depend on the state.
+func (l *Ledger) Append(ctx context.Context, e events.Event) (events.Event, error) {
+	done, err := l.Write(ctx, func(*state.State) ([]events.Event, error) { return []events.Event{e}, nil })
+	if err != nil {
+		return events.Event{}, err
+	}
+	return done[0], nil
+}
+
+var errClosed = errors.New("the service is stopping")
+
+// commit is the only caller of Journal.Append, so nothing reaches the journal unredacted.
+func (l *Ledger) commit(ctx context.Context, batch []events.Event) error {
+	if l.views.closed {
+		return errClosed
+	}
+	for i := range batch {
+		e := &batch[i]
+		e.Body.Redacted = slices.Compact(slices.Sorted(slices.Values(append(secrets.Redact(e), e.Body.Redacted...))))
+	}
+	if err := l.Journal.Append(ctx, batch); err != nil {
+		return err
+	}
+	l.mu.Lock()
+	for i := range batch {
+		e := &batch[i]
+		old := l.state.Memory(e.Key)
+		l.state.Apply(e)
+		if e.Type.IsRevision() {
+			l.views.changed(old, l.state.Memory(e.Key))
+		}
+	}
+	l.state.Settle()
+	l.mu.Unlock()
+	l.flush(ctx, false)
+	close(l.committed)
+	l.committed = make(chan struct{})
+	return nil
+}

@@ -1,0 +1,183 @@
+package ledger
+
+import (
+	"context"
+	"fmt"
+	"runtime"
+	"slices"
+	"strings"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"daybook/events"
+	"daybook/internal/plain"
+	"daybook/internal/project"
+	"daybook/projections/views"
+)
+
+// lookBatch is how many files are held in memory, and adopted by one append.
+const lookBatch = 1000
+
+// verified remembers which files were their memory's view, so that a look reads only the others.
+type verified map[views.Place]verification
+
+type verification struct {
+	views.Stamp
+	Seq uint64 `json:"seq"` // of the revision
+}
+
+// Look takes in the files that changed behind the journal's back: it adopts valid ones, quarantines
+// invalid ones, and tells the user about those that it has to leave.
+func (l *Ledger) Look(ctx context.Context) error {
+	l.writing.Lock()
+	defer l.writing.Unlock()
+	return l.look(ctx)
+}
+
+func (l *Ledger) look(ctx context.Context) error {
+	l.views.held = true // until every file has been seen, one that differs may be a user's work
+	problems, err := l.survey(ctx, func(tree *views.Tree, found []finding) error { return l.takeIn(ctx, tree, found) })
+	l.views.held = false
+	for _, p := range problems {
+		l.report(p)
+	}
+	l.flush(ctx, true)
+	return err
+}
+
+// LookAt is Look for one memory's file.
+func (l *Ledger) LookAt(ctx context.Context, m *events.Memory) error {
+	l.writing.Lock()
+	defer l.writing.Unlock()
+	return l.lookAt(ctx, []views.Place{views.PlaceOf(m.Record)})
+}
+
+func (l *Ledger) lookAt(ctx context.Context, places []views.Place) error {
+	tree := views.Open(l.Project.Root)
+	defer tree.Close()
+	found := make([]finding, len(places))
+	for i, place := range places {
+		found[i] = l.inspect(ctx, tree, place, nil)
+	}
+	return l.takeIn(ctx, tree, found)
+}
+
+// placesOf returns the views that a batch would write, or whose content it was decided on.
+func (l *Ledger) placesOf(batch []events.Event) []views.Place {
+	var places []views.Place
+	seen := map[events.Key]bool{}
+	for i := range batch {
+		switch e := &batch[i]; {
+		case seen[e.Key]:
+		case e.Type.IsRevision():
+			places = append(places, views.PlaceOf(e.Body.Record))
+		case l.state.Memory(e.Key) != nil:
+			places = append(places, views.PlaceOf(l.state.Memory(e.Key).Record))
+		}
+		seen[batch[i].Key] = true
+	}
+	return places
+}
+
+// survey judges every file that may have changed, and passes the findings on in batches.
+// It returns what stands in the memory folder but cannot be a view.
+func (l *Ledger) survey(ctx context.Context, each func(*views.Tree, []finding) error) ([]views.Problem, error) {
+	tree := views.Open(l.Project.Root)
+	defer tree.Close()
+	// A file changed within the clock's resolution of being read could keep its stamp.
+	settledBefore := time.Now().Add(-2 * time.Second).UnixNano()
+	files, problems := tree.List()
+	files = slices.DeleteFunc(files, func(f views.File) bool {
+		m := l.state.At(f.Category, f.Slug)
+		return m != nil && l.verified[f.Place] == verification{f.Stamp, m.Head.Seq}
+	})
+
+	const task = "Reading memory files"
+	defer l.progress(task, len(files), len(files))
+	for start := 0; start < len(files); start += lookBatch {
+		l.progress(task, start, len(files))
+		batch := files[start:min(start+lookBatch, len(files))]
+		found := make([]finding, len(batch))
+		var judges errgroup.Group
+		judges.SetLimit(runtime.GOMAXPROCS(0))
+		for i, file := range batch {
+			var settled bool
+			if found[i], settled = l.read(tree, file.Place, nil); !settled {
+				judges.Go(func() error { l.judge(ctx, &found[i]); return ctx.Err() })
+			}
+		}
+		if err := judges.Wait(); err != nil {
+			return nil, err
+		}
+		for i, f := range found {
+			if f.condition == current && f.memory != nil && batch[i].Modified < settledBefore {
+				l.verified[f.Place] = verification{batch[i].Stamp, f.memory.Head.Seq}
+			}
+		}
+		if err := each(tree, found); err != nil {
+			return nil, err
+		}
+	}
+	return problems, nil
+}
+
+// takeIn commits what the findings call for.
+func (l *Ledger) takeIn(ctx context.Context, tree *views.Tree, found []finding) error {
+	var batch []events.Event
+	for _, f := range found {
+		switch f.condition {
+		case edited:
+			batch = append(batch, f.adoption)
+			l.reportAdoption(&f)
+		case invalid:
+			if e, err := l.quarantine(tree, &f); err != nil {
+				l.report(views.Problem{Path: f.Place.String(), What: fmt.Sprintf("%s; it could not be moved aside: %v", f.problem().What, err)})
+			} else {
+				batch = append(batch, e)
+			}
+		case refused, unread:
+			l.report(f.problem())
+		case current, missing, outdated:
+		}
+	}
+	if len(batch) == 0 {
+		return nil
+	}
+	branch, commit := l.Project.Head()
+	for i := range batch {
+		batch[i].Body.Origin = events.Origin{Branch: branch, Commit: commit}
+	}
+	return l.commit(ctx, batch)
+}
+
+func (l *Ledger) quarantine(tree *views.Tree, f *finding) (events.Event, error) {
+	cmd := l.As(events.Actor{Kind: events.ActorFile})
+	path, err := tree.SetAside(f.Place, "invalid", cmd.Now)
+	if err != nil {
+		return events.Event{}, err
+	}
+	why := plain.Clip(strings.ReplaceAll(f.err.Error(), "\n", "; "), 500)
+	cmd.Reason = "moved to " + path + ": " + why
+	e := cmd.Event(events.FileQuarantined)
+	e.Body.Path = path
+	if f.memory != nil {
+		e.Key = f.memory.Key
+		l.views.changed(nil, f.memory)
+	}
+	l.Tell(fmt.Sprintf("%s was not a valid memory (%s). It was moved to %s/%s.", f.Place.Path(), why, project.MemoryDir, path))
+	return e, nil
+}
+
+func (l *Ledger) reportAdoption(f *finding) {
+	b := &f.adoption.Body
+	if len(b.Redacted) > 0 {
+		l.Tell(fmt.Sprintf("%s held a secret (%s), which was removed from it. Rotate the secret: git may still have it.",
+			f.Place.Path(), strings.Join(b.Redacted, ", ")))
+	}
+	if err := b.Record.CheckTimes(); err != nil {
+		l.report(views.Problem{Path: f.Place.String(), What: "adopted, but " + err.Error()})
+	}
+}
+
+func (l *Ledger) report(p views.Problem) { l.TellOnce(project.MemoryDir + "/" + p.String()) }

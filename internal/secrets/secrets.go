@@ -1,0 +1,113 @@
+// Package secrets removes credentials from text, by gitleaks' default rules. What it removes is
+// never returned: callers learn only the names of the rules that matched.
+package secrets
+
+import (
+	"cmp"
+	"fmt"
+	"hash/maphash"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/zricethezav/gitleaks/v8/detect"
+)
+
+// Mask stands where a secret was.
+const Mask = "[REDACTED]"
+
+// separator joins texts for one scan. Only the rules for multi-line keys match across it, which
+// catches a key that was pasted as a list of lines.
+const separator = "\n\x00\n"
+
+// detector takes some 50 ms to build.
+var detector = sync.OnceValue(func() *detect.Detector {
+	d, err := detect.NewDetectorDefaultConfig()
+	if err != nil {
+		panic(fmt.Sprintf("secrets: gitleaks' built-in rules do not load: %v", err))
+	}
+	d.IgnoreGitleaksAllow = true // a comment in the text must not switch redaction off
+	return d
+})
+
+// Warm builds the detector, so that the first write need not wait for it.
+func Warm() { detector() }
+
+// A Value is anything that can pass each piece of its free text through a function.
+type Value interface {
+	Rewrite(change func(string) string)
+}
+
+// Redact masks every secret in v, wherever else in v it also occurs, and returns the rules that
+// matched. It is safe for concurrent use.
+func Redact(v Value) (rules []string) {
+	var texts []string
+	v.Rewrite(func(s string) string {
+		if !clean.has(s) {
+			texts = append(texts, s)
+		}
+		return s
+	})
+	if len(texts) == 0 {
+		return nil
+	}
+	var found []string
+	for _, finding := range detector().DetectString(strings.Join(texts, separator)) {
+		rules = append(rules, finding.RuleID)
+		found = slices.AppendSeq(found, strings.SplitSeq(finding.Secret, separator))
+	}
+	if len(rules) == 0 {
+		clean.add(texts)
+		return nil
+	}
+
+	slices.SortFunc(found, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
+	var pairs []string
+	for _, secret := range found {
+		if secret = strings.Trim(secret, separator); secret != "" {
+			pairs = append(pairs, secret, Mask)
+		}
+	}
+	v.Rewrite(strings.NewReplacer(pairs...).Replace)
+	slices.Sort(rules)
+	return slices.Compact(rules)
+}
+
+// Text returns s with its secrets masked.
+func Text(s string) string {
+	Redact((*text)(&s))
+	return s
+}
+
+type text string
+
+func (t *text) Rewrite(change func(string) string) { *t = text(change(string(*t))) }
+
+// clean remembers recent texts without a secret. The same text is checked on its way in, as a
+// proposal and again in each revision, and a scan costs far more than a hash.
+var clean = &recent{seed: maphash.MakeSeed(), hashes: map[uint64]struct{}{}}
+
+type recent struct {
+	seed   maphash.Seed
+	mu     sync.Mutex
+	hashes map[uint64]struct{}
+}
+
+func (r *recent) has(s string) bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	_, ok := r.hashes[maphash.String(r.seed, s)]
+	return ok || s == ""
+}
+
+func (r *recent) add(texts []string) {
+	const capacity = 1 << 16
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if len(r.hashes) > capacity {
+		clear(r.hashes)
+	}
+	for _, s := range texts {
+		r.hashes[maphash.String(r.seed, s)] = struct{}{}
+	}
+}

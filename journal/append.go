@@ -1,0 +1,132 @@
+package journal
+
+import (
+	"context"
+	"crypto/rand"
+	"encoding/json"
+	"fmt"
+	"strconv"
+	"time"
+
+	"github.com/nats-io/nats-server/v2/server"
+	"github.com/nats-io/nats.go"
+	"github.com/nats-io/nats.go/jetstream"
+	"github.com/oklog/ulid/v2"
+
+	"daybook/events"
+	"daybook/journal/internal/frames"
+)
+
+const (
+	ackTimeout = 20 * time.Second
+	saltSize   = 16
+
+	// An atomic batch costs one fsync, but as much to set up as a dozen single events.
+	minBatch, maxBatch, maxBatchBytes = 16, 1000, 4 << 20
+)
+
+// message is an entry on its way into the stream.
+type message struct {
+	frames.Frame
+	subject string
+}
+
+// Append commits the events in order, and fills in the Seq, Device, Lamport counter and, unless it is
+// set, the ID of each. After an error that is ErrBroken, any prefix of them may have been committed.
+func (j *Journal) Append(ctx context.Context, batch []events.Event) error {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	if j.broken != nil {
+		return j.broken
+	}
+	head, lamport := j.head, j.lamport
+	messages := make([]message, len(batch))
+	for i := range batch {
+		e := &batch[i]
+		head.Seq++
+		lamport++
+		e.Seq, e.Device, e.Lamport, e.Body.Salt = head.Seq, j.device, lamport, make([]byte, saltSize)
+		rand.Read(e.Body.Salt)
+		if e.ID.IsZero() {
+			e.ID = events.ID(ulid.Make())
+		}
+		entry, err := events.Seal(e, head.Hash)
+		if err != nil {
+			return err
+		}
+		messages[i], head.Hash = message{frames.Frame{Seq: e.Seq, Entry: entry.Bytes()}, subject(e.Type)}, entry.Hash()
+		if limit := j.stream.conn.MaxPayload() - 1<<10; int64(len(messages[i].Entry)) > limit { // less the headers
+			return fmt.Errorf("the %s event is larger than the limit of %d KiB", e.Type, limit>>10)
+		}
+	}
+
+	// Giving up half way would leave the outcome unknown, so only the ack's timeout ends this.
+	ctx = context.WithoutCancel(ctx)
+	if err := j.stream.publish(ctx, messages); err != nil {
+		j.broken = fmt.Errorf("%w: %w", ErrBroken, err)
+		return j.broken
+	}
+	j.head, j.lamport = head, lamport
+	for _, c := range j.consumers {
+		c.announce(batch)
+	}
+	j.extendBackup(ctx, messages)
+	return nil
+}
+
+// publish stores the messages, each at exactly its sequence number or not at all.
+func (s *stream) publish(ctx context.Context, messages []message) error {
+	for len(messages) > 0 {
+		n := 1
+		if len(messages) >= minBatch {
+			for size := 0; n < min(len(messages), maxBatch) && size < maxBatchBytes; n++ {
+				size += len(messages[n].Entry)
+			}
+		}
+		if err := s.commit(ctx, messages[:n]); err != nil {
+			return err
+		}
+		messages = messages[n:]
+	}
+	return nil
+}
+
+// commit stores one message, or several as an atomic batch.
+func (s *stream) commit(ctx context.Context, messages []message) error {
+	var msg *nats.Msg
+	batchID := rand.Text()
+	for i, m := range messages {
+		msg = &nats.Msg{Subject: m.subject, Data: m.Entry, Header: nats.Header{}}
+		if i == 0 {
+			msg.Header.Set(jetstream.ExpectedLastSeqHeader, strconv.FormatUint(m.Seq-1, 10))
+		}
+		if len(messages) == 1 {
+			break
+		}
+		msg.Header.Set(server.JSBatchId, batchID)
+		msg.Header.Set(server.JSBatchSeq, strconv.Itoa(i+1))
+		if i == len(messages)-1 {
+			msg.Header.Set(server.JSBatchCommit, "1")
+		} else if err := s.conn.PublishMsg(msg); err != nil {
+			return err
+		}
+	}
+
+	ctx, cancel := context.WithTimeout(ctx, ackTimeout)
+	defer cancel()
+	reply, err := s.conn.RequestMsgWithContext(ctx, msg)
+	if err != nil {
+		return err
+	}
+	var ack server.JSPubAckResponse
+	if err := json.Unmarshal(reply.Data, &ack); err != nil {
+		return err
+	}
+	if ack.Error != nil {
+		return ack.Error
+	}
+	if want := messages[len(messages)-1].Seq; ack.PubAck == nil || ack.Sequence != want {
+		return fmt.Errorf("the stream did not acknowledge event %d: %s", want, reply.Data)
+	}
+	return nil
+}

@@ -1,0 +1,167 @@
+package journal
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/nats-io/nats.go/jetstream"
+
+	"daybook/events"
+)
+
+const (
+	consumeBatch = 500
+	attempts     = 3 // before an event is parked
+	retryPause   = 50 * time.Millisecond
+)
+
+// A Handler acts on events. It may be given an event again, so it must be idempotent.
+type Handler interface {
+	// Name identifies the consumer in JetStream, in status and as an actor.
+	Name() string
+	// Types lists the events that it wants.
+	Types() []events.Type
+	// Handle acts on a batch, in journal order.
+	Handle(ctx context.Context, batch []events.Event) error
+	// Park records that an event keeps failing. The consumer then moves on.
+	Park(ctx context.Context, e events.Event, cause error) error
+}
+
+// A Consumer feeds a Handler from a JetStream consumer.
+type Consumer struct {
+	journal  *Journal
+	handler  Handler
+	types    []events.Type
+	messages subscription
+
+	// Guarded by journal.mu.
+	handled uint64 // the Seq of the last event done
+	lag     int
+	err     error
+}
+
+// Consume prepares to give h its events, starting at sequence number from. The caller must call Run.
+func (j *Journal) Consume(ctx context.Context, h Handler, from uint64) (*Consumer, error) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	c := &Consumer{journal: j, handler: h, types: h.Types()}
+	config := jetstream.ConsumerConfig{
+		Name: h.Name(), OptStartSeq: max(from, 1),
+		AckPolicy: jetstream.AckAllPolicy, AckWait: time.Hour, MaxAckPending: 2 * consumeBatch,
+	}
+	for _, t := range c.types {
+		config.FilterSubjects = append(config.FilterSubjects, subject(t))
+	}
+	// One that a killed process left behind would resume from acks that may have been lost.
+	if err := j.stream.DeleteConsumer(ctx, h.Name()); err != nil && !errors.Is(err, jetstream.ErrConsumerNotFound) {
+		return nil, fmt.Errorf("start the %s consumer: %w", h.Name(), err)
+	}
+	sub, err := j.stream.subscribe(ctx, config)
+	if err != nil {
+		return nil, fmt.Errorf("start the %s consumer: %w", h.Name(), err)
+	}
+	c.messages, c.lag = sub, sub.backlog
+	j.consumers = append(j.consumers, c)
+	return c, nil
+}
+
+// Status returns how many events wait for the consumer, and its last error.
+func (c *Consumer) Status() (name string, lag int, err error) {
+	c.journal.mu.Lock()
+	defer c.journal.mu.Unlock()
+	return c.handler.Name(), c.lag, c.err
+}
+
+// announce is called with journal.mu held, so an append and the lag that it causes are one step.
+func (c *Consumer) announce(batch []events.Event) {
+	for i := range batch {
+		if slices.Contains(c.types, batch[i].Type) {
+			c.lag++
+		}
+	}
+}
+
+// Run handles events until ctx ends, or until one can be neither handled nor parked.
+func (c *Consumer) Run(ctx context.Context) error {
+	defer c.messages.stop()
+	for {
+		batch, last, err := c.next(ctx)
+		if err == nil {
+			err = c.handle(ctx, batch)
+		}
+		if ctx.Err() != nil {
+			return nil
+		}
+		if err != nil {
+			c.note(err)
+			return fmt.Errorf("%s consumer: %w", c.handler.Name(), err)
+		}
+		_ = last.Ack() // it only opens the window: progress is known from the events themselves
+		c.journal.mu.Lock()
+		if len(batch) > 0 {
+			c.lag, c.handled = c.lag-len(batch), batch[len(batch)-1].Seq
+		}
+		c.journal.mu.Unlock()
+	}
+}
+
+// next waits for an event, and takes as many more as are known to be waiting.
+func (c *Consumer) next(ctx context.Context) (batch []events.Event, last jetstream.Msg, err error) {
+	for waiting := 1; len(batch) < min(waiting, consumeBatch); _, waiting, _ = c.Status() {
+		if last, err = c.messages.Next(jetstream.NextContext(ctx)); err != nil {
+			return nil, nil, err
+		}
+		f, err := frameOf(last)
+		if err != nil {
+			return nil, nil, err
+		}
+		if f.Seq <= c.handled || len(batch) > 0 && f.Seq <= batch[len(batch)-1].Seq {
+			break // delivered again, because its ack was late
+		}
+		entry, err := place(f)
+		if err != nil {
+			return nil, nil, err
+		}
+		e, err := entry.open()
+		if err != nil {
+			return nil, nil, err
+		}
+		batch = append(batch, e)
+	}
+	return batch, last, nil
+}
+
+// handle tries the whole batch, then each event alone, so that a bad one blocks no other.
+func (c *Consumer) handle(ctx context.Context, batch []events.Event) error {
+	if len(batch) == 0 || c.handler.Handle(ctx, batch) == nil {
+		return nil
+	}
+	for i, e := range batch {
+		err := c.handler.Handle(ctx, batch[i:i+1])
+		for attempt := 1; err != nil && attempt < attempts && ctx.Err() == nil; attempt++ {
+			time.Sleep(time.Duration(attempt) * retryPause)
+			err = c.handler.Handle(ctx, batch[i:i+1])
+		}
+		if err == nil {
+			continue
+		}
+		if ctx.Err() != nil {
+			return ctx.Err()
+		}
+		c.note(fmt.Errorf("event %d: %w", e.Seq, err))
+		if err := c.handler.Park(ctx, e, err); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (c *Consumer) note(err error) {
+	c.journal.opts.Log.Error("consumer failed", "consumer", c.handler.Name(), "error", err)
+	c.journal.mu.Lock()
+	defer c.journal.mu.Unlock()
+	c.err = err
+}

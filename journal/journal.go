@@ -1,0 +1,116 @@
+// Package journal keeps a project's events in an embedded NATS JetStream stream, with a continuous
+// backup file beside it.
+//
+// An event is committed once the stream has acknowledged it, which it does after fsync. It is in the
+// backup too before Append returns, unless the backup is failing. JetStream can silently lose events
+// to a damaged block, so Open compares the two copies and refills either from the other.
+//
+// JetStream does not lock its store: the caller must make sure that only one process has a journal
+// directory open.
+package journal
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"os"
+	"path/filepath"
+	"sync"
+
+	"github.com/nats-io/nats.go"
+
+	"daybook/events"
+)
+
+// Options configure Open.
+type Options struct {
+	Dir       string // the journal directory
+	BackupDir string // holds the continuous backups of all the user's journals
+	Log       *slog.Logger
+
+	// Thorough makes Open compare every event of the two copies, not just their heads.
+	Thorough bool
+	// Guests lists the subjects on which connections from Dial may publish.
+	Guests []string
+}
+
+// A Head identifies a journal's content: two journals with the same head hold the same events.
+type Head struct {
+	Seq  uint64
+	Hash events.Hash
+}
+
+// A Journal is safe for concurrent use.
+type Journal struct {
+	opts     Options
+	device   events.ID
+	repaired string // what Open had to do
+	stream   *stream
+
+	mu        sync.Mutex // serialises appends, and guards the fields below
+	head      Head
+	lamport   uint64
+	backup    backup
+	consumers []*Consumer
+	broken    error // set by an append whose outcome is unknown; only reopening finds out
+}
+
+// Open opens the journal in opts.Dir, creating it if there is none.
+func Open(ctx context.Context, opts Options) (*Journal, error) {
+	if opts.Log == nil {
+		opts.Log = slog.New(slog.DiscardHandler)
+	}
+	if err := os.MkdirAll(opts.Dir, 0o700); err != nil {
+		return nil, err
+	}
+	device, fresh, err := identify(opts.Dir)
+	if err != nil {
+		return nil, fmt.Errorf("open the journal: %w", err)
+	}
+	j := &Journal{opts: opts, device: device}
+	j.backup.path = filepath.Join(opts.BackupDir, device.String()+".daybook")
+	if j.stream, err = openStream(ctx, opts); err == nil {
+		err = j.reconcile(ctx, fresh)
+	}
+	if err != nil {
+		j.Close()
+		return nil, fmt.Errorf("open the journal: %w", err)
+	}
+	return j, nil
+}
+
+// Close stops the embedded server. Consumers must have returned.
+func (j *Journal) Close() {
+	if j.stream != nil {
+		j.stream.close()
+	}
+}
+
+// Head returns the last committed event's place and hash.
+func (j *Journal) Head() Head {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	return j.head
+}
+
+// Repaired says what damage Open found and mended, or returns "".
+func (j *Journal) Repaired() string { return j.repaired }
+
+// Backup returns the path of the continuous backup and, while it is behind, the cause.
+func (j *Journal) Backup() (path string, err error) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	return j.backup.path, j.backup.err
+}
+
+// Conn returns the process's own connection to the embedded server.
+func (j *Journal) Conn() *nats.Conn { return j.stream.conn }
+
+// Dial returns a raw connection to the embedded server for a guest. It can publish on
+// Options.Guests and receive replies, but cannot reach the stream.
+func (j *Journal) Dial() (net.Conn, error) { return j.stream.server.InProcessConn() }
+
+// ErrBroken marks a journal that takes no more writes until it is opened again.
+var ErrBroken = errors.New("the journal could not store the event")

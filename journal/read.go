@@ -1,0 +1,188 @@
+package journal
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"iter"
+	"time"
+
+	"github.com/nats-io/nats.go"
+	"github.com/nats-io/nats.go/jetstream"
+
+	"daybook/events"
+	"daybook/journal/internal/frames"
+)
+
+// Read returns the events from sequence number from up to the present head, checking the hash chain
+// as it goes. A gap or a bad event ends it with an error that is events.ErrDamaged.
+func (j *Journal) Read(ctx context.Context, from uint64) iter.Seq2[events.Event, error] {
+	return func(yield func(events.Event, error) bool) {
+		from = max(from, 1)
+		for entry, err := range chained(j.stream.scan(ctx, from, j.Head().Seq), from) {
+			var e events.Event
+			if err == nil {
+				e, err = entry.open()
+			}
+			if !yield(e, err) || err != nil {
+				return
+			}
+		}
+	}
+}
+
+// Get returns the event at a sequence number.
+func (j *Journal) Get(ctx context.Context, seq uint64) (events.Event, error) {
+	entry, err := j.stream.get(ctx, seq)
+	if err != nil {
+		return events.Event{}, err
+	}
+	return entry.open()
+}
+
+// placed is an entry whose link is intact, with its sequence number.
+type placed struct {
+	events.Entry
+	frame frames.Frame
+}
+
+func place(f frames.Frame) (placed, error) {
+	entry, err := events.ParseEntry(f.Entry)
+	if err != nil {
+		return placed{}, fmt.Errorf("event %d: %w", f.Seq, err)
+	}
+	return placed{entry, f}, nil
+}
+
+func (p placed) head() Head { return Head{p.frame.Seq, p.Hash()} }
+
+func (p placed) open() (events.Event, error) {
+	e, err := p.Open()
+	if err != nil {
+		return events.Event{}, fmt.Errorf("event %d: %w", p.frame.Seq, err)
+	}
+	e.Seq = p.frame.Seq
+	return e, nil
+}
+
+func missing(seq uint64) error {
+	return fmt.Errorf("event %d: %w: it is missing", seq, events.ErrDamaged)
+}
+
+// chained passes on frames for as long as each is the one that follows the one before.
+func chained(source iter.Seq2[frames.Frame, error], from uint64) iter.Seq2[placed, error] {
+	return func(yield func(placed, error) bool) {
+		last := Head{Seq: from - 1}
+		for f, err := range source {
+			var p placed
+			if err == nil {
+				p, err = place(f)
+			}
+			switch known := f.Seq == 1 || f.Seq > from; {
+			case err != nil:
+			case f.Seq != last.Seq+1:
+				err = missing(last.Seq + 1)
+			case known && p.Prev() != last.Hash:
+				err = fmt.Errorf("event %d: %w: it does not follow the one before", f.Seq, events.ErrDamaged)
+			}
+			if !yield(p, err) || err != nil {
+				return
+			}
+			last = p.head()
+		}
+	}
+}
+
+func (s *stream) get(ctx context.Context, seq uint64) (placed, error) {
+	msg, err := s.GetMsg(ctx, seq)
+	if errors.Is(err, jetstream.ErrMsgNotFound) {
+		return placed{}, missing(seq)
+	} else if err != nil {
+		return placed{}, err
+	}
+	return place(frames.Frame{Seq: seq, Entry: msg.Data})
+}
+
+// scan returns the messages that the stream has from one sequence number to another, and ends with
+// events.ErrDamaged if the last of them is not there.
+func (s *stream) scan(ctx context.Context, from, to uint64) iter.Seq2[frames.Frame, error] {
+	const few = 8 // fetching these one by one beats setting up a consumer
+	return func(yield func(frames.Frame, error) bool) {
+		if from+few <= to {
+			for f, err := range s.deliver(ctx, from, to) {
+				if !yield(f, err) || err != nil {
+					return
+				}
+				from = f.Seq + 1
+			}
+		}
+		for seq := from; seq <= to; seq++ {
+			p, err := s.get(ctx, seq)
+			if errors.Is(err, events.ErrDamaged) && seq < to {
+				continue
+			}
+			if !yield(p.frame, err) || err != nil {
+				return
+			}
+		}
+	}
+}
+
+// deliver is the fast part of scan. A consumer waits for ever on a record that JetStream skips at
+// the end of the stream, so it ends early when messages stop coming.
+func (s *stream) deliver(ctx context.Context, from, to uint64) iter.Seq2[frames.Frame, error] {
+	return func(yield func(frames.Frame, error) bool) {
+		messages, err := s.subscribe(ctx, jetstream.ConsumerConfig{OptStartSeq: from, AckPolicy: jetstream.AckNonePolicy})
+		if err != nil {
+			yield(frames.Frame{}, err)
+			return
+		}
+		defer messages.stop()
+		for {
+			msg, err := messages.Next(jetstream.NextMaxWait(2 * time.Second))
+			if errors.Is(err, nats.ErrTimeout) {
+				return
+			}
+			var f frames.Frame
+			if err = cmp.Or(ctx.Err(), err); err == nil {
+				f, err = frameOf(msg)
+			}
+			if f.Seq > to || !yield(f, err) || err != nil || f.Seq == to {
+				return
+			}
+		}
+	}
+}
+
+type subscription struct {
+	jetstream.MessagesContext
+	backlog int // messages that were waiting at the start
+	stop    func()
+}
+
+// subscribe creates a pull consumer that starts at config.OptStartSeq and lasts until stop is called.
+// It lives in memory: acks are not durable anyway, and a repair replaces the whole stream.
+func (s *stream) subscribe(ctx context.Context, config jetstream.ConsumerConfig) (subscription, error) {
+	config.DeliverPolicy, config.MemoryStorage = jetstream.DeliverByStartSequencePolicy, true
+	config.InactiveThreshold = 24 * time.Hour
+	consumer, err := s.CreateConsumer(ctx, config)
+	if err != nil {
+		return subscription{}, err
+	}
+	remove := func() { _ = s.DeleteConsumer(context.WithoutCancel(ctx), consumer.CachedInfo().Name) }
+	messages, err := consumer.Messages(jetstream.PullMaxBytes(maxBatchBytes), jetstream.WithMessagesErrOnMissingHeartbeat(false))
+	if err != nil {
+		remove()
+		return subscription{}, err
+	}
+	return subscription{messages, int(consumer.CachedInfo().NumPending), func() { messages.Stop(); remove() }}, nil
+}
+
+func frameOf(msg jetstream.Msg) (frames.Frame, error) {
+	meta, err := msg.Metadata()
+	if err != nil {
+		return frames.Frame{}, err
+	}
+	return frames.Frame{Seq: meta.Sequence.Stream, Entry: msg.Data()}, nil
+}

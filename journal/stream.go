@@ -1,0 +1,101 @@
+package journal
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"log/slog"
+	"path/filepath"
+	"time"
+
+	"github.com/nats-io/nats-server/v2/server"
+	"github.com/nats-io/nats.go"
+	"github.com/nats-io/nats.go/jetstream"
+
+	"daybook/events"
+)
+
+const (
+	storeDir   = "store"
+	streamName = "JOURNAL"
+)
+
+// subject has one value for each type of event. One for each memory would make opening slow.
+func subject(t events.Type) string { return "journal." + string(t) }
+
+// stream is the embedded server, our connection to it and its JOURNAL stream.
+type stream struct {
+	jetstream.Stream
+	server *server.Server
+	conn   *nats.Conn
+}
+
+func openStream(ctx context.Context, opts Options) (*stream, error) {
+	owner := &server.User{Username: "owner", Password: rand.Text()}
+	guest := &server.User{Username: "guest", Permissions: &server.Permissions{
+		Publish:   &server.SubjectPermission{Allow: append([]string{"guest"}, opts.Guests...)},
+		Subscribe: &server.SubjectPermission{Allow: []string{"guest.>"}},
+	}}
+	srv, err := server.NewServer(&server.Options{
+		ServerName: "daybook", DontListen: true, NoSigs: true,
+		Users: []*server.User{owner, guest}, NoAuthUser: guest.Username,
+		JetStream: true, StoreDir: filepath.Join(opts.Dir, storeDir), SyncAlways: true,
+		JetStreamMaxStore:  1 << 50, // the default is fixed at start from the free space of the moment
+		JetStreamMaxMemory: 1 << 30,
+	})
+	if err != nil {
+		return nil, err
+	}
+	srv.SetLogger(serverLog{opts.Log}, false, false)
+	s := &stream{server: srv}
+	srv.Start()
+	if err := s.connect(ctx, owner); err != nil {
+		s.close()
+		return nil, err
+	}
+	return s, nil
+}
+
+func (s *stream) connect(ctx context.Context, owner *server.User) (err error) {
+	if !s.server.JetStreamEnabled() {
+		return errors.New("JetStream did not start; the service log has the cause")
+	}
+	s.conn, err = nats.Connect("", nats.InProcessServer(s.server), nats.UserInfo(owner.Username, owner.Password),
+		nats.NoReconnect(), nats.Timeout(ackTimeout))
+	if err != nil {
+		return err
+	}
+	js, err := jetstream.New(s.conn, jetstream.WithDefaultTimeout(ackTimeout))
+	if err != nil {
+		return err
+	}
+	// Creating a stream whose description was damaged brings its events back.
+	if s.Stream, err = js.Stream(ctx, streamName); errors.Is(err, jetstream.ErrStreamNotFound) {
+		s.Stream, err = js.CreateStream(ctx, jetstream.StreamConfig{
+			Name: streamName, Subjects: []string{subject(">")}, Storage: jetstream.FileStorage,
+			DenyDelete: true, DenyPurge: true, AllowAtomicPublish: true,
+			Duplicates: 100 * time.Millisecond, // unused, and its window is read again at every start
+		})
+	}
+	return err
+}
+
+func (s *stream) close() {
+	if s.conn != nil {
+		s.conn.Close()
+	}
+	s.server.Shutdown()
+	s.server.WaitForShutdown()
+}
+
+// serverLog keeps the embedded server's complaints and drops its chatter.
+type serverLog struct{ log *slog.Logger }
+
+func (serverLog) Noticef(string, ...any) {}
+func (serverLog) Debugf(string, ...any)  {}
+func (serverLog) Tracef(string, ...any)  {}
+
+func (l serverLog) Warnf(format string, v ...any)  { l.log.Warn("nats: " + fmt.Sprintf(format, v...)) }
+func (l serverLog) Errorf(format string, v ...any) { l.log.Error("nats: " + fmt.Sprintf(format, v...)) }
+func (l serverLog) Fatalf(format string, v ...any) { l.Errorf(format, v...) }

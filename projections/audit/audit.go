@@ -1,0 +1,71 @@
+// Package audit reads the journal as an account of who did what, when and why. It keeps nothing: a
+// line is a function of its event and the name of the memory that the event concerns.
+package audit
+
+import (
+	"slices"
+	"strings"
+
+	"daybook/events"
+)
+
+// A Line is one event, without the text of its memory.
+type Line struct {
+	Seq      uint64          `json:"seq"`
+	ID       string          `json:"id"`
+	Time     string          `json:"time"`
+	Type     events.Type     `json:"type"`
+	Actor    events.Actor    `json:"actor"`
+	Memory   string          `json:"memory"` // its slug
+	Reason   string          `json:"reason"`
+	Cause    string          `json:"cause"` // the id of the event that this one answers
+	CauseSeq uint64          `json:"cause_seq,omitempty"`
+	Rule     events.Rule     `json:"rule,omitempty"`
+	Author   *events.Actor   `json:"author,omitempty"` // who made the proposal that a consumer answered
+	Category events.Category `json:"category,omitempty"`
+	Title    string          `json:"title,omitempty"`
+	Branch   string          `json:"branch,omitempty"`
+	Commit   string          `json:"commit,omitempty"`
+	Redacted []string        `json:"redacted,omitempty"`
+}
+
+// Describe returns the line for e. m is the memory that e concerns, or nil.
+func Describe(e *events.Event, m *events.Memory) Line {
+	b := &e.Body
+	line := Line{
+		Seq: e.Seq, ID: e.ID.String(), Time: e.Time.String(), Type: e.Type, Actor: e.Actor,
+		Reason: b.Reason, Cause: e.Cause.String(), CauseSeq: b.CauseSeq, Rule: b.Rule,
+		Branch: b.Origin.Branch, Commit: b.Origin.Commit, Redacted: b.Redacted,
+	}
+	if !b.Origin.Author.IsZero() {
+		line.Author = &b.Origin.Author
+	}
+	if m != nil {
+		line.Memory, line.Category, line.Title = m.Record.ID, m.Record.Category, m.Record.Title
+	}
+	if b.Record != nil {
+		line.Category, line.Title = b.Record.Category, b.Record.Title
+	}
+	return line
+}
+
+// A Filter chooses events. Its zero value chooses all.
+type Filter struct {
+	Types   []events.Type  `json:"types,omitempty"`
+	Actor   string         `json:"actor,omitempty"` // a kind, a name, or kind:name
+	Session string         `json:"session,omitempty"`
+	Since   events.Instant `json:"since,omitempty"`
+	Until   events.Instant `json:"until,omitempty"`
+}
+
+// Match reports whether f chooses e. The answer to a proposal counts for its author too.
+func (f *Filter) Match(e *events.Event) bool {
+	by := func(a events.Actor) bool {
+		names := []string{string(a.Kind), a.Name, a.String()}
+		return (f.Session == "" || a.Session == f.Session) &&
+			(f.Actor == "" || slices.ContainsFunc(names, func(name string) bool { return strings.EqualFold(name, f.Actor) }))
+	}
+	return (len(f.Types) == 0 || slices.Contains(f.Types, e.Type)) &&
+		e.Time >= f.Since && (f.Until == 0 || e.Time <= f.Until) &&
+		(by(e.Actor) || by(e.Author()))
+}

@@ -1,0 +1,209 @@
+package consumers
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+
+	"daybook/events"
+	"daybook/projections/state"
+)
+
+// Dedup's rules.
+const (
+	RuleNew         events.Rule = "new"
+	RuleSameContent events.Rule = "same_content"
+	RuleSameTitle   events.Rule = "same_title"
+	RuleSameSession events.Rule = "same_session"
+	RuleSameSource  events.Rule = "same_source"
+	RuleTarget      events.Rule = "target"
+	RuleStale       events.Rule = "stale"
+	RuleVeto        events.Rule = "veto"
+	RuleRetired     events.Rule = "retired"
+	RuleArchived    events.Rule = "archived"
+	RuleIDTaken     events.Rule = "id_taken"
+)
+
+const (
+	// mourning is how long a retired memory turns away proposals that would bring it back.
+	mourning   = 24 * time.Hour
+	maxSimilar = 3
+)
+
+// verdict is one proposal being answered.
+type verdict struct {
+	state *state.State
+	cmd   events.Command
+	events.Proposal
+	record *events.Record
+	notes  events.Notes
+}
+
+// answer decides what becomes of a proposal. Only an exact match updates a memory or drops the
+// proposal: "the limit is 100" and "the limit is 200" resemble each other, and are two facts.
+func answer(s *state.State, cmd events.Command, proposal *events.Event) events.Event {
+	b := &proposal.Body
+	cmd.Cause, cmd.Origin, cmd.Reason = proposal.Ref(), b.Origin, b.Reason
+	cmd.Origin.Author = proposal.Author()
+	v := verdict{state: s, cmd: cmd, record: b.Record, notes: b.Notes}
+	if b.Proposal == nil || b.Record == nil && (!b.Proposal.Retire || proposal.Key.IsZero()) {
+		return v.refuse(events.MemoryRejected, nil, RuleError, "the proposal has no record")
+	}
+	if v.Proposal = *b.Proposal; !proposal.Key.IsZero() {
+		return v.targeted(s.Memory(proposal.Key))
+	}
+
+	matches := v.matches()
+	if i := slices.IndexFunc(matches, func(m match) bool { return m.Active() }); i >= 0 {
+		return v.merge(matches[i])
+	}
+	named := s.At(v.record.Category, v.record.ID)
+	if named != nil && named.Active() {
+		return v.refuse(events.MemoryRejected, named, RuleIDTaken, fmt.Sprintf(
+			`another memory has the id %s; change it with "daybook update %[1]s", or leave the id out`, named.Record.ID))
+	} else if named != nil {
+		matches = append(matches, match{Memory: named})
+	}
+	for _, m := range matches {
+		if e, blocked := v.revival(m.Memory); blocked {
+			return e
+		}
+	}
+	return v.create()
+}
+
+// A match is a memory that a proposal is about, and the rule that says so.
+type match struct {
+	*events.Memory
+	rule events.Rule
+}
+
+// matches returns the memories that the proposal is about, the surest first.
+func (v verdict) matches() (all []match) {
+	add := func(rule events.Rule, memories []*events.Memory, keep func(*events.Record) bool) {
+		for _, m := range memories {
+			if keep == nil || keep(m.Record) {
+				all = append(all, match{m, rule})
+			}
+		}
+	}
+	found := v.state.Match(v.record, v.notes)
+	add(RuleSameSource, found.Source, nil)
+	add(RuleSameSession, found.Session, nil)
+	add(RuleSameContent, found.Content, func(r *events.Record) bool { return saysTitle(r, v.record.Title) })
+	switch {
+	case v.record.Category == events.CategorySessionSummary, v.notes.Source != "":
+	case !v.Sentence:
+		add(RuleSameTitle, found.Title, nil)
+	case !strings.HasSuffix(v.record.Title, "…"):
+		// The title is the whole sentence, so a memory with that title already says it.
+		add(RuleSameContent, found.Title, nil)
+	}
+	return all
+}
+
+// saysTitle reports whether title adds nothing to r: it has no word that r lacks, and no number that
+// r's own title lacks.
+func saysTitle(r *events.Record, title string) bool {
+	words := func(s string) []string {
+		return strings.FieldsFunc(strings.ToLower(s), func(r rune) bool {
+			return unicode.IsSpace(r) || unicode.IsPunct(r) && r != '#'
+		})
+	}
+	inTitle := words(r.Title)
+	anywhere := slices.Clone(inTitle)
+	for _, section := range r.Sections() {
+		anywhere = append(anywhere, words(strings.Join(section.Lines, " "))...)
+	}
+	return !slices.ContainsFunc(words(title), func(word string) bool {
+		return !slices.Contains(anywhere, word) || strings.ContainsFunc(word, unicode.IsDigit) && !slices.Contains(inTitle, word)
+	})
+}
+
+// merge updates m with whatever the proposal adds to it.
+func (v verdict) merge(m match) events.Event {
+	wanted := m.Record.Overlaid(v.record)
+	if m.rule == RuleSameContent {
+		wanted.Title, wanted.Content, wanted.Confidence = m.Record.Title, m.Record.Content, m.Record.Confidence
+	}
+	v.cmd.Rule = m.rule
+	e, err := v.cmd.Update(m.Memory, wanted, func(string) bool { return false })
+	switch {
+	case errors.Is(err, events.ErrUnchanged):
+		return v.refuse(events.MemoryDuplicate, m.Memory, m.rule, "already says this")
+	case err != nil:
+		return v.refuse(events.MemoryRejected, m.Memory, RuleError, err.Error())
+	}
+	if len(v.notes.Cues) > 0 {
+		e.Body.Notes.Cues = v.notes.Cues
+	}
+	return e
+}
+
+// targeted answers a proposal that names its memory and the revision that it saw.
+func (v verdict) targeted(m *events.Memory) events.Event {
+	if m == nil {
+		return v.refuse(events.MemoryRejected, nil, RuleStale, "its target no longer exists")
+	}
+	err := m.Expect(v.Revision)
+	if !m.Active() {
+		err = m.Inactive()
+	}
+	superseded := []events.Category{events.CategoryDecision, events.CategoryPreference, events.CategorySessionSummary}
+	switch category := m.Record.Category; {
+	case err != nil:
+		return v.refuse(events.MemoryRejected, m, RuleStale, err.Error())
+	case v.Retire && v.Draft && slices.Contains(superseded, category):
+		return v.refuse(events.MemoryRejected, m, RuleVeto, "a draft may update a "+category.Words()+", but not retire it")
+	case v.Retire:
+		v.cmd.Rule = RuleTarget
+		e, _ := v.cmd.Move(m, events.MemoryRetired) // it is active
+		return e
+	case v.record.Category != category:
+		return v.refuse(events.MemoryRejected, m, RuleVeto, "an update cannot change the category")
+	}
+	return v.merge(match{m, RuleTarget})
+}
+
+// revival stops a proposal from quietly undoing someone's choice to retire or archive m.
+func (v verdict) revival(m *events.Memory) (e events.Event, blocked bool) {
+	hint := m.Inactive().Error() + ", or save a new one with --force"
+	switch {
+	case v.Force && v.cmd.Origin.Author.Kind == events.ActorUser:
+	case m.Record.Status == events.StatusArchived:
+		return v.refuse(events.MemoryRejected, m, RuleArchived, hint), true
+	case v.cmd.Now.Time().Sub(m.RetiredAt().Time()) < mourning:
+		return v.refuse(events.MemoryRejected, m, RuleRetired, hint), true
+	case v.Draft && (m.Left.By == events.ActorUser || m.Left.By == events.ActorFile):
+		return v.refuse(events.MemoryHeld, m, RuleRetired, "it matches "+m.Record.ID+", which a person retired"), true
+	}
+	return events.Event{}, false
+}
+
+func (v verdict) create() events.Event {
+	v.cmd.Rule = RuleNew
+	for n := 1; ; n++ {
+		slug := v.record.Slug(n)
+		if v.state.At(v.record.Category, slug) != nil {
+			continue
+		}
+		e := v.cmd.Create(v.record, slug, v.notes)
+		for _, hit := range v.state.Similar(v.record, maxSimilar, (*events.Memory).Active) {
+			e.Body.Similar = append(e.Body.Similar, hit.Key)
+		}
+		return e
+	}
+}
+
+// refuse answers with an event that changes no memory. m is the one that was matched, or nil.
+func (v verdict) refuse(t events.Type, m *events.Memory, rule events.Rule, reason string) events.Event {
+	v.cmd.Rule, v.cmd.Reason = rule, reason
+	e := v.cmd.Event(t)
+	if m != nil {
+		e.Key = m.Key
+	}
+	return e
+}

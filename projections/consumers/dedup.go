@@ -1,0 +1,49 @@
+package consumers
+
+import (
+	"context"
+
+	"daybook/events"
+	"daybook/projections/state"
+)
+
+// Dedup answers every proposal with exactly one event.
+type Dedup struct{ Ledger Ledger }
+
+// Name returns "dedup".
+func (Dedup) Name() string { return "dedup" }
+
+// Types returns the type of proposals.
+func (Dedup) Types() []events.Type { return []events.Type{events.MemoryProposed} }
+
+// Handle answers the proposals that have no answer yet, in as few writes as it can.
+func (d Dedup) Handle(ctx context.Context, batch []events.Event) error {
+	for len(batch) > 0 {
+		var done int
+		_, err := d.Ledger.Write(ctx, func(s *state.State) (answers []events.Event, _ error) {
+			claims := state.Claims{}
+			for done = 0; done < len(batch); done++ {
+				proposal := &batch[done]
+				if !s.Pending(proposal.ID) {
+					continue
+				}
+				e := answer(s, command(d.Ledger, d.Name()), proposal)
+				if !claims.Add(proposal, &e) {
+					break
+				}
+				answers = append(answers, e)
+			}
+			return answers, nil
+		})
+		if err != nil {
+			return err
+		}
+		batch = batch[done:]
+	}
+	return nil
+}
+
+// Park rejects a proposal that cannot be answered otherwise.
+func (d Dedup) Park(ctx context.Context, e events.Event, cause error) error {
+	return park(ctx, d.Ledger, d.Name(), events.MemoryRejected, e, cause)
+}

@@ -1,0 +1,106 @@
+package consumers
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+
+	"daybook/events"
+	"daybook/internal/plain"
+	"daybook/projections/state"
+)
+
+// Enforce's rules, each named after its configuration key.
+const (
+	RuleMaxRetained   events.Rule = "max_retained"
+	RuleRetentionDays events.Rule = "retention_days"
+	RuleGracePeriod   events.Rule = "grace_period_days"
+)
+
+// Limits bound the active memories of a category. Zero is no limit.
+type Limits struct {
+	MaxRetained   int
+	RetentionDays int
+	MaxRetire     int // in one pass; zero stands for max(10, 10 × MaxRetained)
+}
+
+// Retire returns the retirements that bring a category within the limits, oldest first. A memory's age
+// counts from its latest revision, so adopting or restoring one never expires it at once.
+func (l Limits) Retire(s *state.State, cmd events.Command, category events.Category, live func(session string) bool) []events.Event {
+	if l.MaxRetained == 0 && l.RetentionDays == 0 {
+		return nil
+	}
+	var active []*events.Memory
+	newest := s.ConfigChange() // the last event that narrowed the window or added to it
+	for m := range s.In(category) {
+		if m.Active() {
+			active = append(active, m)
+			if m.Entered.Seq > newest.Seq {
+				newest = m.Entered.Ref
+			}
+		}
+	}
+	sortOldestFirst(active)
+	expired := func(m *events.Memory) bool { return l.RetentionDays > 0 && hasAged(m, cmd.Now, l.RetentionDays) }
+	excess := 0
+	if l.MaxRetained > 0 {
+		excess = len(slices.DeleteFunc(slices.Clone(active), expired)) - l.MaxRetained
+	}
+
+	var plan []events.Event
+	for _, m := range active {
+		switch {
+		case len(plan) == cmp.Or(l.MaxRetire, max(10, 10*l.MaxRetained)):
+			return plan
+		case expired(m):
+			cmd.Rule, cmd.Cause = RuleRetentionDays, m.Head.Ref
+			cmd.Reason = "unchanged for " + plain.Count(l.RetentionDays, "day", "days")
+		case excess > 0:
+			excess--
+			cmd.Rule, cmd.Cause = RuleMaxRetained, newest
+			cmd.Reason = fmt.Sprintf("not among the newest %d in %s", l.MaxRetained, category.Folder())
+		default:
+			continue
+		}
+		if m.Notes.Session == "" || !live(m.Notes.Session) {
+			e, _ := cmd.Move(m, events.MemoryRetired) // it is active
+			plan = append(plan, e)
+		}
+	}
+	return plan
+}
+
+// Clean returns the events that take a category's retired memories out of the views, once they have
+// been left alone for the grace period.
+func Clean(s *state.State, cmd events.Command, category events.Category, graceDays int) []events.Event {
+	var due []*events.Memory
+	for m := range s.In(category) {
+		if m.Record.Status == events.StatusRetired && !m.Cleaned() && hasAged(m, cmd.Now, graceDays) {
+			due = append(due, m)
+		}
+	}
+	sortOldestFirst(due)
+	plan := make([]events.Event, len(due))
+	for i, m := range due {
+		cmd.Rule, cmd.Cause = RuleGracePeriod, m.Head.Ref
+		cmd.Reason = "retired for " + plain.Count(graceDays, "day", "days")
+		plan[i], _ = cmd.Clean(m) // it is retired and not yet cleaned
+	}
+	return plan
+}
+
+func hasAged(m *events.Memory, now events.Instant, days int) bool {
+	return now.Time().Sub(m.Head.Time.Time()) >= time.Duration(days)*24*time.Hour
+}
+
+// sortOldestFirst breaks ties by journal order, since records only give the time to the second.
+func sortOldestFirst(memories []*events.Memory) {
+	since := make(map[*events.Memory]int64, len(memories))
+	for _, m := range memories {
+		since[m] = m.Since().Time().Unix()
+	}
+	slices.SortFunc(memories, func(a, b *events.Memory) int {
+		return cmp.Or(cmp.Compare(since[a], since[b]), cmp.Compare(a.Entered.Seq, b.Entered.Seq))
+	})
+}

@@ -1,0 +1,34 @@
+package state
+
+import "daybook/events"
+
+// keptReceipts bounds how many requests can come between a request and its retry. A client retries
+// as soon as a service is back, so the real number is that of the clients running at once.
+const keptReceipts = 4096
+
+// receipts maps the latest requests to the events that settled them.
+type receipts struct {
+	outcomes map[events.ID]uint64
+	order    []events.ID // oldest first
+}
+
+func (r *receipts) add(request events.ID, outcome uint64) {
+	if r.outcomes == nil {
+		r.outcomes = map[events.ID]uint64{}
+	}
+	if _, ok := r.outcomes[request]; !ok {
+		r.order = append(r.order, request)
+	}
+	r.outcomes[request] = outcome
+	if len(r.order) > keptReceipts {
+		delete(r.outcomes, r.order[0])
+		r.order = r.order[1:]
+	}
+}
+
+// Outcome returns the sequence number of the event that settled a recent request: the event with
+// that id itself or, for a proposal, its answer. It is how a retried write is applied once.
+func (s *State) Outcome(request events.ID) (seq uint64, ok bool) {
+	seq, ok = s.receipts.outcomes[request]
+	return seq, ok
+}

@@ -1,0 +1,108 @@
+package views
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"io/fs"
+	"iter"
+	"maps"
+	"slices"
+	"strings"
+
+	"daybook/events"
+)
+
+// IndexFile is the index's name within the memory folder.
+const IndexFile = "index.md"
+
+const (
+	indexHeader = "# Memory Index\n\n<!-- Written by daybook from its journal. Edits here are lost. -->\n\n"
+	gitignore   = "# Memories stay on this machine. Delete this file to commit them.\n*\n!memory-config.json\n"
+	maxIndex    = 1 << 28
+)
+
+// An Index is the lines of index.md, one for each active memory. Its zero value is empty.
+type Index struct {
+	lines map[events.Key]line
+}
+
+type line struct{ order, text string }
+
+// NewIndex returns the index of the given memories.
+func NewIndex(memories iter.Seq[*events.Memory]) *Index {
+	x := new(Index)
+	for m := range memories {
+		x.Put(m)
+	}
+	return x
+}
+
+// Put gives m its line, or takes it away if m is not active.
+func (x *Index) Put(m *events.Memory) {
+	if !m.Active() {
+		delete(x.lines, m.Key)
+		return
+	}
+	r := m.Record
+	label, title := strings.ToUpper(string(r.Category)), events.IndexText(r.Title)
+	text := "- [" + label + "] " + title + " -> " + PlaceOf(r).Path()
+	separator := " #tags:"
+	for _, tag := range r.Tags {
+		if tag = events.IndexTag(tag); tag != "" {
+			text, separator = text+separator+tag, ","
+		}
+	}
+	if x.lines == nil {
+		x.lines = map[events.Key]line{}
+	}
+	x.lines[m.Key] = line{label + "\x00" + strings.ToLower(title) + "\x00" + r.ID, text}
+}
+
+// Len returns the number of lines.
+func (x *Index) Len() int { return len(x.lines) }
+
+// Bytes returns the file, sorted as claude-memory sorts a rebuilt one.
+func (x *Index) Bytes() []byte {
+	out := bytes.NewBufferString(indexHeader)
+	for _, l := range slices.SortedFunc(maps.Values(x.lines), func(a, b line) int { return cmp.Compare(a.order, b.order) }) {
+		out.WriteString(l.text)
+		out.WriteByte('\n')
+	}
+	return out.Bytes()
+}
+
+// WriteIndex replaces index.md.
+func (t *Tree) WriteIndex(index []byte) error { return t.write("", IndexFile, index) }
+
+// HasIndex reports whether index.md lists the same entries as index, in any order.
+func (t *Tree) HasIndex(index []byte) bool {
+	found, err := t.read("", IndexFile, maxIndex)
+	return err == nil && (bytes.Equal(found, index) || slices.Equal(entryLines(found), entryLines(index)))
+}
+
+func entryLines(index []byte) []string {
+	var entries []string
+	for l := range strings.Lines(string(index)) {
+		if strings.HasPrefix(l, "- [") {
+			entries = append(entries, strings.TrimSpace(l))
+		}
+	}
+	slices.Sort(entries)
+	return entries
+}
+
+// KeepOutOfGit gives a store that has no index yet a .gitignore that admits only the configuration.
+// Whoever deletes that file later has chosen to commit their memories.
+func (t *Tree) KeepOutOfGit() error {
+	dir, err := t.dir("", true)
+	if err != nil {
+		return err
+	}
+	for _, name := range []string{IndexFile, ".gitignore"} {
+		if _, err := dir.Lstat(name); !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+	}
+	return t.write("", ".gitignore", []byte(gitignore))
+}
