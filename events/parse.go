@@ -17,7 +17,7 @@ import (
 var ErrTooLarge = fmt.Errorf("the record is larger than the limit of %d KiB", MaxRecordBytes>>10)
 
 // ParseRecord reads a record that is offered as a new memory. Its id, tags and times are optional,
-// and so is its category if one is given here.
+// and so is its category if one is given here. Tidy must follow.
 func ParseRecord(file []byte, category Category) (*Record, error) {
 	r := &Record{Category: category}
 	if err := r.parseFile(file); err != nil {
@@ -28,9 +28,6 @@ func ParseRecord(file []byte, category Category) (*Record, error) {
 	}
 	r.Status, r.TimesUpdated = StatusActive, 0
 	r.RetiredAt, r.RetiredReason, r.ArchivedAt, r.ArchivedReason = "", "", "", ""
-	if err := errors.Join(r.tidyID(), r.tidyTitle(), r.tidyTags(), r.CheckTimes()); err != nil {
-		return nil, err
-	}
 	return r, nil
 }
 
@@ -55,13 +52,7 @@ func ParseView(file []byte, category Category, slug string) (*Record, error) {
 // content are laid over one by one, and null clears one. Command.Update decides what may change.
 func (r *Record) Patched(file []byte) (*Record, error) {
 	next := r.Clone()
-	if err := next.parseFile(file); err != nil {
-		return nil, err
-	}
-	if next.Title != r.Title {
-		return next, next.tidyTitle()
-	}
-	return next, nil
+	return next, next.parseFile(file)
 }
 
 func (r *Record) parseFile(file []byte) error {

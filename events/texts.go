@@ -7,10 +7,10 @@ import "daybook/internal/plain"
 func (r *Record) Rewrite(change func(string) string) {
 	id, title := r.ID, r.Title
 	visitTexts(r.fields(false), rewriter(change))
-	if r.Title != title {
+	if r.Title != title && checkTitle(title) == nil {
 		r.Title = plain.Clip(r.Title, maxTitle)
 	}
-	if r.ID != id {
+	if r.ID != id && IsSlug(id) {
 		r.ID = slugify(r.ID)
 	}
 }

@@ -36,6 +36,18 @@ func IndexTag(tag string) string {
 	return IndexText(strings.ReplaceAll(strings.ReplaceAll(tag, ",", " "), " -> ", " "))
 }
 
+// Tidy puts the id, title and tags of a new record into their standard form, and checks what parsing
+// left open. It is a step of its own so that secrets can be redacted first, while they are whole.
+func (r *Record) Tidy() error {
+	if err := errors.Join(r.tidyID(), r.tidyTitle(), r.tidyTags(), r.CheckTimes()); err != nil {
+		return err
+	}
+	if len(r.JSON()) > MaxRecordBytes {
+		return ErrTooLarge
+	}
+	return nil
+}
+
 func (r *Record) tidyTitle() error {
 	if r.Title = IndexText(r.Title); r.Title == "" {
 		return &FieldError{"title", "should not be empty"}
@@ -114,10 +126,7 @@ var because = regexp.MustCompile(`(?is)\sbecause\s+(.+)`)
 
 // FromSentence makes a record that says what one sentence says and nothing more. A required text
 // that the sentence does not give is Unstated, and a required choice takes its most neutral value.
-func FromSentence(category Category, sentence string, tags []string) (*Record, error) {
-	if len(sentence) > MaxRecordBytes {
-		return nil, ErrTooLarge
-	}
+func FromSentence(category Category, sentence string) (*Record, error) {
 	content, err := category.newContent()
 	if err != nil {
 		return nil, err
@@ -132,9 +141,8 @@ func FromSentence(category Category, sentence string, tags []string) (*Record, e
 		reason = m[1]
 	}
 	content.state(sentence, reason)
-	r := &Record{
+	return &Record{
 		SchemaVersion: schemaVersion, Category: category, Status: StatusActive,
-		Title: plain.Clip(title, maxTitle), Tags: tags, Content: content,
-	}
-	return r, r.tidyTags()
+		Title: plain.Clip(title, maxTitle), Tags: []string{untagged}, Content: content,
+	}, nil
 }

@@ -24,6 +24,11 @@ func (c Command) Update(m *Memory, wanted *Record, gone func(path string) bool) 
 	old, r := m.Record, m.Record.Clone()
 	r.Title, r.Confidence, r.Content = wanted.Title, wanted.Confidence, wanted.Content
 	r.RelatedFiles = mergeFiles(old.RelatedFiles, wanted.RelatedFiles, gone)
+	if r.Title != old.Title {
+		if err := r.tidyTitle(); err != nil {
+			return Event{}, err
+		}
+	}
 	var err error
 	if r.Tags, err = mergeTags(old.Tags, wanted.Tags); err != nil {
 		return Event{}, err

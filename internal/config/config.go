@@ -13,6 +13,7 @@ type Config struct {
 	MaxPerCategory  int // only warns
 	GracePeriodDays int
 	Retrieval       Retrieval
+	Logging         Logging
 
 	// Warnings name bad values and unreadable files.
 	Warnings []string

@@ -1,12 +1,16 @@
 package config
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"math"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
+	"unicode/utf8"
 )
 
 const (
@@ -21,34 +25,33 @@ type key struct {
 
 	reset func()
 	get   func() json.RawMessage
-	// set checks a value and stores it. userSet says whether the user's file gave the present one.
-	set func(raw json.RawMessage, scope Scope, userSet bool) error
+	keep  func() (undo func())
+	store func(raw json.RawMessage) error
+	// allow decides whether a project may change the JSON value before into after. Nil allows all.
+	allow func(before, after string, userSet bool) bool
 }
 
 // errNotAllowed marks a valid value that a project's file may not give.
 var errNotAllowed = errors.New("only the user's own config can set this")
 
-// trust decides whether a project may replace the value in force by its own.
-type trust[T any] func(current, wanted T, userSet bool) bool
-
-func anyValue[T any](_, _ T, _ bool) bool { return true }
-
-// define makes a key. want completes "should be ...", and check may tidy the value that it accepts.
-func define[T any](name string, p *T, initial T, want string, check func(*T) bool, allow trust[T]) key {
+// define makes a key that a project may set freely. want completes "should be ...", and check may
+// tidy the value that it accepts.
+func define[T any](name string, p *T, initial T, want string, check func(*T) bool) key {
 	return key{
 		name:  name,
 		reset: func() { *p = initial },
+		keep: func() func() {
+			kept := *p
+			return func() { *p = kept }
+		},
 		get: func() json.RawMessage {
 			raw, _ := json.Marshal(*p) // only plain values are defined
 			return raw
 		},
-		set: func(raw json.RawMessage, scope Scope, userSet bool) error {
+		store: func(raw json.RawMessage) error {
 			var v T
-			if json.Unmarshal(raw, &v) != nil || !check(&v) {
+			if json.Unmarshal(wholeSpelling.ReplaceAll(raw, []byte("$1")), &v) != nil || !check(&v) {
 				return errors.New("should be " + want)
-			}
-			if scope == ScopeProject && !allow(*p, v, userSet) {
-				return errNotAllowed
 			}
 			*p = v
 			return nil
@@ -56,10 +59,49 @@ func define[T any](name string, p *T, initial T, want string, check func(*T) boo
 	}
 }
 
-// toggle is a switch that a project cannot turn on once the user has turned it off.
+// wholeSpelling reads 5.0 as 5, which is how Python often writes it.
+var wholeSpelling = regexp.MustCompile(`^(-?\d+)\.0+$`)
+
+// set checks a value and stores it. userSet says whether the user's file gave the one in force.
+func (k key) set(raw json.RawMessage, scope Scope, userSet bool) error {
+	if scope != ScopeProject || k.allow == nil {
+		return k.store(raw)
+	}
+	before, undo := k.get(), k.keep()
+	if err := k.store(raw); err != nil {
+		return err
+	}
+	if after := k.get(); !bytes.Equal(before, after) && !k.allow(string(before), string(after), userSet) {
+		undo()
+		return errNotAllowed
+	}
+	return nil
+}
+
+// userOnly keeps a project from changing the key. It is for commands, URLs, files and spending.
+func (k key) userOnly() key {
+	k.allow = func(_, _ string, _ bool) bool { return false }
+	return k
+}
+
+// lowerOnly lets a project lower a number, but not raise it.
+func (k key) lowerOnly() key {
+	k.allow = func(before, after string, _ bool) bool {
+		b, _ := strconv.ParseFloat(before, 64)
+		a, _ := strconv.ParseFloat(after, 64)
+		return a < b
+	}
+	return k
+}
+
+// offIs keeps a project from changing the key once the user has set it to the JSON value off.
+func (k key) offIs(off string) key {
+	k.allow = func(before, _ string, userSet bool) bool { return !userSet || before != off }
+	return k
+}
+
 func toggle(name string, p *bool, initial bool) key {
-	return define(name, p, initial, "true or false", func(*bool) bool { return true },
-		func(current, wanted, userSet bool) bool { return current || !wanted || !userSet })
+	return define(name, p, initial, "true or false", func(*bool) bool { return true }).offIs("false")
 }
 
 func whole(name string, p *int, initial, least, most int) key {
@@ -67,17 +109,30 @@ func whole(name string, p *int, initial, least, most int) key {
 	if most == unbounded {
 		want = fmt.Sprintf("a whole number of at least %d", least)
 	}
-	k := define(name, p, initial, want, func(n *int) bool { return least <= *n && *n <= most }, anyValue)
-	set := k.set
-	k.set = func(raw json.RawMessage, scope Scope, userSet bool) error {
-		return set(json.RawMessage(strings.TrimSuffix(string(raw), ".0")), scope, userSet)
-	}
-	return k
+	return define(name, p, initial, want, func(n *int) bool { return least <= *n && *n <= most })
+}
+
+func number(name string, p *float64, initial, least, most float64) key {
+	return define(name, p, initial, fmt.Sprintf("a number from %g to %g", least, most),
+		func(n *float64) bool { return least <= *n && *n <= most })
+}
+
+func text(name string, p *string, initial string, longest int) key {
+	return define(name, p, initial, fmt.Sprintf("a string of at most %d characters", longest),
+		func(s *string) bool { return utf8.RuneCountInString(*s) <= longest })
+}
+
+// choice takes one of the options, in any letter case. The first is the default.
+func choice[T ~string](name string, p *T, options ...T) key {
+	return define(name, p, options[0], fmt.Sprintf("one of %v", options), func(s *T) bool {
+		*s = T(strings.ToLower(string(*s)))
+		return slices.Contains(options, *s)
+	})
 }
 
 // ignored is a key of claude-memory that has no effect here.
 func ignored(name, initial, why string) key {
-	k := define(name, new(json.RawMessage), json.RawMessage(initial), "", func(*json.RawMessage) bool { return true }, anyValue)
+	k := define(name, new(json.RawMessage), json.RawMessage(initial), "", func(*json.RawMessage) bool { return true })
 	k.ignored = why
 	return k
 }

@@ -124,7 +124,7 @@ func (c *Config) overlay(scope Scope, file string, data []byte, readErr error) {
 				file, k.name, err, plain.Clip(plain.Line(string(m.Value)), 18), before))
 		default:
 			c.sources[k.name] = scope
-			if k.ignored != "" && strings.TrimSuffix(string(k.get()), ".0") != string(before) {
+			if k.ignored != "" && !bytes.Equal(k.get(), before) {
 				c.Remarks = append(c.Remarks, fmt.Sprintf("%s: %s is ignored: %s", file, k.name, k.ignored))
 			}
 		}

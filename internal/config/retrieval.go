@@ -11,7 +11,7 @@ func (c *Config) retrievalKeys() []key {
 	const noJudge = "recall asks no model"
 	return []key{
 		toggle("retrieval.enabled", &r.Enabled, true),
-		whole("retrieval.max_inject", &r.MaxInject, 3, 0, 20),
+		whole("retrieval.max_inject", &r.MaxInject, 3, 0, 20).offIs("0"),
 		ignored("retrieval.match_strategy", `"fts5_bm25"`, "there is one ranking, BM25"),
 		ignored("retrieval.cluster_detection_enabled", `false`, "it never had an effect"),
 		ignored("retrieval.confidence_abs_floor", `0`, "recall has its own gate"),

@@ -11,8 +11,10 @@ import (
 	"os"
 	"slices"
 	"sync"
+	"time"
 
 	"daybook/events"
+	"daybook/internal/activity"
 	"daybook/internal/clock"
 	"daybook/internal/config"
 	"daybook/internal/notice"
@@ -24,9 +26,10 @@ import (
 
 // A Ledger is a project's journal with its projections.
 type Ledger struct {
-	Project project.Project
-	Journal *journal.Journal
-	Notices notice.Board
+	Project  project.Project
+	Journal  *journal.Journal
+	Notices  notice.Board
+	Activity activity.Log
 
 	log      *slog.Logger
 	host     string
@@ -59,6 +62,12 @@ func Open(ctx context.Context, p project.Project, j *journal.Journal, log *slog.
 	var err error
 	if l.state, err = l.fold(ctx, j.Head().Seq); err != nil {
 		return nil, err
+	}
+	keep := time.Duration(l.Config().Logging.RetentionDays) * 24 * time.Hour
+	if stream, err := j.Activity(ctx, keep); err != nil {
+		log.Error("activity is not being recorded", "error", err)
+	} else {
+		l.Activity.Stream = stream
 	}
 	l.resumeViews()
 	if what := j.Repaired(); what != "" {

@@ -2,6 +2,7 @@ package ledger
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"runtime"
 	"slices"
@@ -13,6 +14,7 @@ import (
 	"daybook/events"
 	"daybook/internal/plain"
 	"daybook/internal/project"
+	"daybook/projections/state"
 	"daybook/projections/views"
 )
 
@@ -46,11 +48,20 @@ func (l *Ledger) look(ctx context.Context) error {
 	return err
 }
 
-// LookAt is Look for one memory's file.
-func (l *Ledger) LookAt(ctx context.Context, m *events.Memory) error {
+// Fresh is Resolve after a look at that memory's file, or at every file if the id is unknown.
+func (l *Ledger) Fresh(ctx context.Context, id string) (*events.Memory, error) {
 	l.writing.Lock()
 	defer l.writing.Unlock()
-	return l.lookAt(ctx, []views.Place{views.PlaceOf(m.Record)})
+	m, err := l.state.Resolve(id)
+	if err == nil {
+		err = l.lookAt(ctx, []views.Place{views.PlaceOf(m.Record)})
+	} else if errors.Is(err, state.ErrNotFound) {
+		err = l.look(ctx)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return l.state.Resolve(id)
 }
 
 func (l *Ledger) lookAt(ctx context.Context, places []views.Place) error {

@@ -24,6 +24,9 @@ func DataDir() string {
 	return filepath.Join(xdg("XDG_DATA_HOME", userHome(), ".local/share"), "daybook")
 }
 
+// BackupDir returns the directory of the user's continuous backups.
+func BackupDir() string { return filepath.Join(DataDir(), "backups") }
+
 // UserConfig returns the path of the user's own configuration file.
 func UserConfig() string {
 	return filepath.Join(xdg("XDG_CONFIG_HOME", userHome(), ".config"), "daybook", "config.json")

@@ -75,13 +75,15 @@ func Redact(v Value) (rules []string) {
 
 // Text returns s with its secrets masked.
 func Text(s string) string {
-	Redact((*text)(&s))
+	Redact((*String)(&s))
 	return s
 }
 
-type text string
+// String is one text as a Value.
+type String string
 
-func (t *text) Rewrite(change func(string) string) { *t = text(change(string(*t))) }
+// Rewrite passes the text through change.
+func (s *String) Rewrite(change func(string) string) { *s = String(change(string(*s))) }
 
 // clean remembers recent texts without a secret. The same text is checked on its way in, as a
 // proposal and again in each revision, and a scan costs far more than a hash.

@@ -28,6 +28,7 @@ func (d Dedup) Handle(ctx context.Context, batch []events.Event) error {
 					continue
 				}
 				e := answer(s, command(d.Ledger, d.Name()), proposal)
+				e.Body.Redacted = proposal.Body.Redacted
 				if !claims.Add(proposal, &e) {
 					break
 				}

@@ -8,27 +8,27 @@ const keptReceipts = 4096
 
 // receipts maps the latest requests to the events that settled them.
 type receipts struct {
-	outcomes map[events.ID]uint64
-	order    []events.ID // oldest first
+	Outcomes map[events.ID]uint64 `json:"outcomes"`
+	Order    []events.ID          `json:"order"` // oldest first
 }
 
 func (r *receipts) add(request events.ID, outcome uint64) {
-	if r.outcomes == nil {
-		r.outcomes = map[events.ID]uint64{}
+	if r.Outcomes == nil {
+		r.Outcomes = map[events.ID]uint64{}
 	}
-	if _, ok := r.outcomes[request]; !ok {
-		r.order = append(r.order, request)
+	if _, ok := r.Outcomes[request]; !ok {
+		r.Order = append(r.Order, request)
 	}
-	r.outcomes[request] = outcome
-	if len(r.order) > keptReceipts {
-		delete(r.outcomes, r.order[0])
-		r.order = r.order[1:]
+	r.Outcomes[request] = outcome
+	if len(r.Order) > keptReceipts {
+		delete(r.Outcomes, r.Order[0])
+		r.Order = r.Order[1:]
 	}
 }
 
 // Outcome returns the sequence number of the event that settled a recent request: the event with
 // that id itself or, for a proposal, its answer. It is how a retried write is applied once.
 func (s *State) Outcome(request events.ID) (seq uint64, ok bool) {
-	seq, ok = s.receipts.outcomes[request]
+	seq, ok = s.facts.Receipts.Outcomes[request]
 	return seq, ok
 }

@@ -17,26 +17,34 @@ import (
 
 // State is the fold of a journal's first Seq events.
 type State struct {
-	seq       uint64
-	memories  map[events.Key]*events.Memory
-	pending   map[events.ID]uint64 // unanswered proposals, and their sequence numbers
-	receipts  receipts
-	config    events.Ref // the latest change of configuration
-	inherited bool       // the first memory came from a file
+	facts    facts
+	memories map[events.Key]*events.Memory
 
 	// Derived from memories.
 	categories map[events.Category]map[string]*events.Memory // by slug
+	active     map[events.Category]int
 	traits     map[trait][]events.Key
 	index      *search.Index
 	unsettled  map[events.Key]*events.Memory // changed since Settle, each with what it was before
+}
+
+// facts is what the state knows besides the memories. A snapshot stores it as it is, so its fields are
+// exported. They hold no text, which would outlive an erasure: only ids, numbers and sequence numbers.
+type facts struct {
+	Seq       uint64               `json:"seq"`
+	Pending   map[events.ID]uint64 `json:"pending"` // unanswered proposals, and their sequence numbers
+	Receipts  receipts             `json:"receipts"`
+	Config    events.Ref           `json:"config"`    // the latest change of configuration
+	Inherited bool                 `json:"inherited"` // the first memory came from a file
 }
 
 // New returns the state of an empty journal.
 func New() *State {
 	s := &State{
 		memories:   map[events.Key]*events.Memory{},
-		pending:    map[events.ID]uint64{},
+		facts:      facts{Pending: map[events.ID]uint64{}},
 		categories: map[events.Category]map[string]*events.Memory{},
+		active:     map[events.Category]int{},
 		traits:     map[trait][]events.Key{},
 		index:      search.New(),
 		unsettled:  map[events.Key]*events.Memory{},
@@ -62,28 +70,28 @@ func (s *State) Fold(run iter.Seq2[events.Event, error]) error {
 // Apply folds in the next event. Matching and search lag behind until Settle, so that a replay
 // indexes each memory once and not once for each revision.
 func (s *State) Apply(e *events.Event) {
-	s.seq = e.Seq
-	if _, answers := s.pending[e.Cause]; answers {
-		delete(s.pending, e.Cause)
-		s.receipts.add(e.Cause, e.Seq)
+	s.facts.Seq = e.Seq
+	if _, answers := s.facts.Pending[e.Cause]; answers {
+		delete(s.facts.Pending, e.Cause)
+		s.facts.Receipts.add(e.Cause, e.Seq)
 	}
 	switch {
 	case e.Type == events.MemoryProposed:
-		s.pending[e.ID] = e.Seq
+		s.facts.Pending[e.ID] = e.Seq
 		return
 	case e.Type == events.ConfigChanged:
-		s.config = e.Ref()
+		s.facts.Config = e.Ref()
 	case e.Type.IsRevision() && !e.Erased:
 		s.revise(e)
 	}
 	if e.Actor.Kind == events.ActorUser || e.Actor.Kind == events.ActorAgent {
-		s.receipts.add(e.ID, e.Seq)
+		s.facts.Receipts.add(e.ID, e.Seq)
 	}
 }
 
 func (s *State) revise(e *events.Event) {
 	if len(s.memories) == 0 {
-		s.inherited = e.Actor.Kind == events.ActorFile
+		s.facts.Inherited = e.Actor.Kind == events.ActorFile
 	}
 	old := s.memories[e.Key]
 	if _, noted := s.unsettled[e.Key]; !noted {
@@ -92,6 +100,12 @@ func (s *State) revise(e *events.Event) {
 	m := events.Apply(old, e)
 	s.memories[e.Key] = m
 	s.categories[m.Record.Category][m.Record.ID] = m
+	if old != nil && old.Active() {
+		s.active[old.Record.Category]--
+	}
+	if m.Active() {
+		s.active[m.Record.Category]++
+	}
 }
 
 // Settle brings matching and search up to date with the events applied.
@@ -105,7 +119,7 @@ func (s *State) Settle() {
 }
 
 // Seq returns the sequence number of the last event applied.
-func (s *State) Seq() uint64 { return s.seq }
+func (s *State) Seq() uint64 { return s.facts.Seq }
 
 // Memory returns the memory with the given key, or nil.
 func (s *State) Memory(key events.Key) *events.Memory { return s.memories[key] }
@@ -122,6 +136,9 @@ func (s *State) All() iter.Seq[*events.Memory] { return maps.Values(s.memories) 
 func (s *State) In(category events.Category) iter.Seq[*events.Memory] {
 	return maps.Values(s.categories[category])
 }
+
+// Active returns the number of active memories in a category.
+func (s *State) Active(category events.Category) int { return s.active[category] }
 
 // Sorted returns the memories that pass keep, by category and then by slug.
 func (s *State) Sorted(keep func(*events.Memory) bool) []*events.Memory {
@@ -140,21 +157,21 @@ func (s *State) Sorted(keep func(*events.Memory) bool) []*events.Memory {
 
 // Pending reports whether id is a proposal that has no answer yet.
 func (s *State) Pending(id events.ID) bool {
-	_, ok := s.pending[id]
+	_, ok := s.facts.Pending[id]
 	return ok
 }
 
 // FirstPending returns where a consumer of proposals has to start.
 func (s *State) FirstPending() uint64 {
-	first := s.seq + 1
-	for _, seq := range s.pending {
+	first := s.facts.Seq + 1
+	for _, seq := range s.facts.Pending {
 		first = min(first, seq)
 	}
 	return first
 }
 
 // ConfigChange returns the latest config.changed event, if there is one.
-func (s *State) ConfigChange() events.Ref { return s.config }
+func (s *State) ConfigChange() events.Ref { return s.facts.Config }
 
 // Inherited reports whether the store began with files that were there before the journal.
-func (s *State) Inherited() bool { return s.inherited }
+func (s *State) Inherited() bool { return s.facts.Inherited }

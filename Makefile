@@ -1,0 +1,51 @@
+PREFIX ?= $(HOME)/.local
+# A release sets VERSION, such as 1.2.3. Other builds are ordered by their commit's time.
+VERSION ?=
+COMMITTED := $(shell git log -1 --format=%ct 2>/dev/null)
+LDFLAGS := -s -w -X daybook/internal/version.release=$(VERSION) -X daybook/internal/version.committed=$(COMMITTED)
+LINT_VERSION := v2.15.0
+LINT := .cache/golangci-lint-$(LINT_VERSION)/golangci-lint
+COVER := $(CURDIR)/.cache/cover
+
+.PHONY: build demo install test e2e cover lint bench clean
+
+build:
+	CGO_ENABLED=0 go build -trimpath -ldflags '$(LDFLAGS)' -o bin/ ./cmd/...
+
+demo: build
+	bin/daybook demo
+
+install: build
+	mkdir -p '$(PREFIX)/bin'
+	install -m 755 bin/daybook bin/daybook-hook '$(PREFIX)/bin/'
+	'$(PREFIX)/bin/daybook' install
+	@case ":$$PATH:" in *':$(PREFIX)/bin:'*) ;; *) echo 'Add $(PREFIX)/bin to your PATH to run daybook yourself.' ;; esac
+
+# The tests run binaries that the test cache knows nothing of, hence -count=1.
+test:
+	go test -count=1 -timeout 30m $(TESTFLAGS) ./...
+
+e2e:
+	internal/e2e/run.sh
+
+cover:
+	rm -rf '$(COVER)' && mkdir -p '$(COVER)/data'
+	DAYBOOK_COVER_DIR='$(COVER)/data' go test -count=1 -timeout 30m -cover -covermode=atomic -coverpkg=./... ./... \
+		-args -test.gocoverdir='$(COVER)/data' > '$(COVER)/log' || { cat '$(COVER)/log'; exit 1; }
+	go tool covdata textfmt -i '$(COVER)/data' -o '$(COVER)/profile'
+	go tool cover -func '$(COVER)/profile' | tail -n 1
+
+lint: $(LINT)
+	go vet -tags e2e ./...
+	GOOS=darwin go vet ./cmd/...
+	GOOS=windows go vet ./cmd/...
+	$(LINT) run
+
+$(LINT):
+	GOBIN='$(CURDIR)/$(dir $(LINT))' go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)
+
+bench: build
+	go run ./tools/bench -bin bin $(BENCHFLAGS)
+
+clean:
+	rm -rf bin .cache

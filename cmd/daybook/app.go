@@ -1,0 +1,125 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"sync"
+
+	"daybook/events"
+	"daybook/internal/api"
+	"daybook/internal/client"
+	"daybook/internal/jsondoc"
+	"daybook/internal/plain"
+	"daybook/internal/project"
+	"daybook/internal/rpc"
+	"daybook/internal/terminal"
+)
+
+// app is what every command works with. Results go to standard output, all else to standard error.
+type app struct {
+	ctx     context.Context
+	json    bool
+	project func() (project.Project, error)
+
+	bar    terminal.Bar
+	warned map[string]bool
+}
+
+func newApp(ctx context.Context, dir string, json bool) *app {
+	return &app{
+		ctx: ctx, json: json, bar: terminal.Bar{Out: os.Stderr}, warned: map[string]bool{},
+		project: sync.OnceValues(func() (project.Project, error) { return project.Find(dir) }),
+	}
+}
+
+// call performs an operation of the project's service.
+func call[Request, Result any](a *app, op rpc.Op[Request, Result], request Request) (result Result, err error) {
+	p, err := a.project()
+	if err != nil {
+		return result, err
+	}
+	c := client.Client{Project: p, Listener: rpc.Listener{Warning: a.warn}}
+	if terminal.IsTerminal(os.Stderr) {
+		c.Listener.Progress = func(p rpc.Progress) { a.bar.Show(p.Task, p.Done, p.Total) }
+		defer a.bar.Clear()
+	}
+	return client.Call(a.ctx, c, op, request)
+}
+
+// caller identifies this process for one write. Without a project it is empty, and call says why.
+func (a *app) caller(reason string) api.Caller {
+	p, err := a.project()
+	if err != nil {
+		return api.Caller{}
+	}
+	c := api.NewCaller(p)
+	c.Reason = reason
+	return c
+}
+
+// onlyPerson refuses what an agent may not do on the user's behalf.
+func (a *app) onlyPerson(what string) error {
+	if a.caller("").Actor.Kind == events.ActorAgent {
+		return fmt.Errorf("only a person may %s; run this in a terminal of your own", what)
+	}
+	return nil
+}
+
+// warn says each thing once, however many calls a command makes.
+func (a *app) warn(text string) {
+	if !a.warned[text] {
+		a.warned[text] = true
+		a.bar.Clear()
+		fmt.Fprintln(os.Stderr, "warning:", plain.Line(text))
+	}
+}
+
+// say prints a line of the result for people.
+func say(text string) { fmt.Println(plain.Text(text)) }
+
+// hint prints a line that is no part of the result.
+func hint(text string) { fmt.Fprintln(os.Stderr, plain.Text(text)) }
+
+// emit prints a result as JSON if that was asked for, and else calls human.
+func emit[T any](a *app, result T, human func()) error {
+	if !a.json {
+		human()
+		return nil
+	}
+	data, err := jsondoc.Format(result)
+	if err == nil {
+		_, err = os.Stdout.Write(data)
+	}
+	return err
+}
+
+// readRecord reads a file, or standard input for "" and "-". It stops just past the limit.
+func readRecord(path string) ([]byte, error) {
+	in := os.Stdin
+	if path != "" && path != "-" {
+		f, err := os.Open(path)
+		if err != nil {
+			return nil, err
+		}
+		defer f.Close()
+		in = f
+	} else if path == "" && terminal.IsTerminal(in) {
+		hint("Reading from the terminal; end with Ctrl-D. See --help for other ways.")
+	}
+	data, err := io.ReadAll(io.LimitReader(in, events.MaxRecordBytes+1))
+	if len(data) > events.MaxRecordBytes {
+		return nil, events.ErrTooLarge
+	}
+	return data, err
+}
+
+// categoryFlag accepts a category by any of its names.
+type categoryFlag events.Category
+
+func (c *categoryFlag) UnmarshalText(text []byte) error {
+	category, err := events.ParseCategory(string(text))
+	*c = categoryFlag(category)
+	return err
+}

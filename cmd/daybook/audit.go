@@ -1,0 +1,131 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+
+	"daybook/events"
+	"daybook/internal/api"
+	"daybook/internal/clock"
+	"daybook/internal/jsondoc"
+	"daybook/internal/plain"
+	"daybook/internal/terminal"
+	"daybook/projections/audit"
+)
+
+type auditCmd struct {
+	ID      string   `arg:"" optional:"" help:"Only this memory."`
+	Type    []string `placeholder:"TYPE" help:"Only these events: memory.retired, just retired, or a family such as memory."`
+	Actor   string   `placeholder:"ACTOR" help:"Only this kind (user, agent, consumer, file), name, or kind:name."`
+	Session string   `placeholder:"ID" help:"Only this session."`
+	Since   string   `placeholder:"POINT" help:"From this sequence number, date, time or age."`
+	Until   string   `placeholder:"POINT" help:"Up to this one."`
+	Follow  bool     `short:"f" help:"Keep printing events as they happen."`
+}
+
+func (auditCmd) Help() string {
+	return examples(`audit --type memory.retired`, `audit use-postgres`, `audit --actor agent --since 2d`, `audit --follow --json`)
+}
+
+func (c *auditCmd) Run(a *app) error {
+	request, err := c.request()
+	if err != nil {
+		return err
+	}
+	table := terminal.NewTable(os.Stdout, "SEQ", "WHEN", "EVENT", "WHO", "MEMORY", "WHY")
+	for found := false; ; {
+		page, err := call(a, api.Audit, request)
+		if c.Follow && errors.Is(err, context.Canceled) {
+			return nil
+		} else if err != nil {
+			return err
+		}
+		if len(page.Lines) > 0 {
+			found = true
+			if err := printAudit(a, table, page.Lines); err != nil {
+				return err
+			}
+		}
+		if page.Done && !c.Follow || request.To > 0 && page.Next > request.To {
+			if !found && !a.json {
+				hint("No events match.")
+			}
+			return nil
+		}
+		request.From, request.Wait = page.Next, page.Done
+	}
+}
+
+func (c *auditCmd) request() (api.AuditRequest, error) {
+	since, sinceErr := api.ParsePoint(c.Since, clock.Now(), api.StartOfDay)
+	until, untilErr := api.ParsePoint(c.Until, clock.Now(), api.EndOfDay)
+	types, err := eventTypes(c.Type)
+	return api.AuditRequest{
+		ID: c.ID, From: since.Seq, To: until.Seq,
+		Filter: audit.Filter{Types: types, Actor: c.Actor, Session: c.Session, Since: since.Time, Until: until.Time},
+	}, cmp.Or(sinceErr, untilErr, err)
+}
+
+// eventTypes refuses a name that matches nothing, since an empty trail would look like an answer.
+func eventTypes(names []string) (types []events.Type, err error) {
+	for _, name := range names {
+		name, before := strings.TrimRight(strings.ToLower(name), ".*"), len(types)
+		var known []string
+		for _, t := range events.Types() {
+			known = append(known, string(t))
+			if name == string(t) || slices.Contains(strings.Split(string(t), "."), name) {
+				types = append(types, t)
+			}
+		}
+		if len(types) == before {
+			return nil, fmt.Errorf("unknown event type %q; the types are %s", name, strings.Join(known, ", "))
+		}
+	}
+	return types, nil
+}
+
+func printAudit(a *app, table *terminal.Table, lines []audit.Line) error {
+	if a.json {
+		var out []byte
+		for _, line := range lines {
+			data, err := jsondoc.Line(line)
+			if err != nil {
+				return err
+			}
+			out = append(out, data...)
+		}
+		_, err := os.Stdout.Write(out)
+		return err
+	}
+	for _, line := range lines {
+		table.Row(strconv.FormatUint(line.Seq, 10), localTime(line.Time), string(line.Type), line.Actor.String(), cmp.Or(line.Memory, "-"), why(line))
+	}
+	return table.Flush()
+}
+
+func why(line audit.Line) string {
+	var notes []string
+	if line.Rule != "" {
+		notes = append(notes, "rule "+string(line.Rule))
+	}
+	if line.CauseSeq > 0 {
+		notes = append(notes, fmt.Sprintf("caused by %d", line.CauseSeq))
+	}
+	if line.Author != nil {
+		notes = append(notes, "from "+line.Author.String())
+	}
+	text := line.Reason
+	if text == "" && line.Memory == "" && line.Title != "" {
+		text = `"` + plain.Clip(line.Title, 60) + `"`
+	}
+	if len(notes) > 0 {
+		text += " (" + strings.Join(notes, ", ") + ")"
+	}
+	return text
+}

@@ -1,0 +1,113 @@
+package main
+
+import (
+	"os"
+	"slices"
+
+	"daybook/events"
+	"daybook/internal/api"
+	"daybook/internal/config"
+	"daybook/internal/terminal"
+)
+
+type configCmd struct {
+	User bool `help:"Use your own settings, which hold for every project."`
+
+	List configListCmd `cmd:"" default:"1" help:"List every key with its value and where that comes from."`
+	Get  configGetCmd  `cmd:"" help:"Print one value."`
+	Set  configSetCmd  `cmd:"" help:"Set one value."`
+}
+
+func (configCmd) Help() string {
+	return examples(`config list`, `config set categories.session_summary.max_retained 10`, `config set --user retrieval.max_inject 2`)
+}
+
+// load returns the settings of the chosen scope, after saying what is wrong with them.
+func (c *configCmd) load(a *app) (*config.Config, error) {
+	p, err := a.project()
+	if err != nil {
+		return nil, err
+	}
+	cfg := config.For(p.Root).Load()
+	if c.User {
+		cfg = config.For(p.Root).LoadUser()
+	}
+	for _, warning := range slices.Concat(cfg.Warnings, cfg.Remarks) {
+		a.warn(warning)
+	}
+	return cfg, nil
+}
+
+type configListCmd struct{}
+
+func (configListCmd) Run(a *app, parent *configCmd) error {
+	cfg, err := parent.load(a)
+	if err != nil {
+		return err
+	}
+	settings := cfg.Settings()
+	return emit(a, settings, func() {
+		t := terminal.NewTable(os.Stdout, "KEY", "FROM", "VALUE")
+		for _, s := range settings {
+			value := string(s.Value)
+			if s.Ignored != "" {
+				value += " (ignored: " + s.Ignored + ")"
+			}
+			t.Row(s.Key, string(s.Source), value)
+		}
+		_ = t.Flush()
+	})
+}
+
+type configGetCmd struct {
+	Key string `arg:""`
+}
+
+func (c *configGetCmd) Run(a *app, parent *configCmd) error {
+	cfg, err := parent.load(a)
+	if err != nil {
+		return err
+	}
+	setting, err := cfg.Get(c.Key)
+	if err != nil {
+		return err
+	}
+	return printSetting(a, setting, string(setting.Value))
+}
+
+type configSetCmd struct {
+	Key   string `arg:""`
+	Value string `arg:""`
+}
+
+func (c *configSetCmd) Run(a *app, parent *configCmd) error {
+	p, err := a.project()
+	if err != nil {
+		return err
+	}
+	caller, scope := a.caller(""), config.ScopeProject
+	if parent.User {
+		scope = config.ScopeUser
+		if err := a.onlyPerson("change the user's settings"); err != nil {
+			return err
+		}
+	}
+	setting, err := config.For(p.Root).Set(scope, c.Key, c.Value)
+	if err != nil {
+		return err
+	}
+	if scope == config.ScopeProject {
+		change := events.Setting{Key: setting.Key, Value: string(setting.Value)}
+		if _, err := call(a, api.Configure, api.ConfigureRequest{Caller: caller, Setting: change}); err != nil {
+			a.warn("the change was made, but not recorded in the journal: " + err.Error())
+		}
+	}
+	return printSetting(a, setting, setting.Key+" = "+string(setting.Value))
+}
+
+func printSetting(a *app, s config.Setting, line string) error {
+	if s.Ignored != "" {
+		a.warn(s.Key + " is ignored: " + s.Ignored)
+	}
+	return emit(a, s, func() { say(line) })
+}

@@ -1,0 +1,32 @@
+package main
+
+import (
+	"daybook/hooks/plugin"
+	"daybook/internal/service"
+)
+
+type installCmd struct {
+	Folder string `name:"dir" placeholder:"DIR" type:"path" help:"Only write the plugin into DIR, for claude --plugin-dir."`
+}
+
+func (installCmd) Help() string {
+	return "Safe to repeat. After an upgrade the plugin's files refresh themselves.\n\n" + examples(`install`, `install --dir ./plugin`)
+}
+
+func (c *installCmd) Run(a *app) error {
+	build, err := service.PluginBuild()
+	if err != nil {
+		return err
+	}
+	var report plugin.Report
+	if c.Folder == "" {
+		report, err = plugin.Install(a.ctx, service.PluginDir(), build)
+	} else {
+		report = plugin.Report{Dir: c.Folder, Done: []string{"Wrote the plugin to " + c.Folder + ". Load it with claude --plugin-dir."}}
+		err = plugin.Write(c.Folder, build)
+	}
+	if err != nil {
+		return err
+	}
+	return emit(a, report, func() { say(report.String()) })
+}

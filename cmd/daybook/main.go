@@ -1,0 +1,97 @@
+// Command daybook is project memory for Claude Code, kept as a journal.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/alecthomas/kong"
+
+	"daybook/internal/plain"
+	"daybook/internal/version"
+)
+
+type cli struct {
+	Dir     string           `name:"project" short:"C" placeholder:"DIR" help:"Act on the project around DIR."`
+	JSON    bool             `help:"Print the result as JSON."`
+	Version kong.VersionFlag `help:"Print the version."`
+
+	Save      saveCmd      `cmd:"" group:"Memories" help:"Save a memory from one sentence, or from a JSON record."`
+	Update    updateCmd    `cmd:"" group:"Memories" help:"Change some fields of a memory."`
+	Edit      editCmd      `cmd:"" group:"Memories" help:"Change a memory in your editor."`
+	Retire    retireCmd    `cmd:"" group:"Memories" help:"Stop recalling a memory that no longer holds."`
+	Restore   restoreCmd   `cmd:"" group:"Memories" help:"Bring back a retired memory."`
+	Archive   archiveCmd   `cmd:"" group:"Memories" help:"Stop recalling a memory, but keep its file for good."`
+	Unarchive unarchiveCmd `cmd:"" group:"Memories" help:"Bring back an archived memory."`
+	Show      showCmd      `cmd:"" group:"Memories" help:"Print one memory."`
+	List      listCmd      `cmd:"" group:"Memories" help:"List memories."`
+	Search    searchCmd    `cmd:"" group:"Memories" help:"Find memories by what they say."`
+
+	Audit   auditCmd   `cmd:"" group:"Journal" help:"Show who did what, when and why."`
+	Replay  replayCmd  `cmd:"" group:"Journal" help:"Rebuild the index and the files from the journal."`
+	Enforce enforceCmd `cmd:"" group:"Journal" help:"Retire memories that are over their limits."`
+	GC      gcCmd      `cmd:"" group:"Journal" help:"Clean long-retired memories out of the files."`
+
+	Status statusCmd `cmd:"" group:"Service" help:"Show how this project's memory is doing."`
+	Wait   waitCmd   `cmd:"" group:"Service" help:"Return once all background work has caught up."`
+	Serve  serveCmd  `cmd:"" group:"Service" help:"Run the service in the foreground. Other commands start it by themselves."`
+	Stop   stopCmd   `cmd:"" group:"Service" help:"Stop this project's service."`
+
+	Install   installCmd   `cmd:"" group:"Setup" help:"Add the plugin to Claude Code."`
+	Uninstall uninstallCmd `cmd:"" group:"Setup" help:"Remove the plugin and stop the services. Memories stay."`
+	Config    configCmd    `cmd:"" group:"Setup" help:"Read and change settings."`
+	Disable   disableCmd   `cmd:"" group:"Setup" help:"Turn the hooks off in this project."`
+	Enable    enableCmd    `cmd:"" group:"Setup" help:"Turn the hooks on in this project."`
+	Projects  projectsCmd  `cmd:"" group:"Setup" help:"List the projects that have a memory."`
+	Demo      demoCmd      `cmd:"" group:"Setup" help:"See daybook at work in a scratch project."`
+}
+
+var description = "Project memory for Claude Code, kept as a journal.\n\n" + examples(
+	`save -c decision "Use PostgreSQL because we need transactions"`,
+	`search postgres`,
+	`audit --type memory.retired`,
+)
+
+// examples formats command lines for a help page.
+func examples(lines ...string) string {
+	text := "Examples:\n"
+	for _, line := range lines {
+		text += "\n\tdaybook " + line
+	}
+	return text
+}
+
+func main() {
+	var c cli
+	args := os.Args[1:]
+	if len(args) == 0 {
+		args = []string{"--help"}
+	}
+	parser := kong.Must(&c,
+		kong.Name("daybook"),
+		kong.Description(description),
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true, NoExpandSubcommands: true}),
+		kong.Vars{"version": "daybook " + version.Current().String()},
+	)
+	parsed, err := parser.Parse(args)
+	if err != nil {
+		fail(2, fmt.Errorf(`%w; see "daybook --help"`, err))
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop) // a second signal ends the process
+	switch err := parsed.Run(newApp(ctx, c.Dir, c.JSON)); {
+	case errors.Is(err, context.Canceled):
+		os.Exit(130)
+	case err != nil:
+		fail(1, err)
+	}
+}
+
+func fail(code int, err error) {
+	fmt.Fprintln(os.Stderr, "daybook:", plain.Text(err.Error()))
+	os.Exit(code)
+}

@@ -1,0 +1,72 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"strings"
+
+	"daybook/events"
+	"daybook/internal/api"
+)
+
+type saveCmd struct {
+	Input    []string     `arg:"" optional:"" name:"file|text" help:"A JSON record's file, or - for standard input. With --category, the sentence to save."`
+	Category categoryFlag `short:"c" placeholder:"CATEGORY" help:"decision, constraint, preference, runbook, tech_debt or session_summary."`
+	Tags     []string     `short:"t" placeholder:"TAG" help:"Tags to add."`
+	Force    bool         `help:"Save it even if it matches a retired or archived memory."`
+}
+
+func (saveCmd) Help() string {
+	return examples(
+		`save -c decision "Use PostgreSQL because we need transactions"`,
+		`save -c constraint -t api,limits "The carrier API allows 120 requests a minute"`,
+		`save record.json`,
+	)
+}
+
+func (c *saveCmd) Run(a *app) error {
+	r := api.SaveRequest{Caller: a.caller(""), Category: events.Category(c.Category), Tags: c.Tags, Force: c.Force}
+	input := strings.Join(c.Input, " ")
+	switch {
+	case len(input) > events.MaxRecordBytes:
+		return events.ErrTooLarge
+	case c.Category != "" && len(c.Input) > 0 && input != "-":
+		r.Sentence = input
+	default:
+		var err error
+		if r.Record, err = readRecord(input); errors.Is(err, fs.ErrNotExist) {
+			return fmt.Errorf("%w; to save a sentence, give its category with -c", err)
+		} else if err != nil {
+			return err
+		}
+	}
+	result, err := call(a, api.Save, r)
+	return written(a, "save", result, err)
+}
+
+// written reports the outcome of a write. what names the command in errors.
+func written(a *app, what string, w api.Written, err error) error {
+	if err != nil {
+		return fmt.Errorf("%s: %w", what, err)
+	}
+	if len(w.Redacted) > 0 {
+		a.warn("a secret was redacted before anything was stored: " + strings.Join(w.Redacted, ", "))
+	}
+	err = emit(a, w, func() {
+		switch w.Status {
+		case api.StatusRejected:
+		case api.StatusPending:
+			say(`pending: the journal has it, and "daybook wait" returns once it is filed`)
+		default:
+			say(fmt.Sprintf("%s %s/%s (revision %d)", strings.ReplaceAll(w.Status, "_", " "), w.Category, w.ID, w.Revision))
+		}
+		if len(w.Similar) > 0 {
+			say("similar: " + strings.Join(w.Similar, ", "))
+		}
+	})
+	if w.Status == api.StatusRejected {
+		return fmt.Errorf("%s: rejected: %s", what, w.Reason)
+	}
+	return err
+}

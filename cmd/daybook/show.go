@@ -1,0 +1,63 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"strings"
+
+	"daybook/internal/api"
+	"daybook/internal/plain"
+	"daybook/internal/terminal"
+)
+
+type showCmd struct {
+	ID string `arg:"" help:"The memory: its id, or category/id."`
+}
+
+func (showCmd) Help() string {
+	return examples(`show use-postgres`, `show decision/use-postgres --json`)
+}
+
+func (c *showCmd) Run(a *app) error {
+	shown, err := call(a, api.Show, api.ShowRequest{ID: c.ID})
+	if err != nil {
+		return err
+	}
+	return emit(a, shown, func() { printMemory(shown) })
+}
+
+func printMemory(shown api.Shown) {
+	r := shown.Record
+	say(plain.Line(r.Title))
+	say(fmt.Sprintf("%s, %s, revision %d\n", r.Name(), r.Status, shown.Revision))
+	t := terminal.NewTable(os.Stdout)
+	field := func(name string, values ...string) {
+		for _, value := range values {
+			if value != "" && len(values) > 1 {
+				value = "- " + value
+			}
+			for line := range strings.Lines(value) {
+				t.Row(strings.ReplaceAll(name, "_", " "), line)
+				name = ""
+			}
+		}
+	}
+	for _, section := range r.Sections() {
+		field(section.Name, section.Lines...)
+	}
+	t.Row("")
+	field("tags", strings.Join(r.Topics(), ", "))
+	field("cues", strings.Join(shown.Cues, ", "))
+	field("files", r.RelatedFiles...)
+	if r.Confidence != nil {
+		field("confidence", fmt.Sprint(*r.Confidence))
+	}
+	field("created", localTime(r.CreatedAt))
+	field("updated", localTime(r.UpdatedAt))
+	if since := cmp.Or(r.RetiredAt, r.ArchivedAt); since != "" {
+		field(string(r.Status), localTime(since)+": "+cmp.Or(r.RetiredReason, r.ArchivedReason))
+	}
+	field("view", shown.Path)
+	_ = t.Flush()
+}

@@ -1,0 +1,75 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"strings"
+
+	"daybook/events"
+	"daybook/hooks"
+	"daybook/internal/api"
+	"daybook/internal/plain"
+	"daybook/internal/terminal"
+)
+
+type statusCmd struct{}
+
+func (statusCmd) Help() string { return examples(`status`, `status --json`) }
+
+func (statusCmd) Run(a *app) error {
+	status, err := call(a, api.Report, api.None{})
+	if err != nil {
+		return err
+	}
+	if p, _ := a.project(); p.StrayStore() != "" {
+		status.Warnings = append(status.Warnings, hooks.StrayStore(p))
+	}
+	err = emit(a, status, func() { printStatus(status) })
+	for _, warning := range status.Warnings {
+		a.warn(warning)
+	}
+	return err
+}
+
+func printStatus(s api.Status) {
+	t := terminal.NewTable(os.Stdout)
+	t.Row("project", s.Project)
+	if !s.Enabled {
+		t.Row("hooks", `off; "daybook enable" turns them on`)
+	}
+	t.Row("memories", fmt.Sprintf("%d active, %d retired, %d archived", s.Counts.Active, s.Counts.Retired, s.Counts.Archived))
+	var active []string
+	for _, category := range events.Categories() {
+		if n := s.Counts.Categories[category]; n > 0 {
+			active = append(active, fmt.Sprintf("%s %d", category.Folder(), n))
+		}
+	}
+	if len(active) > 0 {
+		t.Row("", strings.Join(active, ", "))
+	}
+	t.Row("journal", plain.Count(int(s.Journal.Seq), "event", "events")+" in "+s.Journal.Dir)
+	t.Row("backup", s.Journal.Backup)
+	t.Row("service", fmt.Sprintf("process %d, version %s", s.Service.PID, s.Service.Version))
+	for _, c := range s.Consumers {
+		state := fmt.Sprintf("lag %d", c.Lag)
+		if c.Error != "" {
+			state += ", last error: " + c.Error
+		}
+		t.Row(c.Name, state)
+	}
+
+	const shown = 10
+	if len(s.Drift) == 0 {
+		t.Row("files", "match the journal")
+	} else {
+		t.Row("files", "drift in "+plain.Count(len(s.Drift), "place", "places")+`; "daybook replay" rewrites the views`)
+	}
+	for i, p := range s.Drift {
+		if i == shown {
+			t.Row("", `... "daybook replay --check" lists all`)
+			break
+		}
+		t.Row("", p.String())
+	}
+	_ = t.Flush()
+}

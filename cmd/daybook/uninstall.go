@@ -1,0 +1,98 @@
+package main
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"daybook/hooks/plugin"
+	"daybook/internal/api"
+	"daybook/internal/client"
+	"daybook/internal/project"
+	"daybook/internal/service"
+	"daybook/internal/terminal"
+)
+
+type uninstallCmd struct {
+	Purge bool `help:"Also delete every journal, the backups and your settings. The memories' files stay, but their history is lost."`
+}
+
+func (uninstallCmd) Help() string { return examples(`uninstall`) }
+
+func (c *uninstallCmd) Run(a *app) (err error) {
+	var result struct {
+		plugin.Report
+		Projects []knownProject `json:"projects"`
+		Purged   bool           `json:"purged"`
+	}
+	if result.Purged = c.Purge; c.Purge {
+		if err := confirmPurge(a); err != nil {
+			return err
+		}
+	}
+	if result.Projects, err = knownProjects(); err != nil {
+		return err
+	}
+	if result.Report, err = plugin.Uninstall(a.ctx, service.PluginDir()); err != nil {
+		return err
+	}
+	for i, p := range result.Projects {
+		if p.Exists {
+			err = errors.Join(err, c.leave(a, p.found))
+			result.Projects[i].Running = client.Running(p.Journal)
+		}
+	}
+	if c.Purge && err == nil {
+		err = errors.Join(os.RemoveAll(project.DataDir()), os.RemoveAll(filepath.Dir(project.UserConfig())))
+	}
+	if err != nil {
+		return err
+	}
+	return emit(a, result, func() {
+		say(result.String())
+		c.printWhere(result.Projects)
+	})
+}
+
+// leave stops a project's service. A purge first makes sure that the files hold every memory.
+func (c *uninstallCmd) leave(a *app, p project.Project) error {
+	if _, err := os.Stat(p.JournalDir); err == nil && c.Purge {
+		if _, err := client.Call(a.ctx, client.Client{Project: p}, api.Replay, api.ReplayRequest{}); err != nil {
+			return fmt.Errorf("%s keeps its journal, since its files could not be written: %w", p.Root, err)
+		}
+	}
+	if _, err := client.Stop(p.JournalDir); err != nil || !c.Purge {
+		return err
+	}
+	return os.RemoveAll(p.JournalDir)
+}
+
+func (c *uninstallCmd) printWhere(known []knownProject) {
+	say("\nYour memories stay where they are:")
+	for _, p := range known {
+		if !p.Exists || !project.HasStore(p.Path) {
+			continue
+		}
+		say("  " + filepath.Join(p.Path, project.MemoryDir))
+		if !c.Purge {
+			say("    journal: " + p.Journal)
+		}
+	}
+	if !c.Purge {
+		say("  backups: " + project.BackupDir())
+	}
+}
+
+func confirmPurge(a *app) error {
+	if err := a.onlyPerson("purge"); err != nil || !terminal.IsTerminal(os.Stdin) {
+		return err
+	}
+	fmt.Fprint(os.Stderr, "Delete the history of every project's memory, and its backups? [y/N] ")
+	if answer, _ := bufio.NewReader(os.Stdin).ReadString('\n'); !strings.HasPrefix(strings.ToLower(answer), "y") {
+		return errors.New("nothing was changed")
+	}
+	return nil
+}

@@ -1,0 +1,96 @@
+// Package hooks is the service's side of Claude Code's hooks: it decides what the model and the user
+// hear at each event. The hook's own process only relays.
+//
+// Stored text reaches the model escaped and marked as data, and never past the host's size cap.
+package hooks
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"sync"
+	"time"
+
+	"daybook/internal/api/hookapi"
+	"daybook/internal/clock"
+	"daybook/internal/ledger"
+	"daybook/internal/plain"
+	"daybook/internal/project"
+)
+
+const (
+	// liveFor is how long after its last event a session counts as still going on.
+	liveFor    = time.Hour
+	maxNotices = 5
+)
+
+// A Handler answers the hooks of all sessions of one project. It is safe for concurrent use.
+type Handler struct {
+	ledger    *ledger.Ledger
+	housekeep func(ctx context.Context, pluginRoot string)
+
+	mu   sync.Mutex
+	seen map[string]time.Time // each session's last event
+}
+
+// New returns a Handler. It calls housekeep whenever a session starts.
+func New(l *ledger.Ledger, housekeep func(ctx context.Context, pluginRoot string)) *Handler {
+	return &Handler{ledger: l, housekeep: housekeep, seen: map[string]time.Time{}}
+}
+
+// Handle answers one event.
+func (h *Handler) Handle(ctx context.Context, r *hookapi.Request) (out hookapi.Output, err error) {
+	h.mu.Lock()
+	h.seen[r.Input.Session] = clock.Now()
+	h.mu.Unlock()
+
+	var forModel string
+	switch r.Input.Event {
+	case hookapi.SessionStart:
+		err = h.start(ctx, r)
+	case hookapi.UserPromptSubmit:
+		forModel = h.recall(&r.Input)
+	}
+	if forModel != "" {
+		out.Specific = &hookapi.Specific{Event: r.Input.Event, AdditionalContext: forModel}
+	}
+	if r.Input.Speaks() && err == nil {
+		out.SystemMessage = h.notices()
+	}
+	return out, err
+}
+
+// Live reports whether a session is still going on.
+func (h *Handler) Live(session string) bool {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return clock.Now().Sub(h.seen[session]) < liveFor
+}
+
+func (h *Handler) start(ctx context.Context, r *hookapi.Request) error {
+	if err := h.ledger.Look(ctx); err != nil {
+		return err
+	}
+	h.housekeep(ctx, r.PluginRoot)
+	for _, warning := range h.ledger.Config().Warnings {
+		h.ledger.TellOnce(warning)
+	}
+	if p, err := project.Find(r.Launch); err == nil && p.StrayStore() != "" {
+		h.ledger.TellOnce(StrayStore(p))
+	}
+	return nil
+}
+
+// StrayStore tells the user what to do about p.StrayStore.
+func StrayStore(p project.Project) string {
+	return fmt.Sprintf("%s is a claude-memory store that daybook does not read, since the project has one memory. "+
+		"Move its category folders into %s/%s to adopt them.", p.StrayStore(), p.Root, project.MemoryDir)
+}
+
+func (h *Handler) notices() string {
+	texts := h.ledger.Notices.Take(maxNotices)
+	for i, text := range texts {
+		texts[i] = "daybook: " + plain.Clip(plain.Line(text), 1000)
+	}
+	return strings.Join(texts, "\n")
+}

@@ -1,0 +1,55 @@
+package api
+
+import (
+	"cmp"
+	"os"
+	"os/user"
+	"path/filepath"
+
+	"gopkg.in/ini.v1"
+
+	"daybook/events"
+	"daybook/internal/plain"
+	"daybook/internal/project"
+)
+
+// NewCaller describes this process, for one request. A process that Claude Code started is an agent.
+func NewCaller(p project.Project) Caller {
+	c := Caller{Worktree: p.Worktree, Origin: OriginOf(p)}
+	if os.Getenv("CLAUDECODE") != "" {
+		c.Actor = events.Actor{Kind: events.ActorAgent, Name: "claude", Session: label(os.Getenv("CLAUDE_CODE_SESSION_ID"))}
+	} else {
+		c.Actor = events.Actor{Kind: events.ActorUser, Name: label(userName(p))}
+	}
+	return c.Again()
+}
+
+// OriginOf returns the branch, commit and folder in which p was found.
+func OriginOf(p project.Project) events.Origin {
+	branch, commit := p.Head()
+	origin := events.Origin{Branch: label(branch), Commit: label(commit)}
+	if folder, err := filepath.Rel(p.Worktree, p.Launch); err == nil && folder != "." {
+		origin.Folder = filepath.ToSlash(folder)
+	}
+	return origin
+}
+
+func label(s string) string { return plain.Clip(plain.Line(s), 200) }
+
+// userName returns the name that git would put on a commit, else the login name.
+func userName(p project.Project) string {
+	var name string
+	options := ini.LoadOptions{Insensitive: true, AllowBooleanKeys: true, SkipUnrecognizableLines: true}
+	for _, path := range p.GitConfigs() {
+		if file, err := ini.LoadSources(options, path); err == nil {
+			name = cmp.Or(file.Section("user").Key("name").String(), name)
+		}
+	}
+	if name = cmp.Or(os.Getenv("GIT_AUTHOR_NAME"), name); name != "" {
+		return name
+	}
+	if u, err := user.Current(); err == nil {
+		return u.Username
+	}
+	return os.Getenv("USER")
+}

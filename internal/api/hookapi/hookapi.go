@@ -1,0 +1,83 @@
+// Package hookapi is the one operation that daybook-hook uses. It stands apart from package api so
+// that the hook links nothing else.
+package hookapi
+
+import (
+	"time"
+
+	"daybook/internal/rpc"
+)
+
+// Hook answers one event of Claude Code.
+const Hook rpc.Op[Request, Output] = "hook"
+
+// The events that daybook acts on.
+const (
+	SessionStart       = "SessionStart"
+	UserPromptSubmit   = "UserPromptSubmit"
+	PreToolUse         = "PreToolUse"
+	PostToolUse        = "PostToolUse"
+	PostToolUseFailure = "PostToolUseFailure"
+	SubagentStart      = "SubagentStart"
+	Stop               = "Stop"
+	PreCompact         = "PreCompact"
+	SessionEnd         = "SessionEnd"
+)
+
+// Input is the part of Claude Code's hook payload that daybook reads.
+type Input struct {
+	Event      string `json:"hook_event_name"`
+	Session    string `json:"session_id"`
+	Cwd        string `json:"cwd"`
+	Transcript string `json:"transcript_path,omitempty"`
+	AgentID    string `json:"agent_id,omitempty"` // in a subagent
+	AgentType  string `json:"agent_type,omitempty"`
+
+	Source string `json:"source,omitempty"` // of SessionStart: startup, resume, clear or compact
+	Prompt string `json:"prompt,omitempty"`
+
+	Tool      string    `json:"tool_name,omitempty"`
+	ToolUse   string    `json:"tool_use_id,omitempty"`
+	ToolInput ToolInput `json:"tool_input,omitzero"`
+	Error     string    `json:"error,omitempty"` // of a tool that failed
+
+	StopHookActive bool   `json:"stop_hook_active,omitempty"`
+	LastMessage    string `json:"last_assistant_message,omitempty"`
+}
+
+// ToolInput is the part of a tool's arguments that daybook reads.
+type ToolInput struct {
+	File     string `json:"file_path,omitempty"`
+	Notebook string `json:"notebook_path,omitempty"`
+	Command  string `json:"command,omitempty"`
+}
+
+// Speaks reports whether the user is waiting at this event and can be told things.
+func (in *Input) Speaks() bool { return in.Event == SessionStart || in.Event == UserPromptSubmit }
+
+// Deadline returns how long the hook may take.
+func (in *Input) Deadline() time.Duration {
+	if in.Speaks() {
+		return 2 * time.Second
+	}
+	return 500 * time.Millisecond
+}
+
+// A Request is an event and what only the hook's process knows about it.
+type Request struct {
+	Input      Input  `json:"input"`
+	Launch     string `json:"launch"` // the session's launch directory
+	PluginRoot string `json:"plugin_root,omitempty"`
+}
+
+// Output is what the hook prints, in Claude Code's form. The zero Output prints nothing.
+type Output struct {
+	Specific      *Specific `json:"hookSpecificOutput,omitempty"`
+	SystemMessage string    `json:"systemMessage,omitempty"` // for the user; the model never sees it
+}
+
+// Specific is the part of Output that reaches the model.
+type Specific struct {
+	Event             string `json:"hookEventName"`
+	AdditionalContext string `json:"additionalContext,omitempty"`
+}

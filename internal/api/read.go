@@ -1,0 +1,74 @@
+package api
+
+import (
+	"daybook/events"
+	"daybook/internal/rpc"
+	"daybook/projections/audit"
+)
+
+// Operations that only read.
+const (
+	Show   rpc.Op[ShowRequest, Shown]            = "show"
+	List   rpc.Op[Selection, []*events.Record]   = "list"
+	Search rpc.Op[SearchRequest, []SearchResult] = "search"
+	Audit  rpc.Op[AuditRequest, AuditPage]       = "audit"
+)
+
+// A ShowRequest names a memory.
+type ShowRequest struct {
+	ID string `json:"id"`
+	// Fresh takes in an edit of its file first, for a caller that is about to change it.
+	Fresh bool `json:"fresh,omitempty"`
+}
+
+// Shown is one memory.
+type Shown struct {
+	Record   *events.Record `json:"record"`
+	Revision int            `json:"revision"`
+	Path     string         `json:"path,omitempty"` // of its view, from the project's root; none once cleaned
+	Cues     []string       `json:"cues,omitempty"`
+}
+
+// A Selection chooses memories. An empty field chooses all.
+type Selection struct {
+	Status   events.Status   `json:"status,omitempty"`
+	Category events.Category `json:"category,omitempty"`
+}
+
+// Has reports whether m is selected.
+func (s Selection) Has(m *events.Memory) bool {
+	return (s.Status == "" || m.Record.Status == s.Status) && (s.Category == "" || m.Record.Category == s.Category)
+}
+
+// A SearchRequest ranks the selected memories.
+type SearchRequest struct {
+	Among Selection `json:"among"`
+	Query string    `json:"query"`
+	Limit int       `json:"limit"`
+}
+
+// A SearchResult is one memory that a search found.
+type SearchResult struct {
+	ID       string          `json:"id"`
+	Category events.Category `json:"category"`
+	Title    string          `json:"title"`
+	Score    float64         `json:"score"`
+	Snippet  string          `json:"snippet"`
+	Status   events.Status   `json:"status"`
+}
+
+// An AuditRequest asks for the next lines of the audit trail.
+type AuditRequest struct {
+	ID     string       `json:"id,omitempty"` // only this memory
+	Filter audit.Filter `json:"filter"`
+	From   uint64       `json:"from,omitempty"`
+	To     uint64       `json:"to,omitempty"`   // zero for the head
+	Wait   bool         `json:"wait,omitempty"` // for a while, if From is past the head
+}
+
+// An AuditPage is some lines, and where the next page starts.
+type AuditPage struct {
+	Lines []audit.Line `json:"lines"`
+	Next  uint64       `json:"next"`
+	Done  bool         `json:"done"` // nothing more has been written yet
+}

@@ -1,0 +1,80 @@
+package api
+
+import (
+	"daybook/events"
+	"daybook/internal/rpc"
+	"daybook/projections/views"
+)
+
+// Operations on the service and the store as a whole.
+const (
+	Report rpc.Op[None, Status]            = "status"
+	Wait   rpc.Op[None, Settled]           = "wait"
+	Replay rpc.Op[ReplayRequest, Replayed] = "replay"
+)
+
+// Status is how a project's memory is doing.
+type Status struct {
+	Project   string           `json:"project"`
+	Enabled   bool             `json:"enabled"`
+	Journal   JournalStatus    `json:"journal"`
+	Service   ServiceStatus    `json:"service"`
+	Counts    Counts           `json:"counts"`
+	Consumers []ConsumerStatus `json:"consumers"`
+	Capture   CaptureStatus    `json:"capture"`
+	Drift     []views.Problem  `json:"drift"`
+	Warnings  []string         `json:"warnings"`
+}
+
+// JournalStatus says where the journal is and how long.
+type JournalStatus struct {
+	Dir    string `json:"dir"`
+	Seq    uint64 `json:"seq"`
+	Head   string `json:"head"`
+	Backup string `json:"backup"`
+}
+
+// ServiceStatus identifies the running service.
+type ServiceStatus struct {
+	PID     int    `json:"pid"`
+	Version string `json:"version"`
+}
+
+// Counts are numbers of memories. Cleaned ones are among the retired.
+type Counts struct {
+	Active     int                     `json:"active"`
+	Retired    int                     `json:"retired"`
+	Archived   int                     `json:"archived"`
+	Cleaned    int                     `json:"cleaned"`
+	Categories map[events.Category]int `json:"categories"` // active ones
+}
+
+// ConsumerStatus is how many events wait for a consumer, and its last error.
+type ConsumerStatus struct {
+	Name  string `json:"name"`
+	Lag   int    `json:"lag"`
+	Error string `json:"error"`
+}
+
+// CaptureStatus counts the captures that have not completed.
+type CaptureStatus struct {
+	Pending int `json:"pending"`
+	Failed  int `json:"failed"`
+}
+
+// Settled is the result of Wait.
+type Settled struct {
+	Seq uint64 `json:"seq"`
+}
+
+// A ReplayRequest rebuilds the projections or, with Check, only compares them with a rebuild.
+type ReplayRequest struct {
+	Check bool `json:"check,omitempty"`
+}
+
+// Replayed is the result of Replay.
+type Replayed struct {
+	Events   uint64          `json:"events"`
+	Memories int             `json:"memories"`
+	Drift    []views.Problem `json:"drift"` // as it was before the rebuild
+}

@@ -1,0 +1,199 @@
+// Package service is the one process per project that holds the journal. It answers clients over a
+// unix socket, runs the consumers, and exits when it is idle, replaced or no longer reachable.
+package service
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"os"
+	"path/filepath"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"daybook/events"
+	"daybook/hooks"
+	"daybook/internal/client"
+	"daybook/internal/ledger"
+	"daybook/internal/project"
+	"daybook/internal/rpc"
+	"daybook/internal/secrets"
+	"daybook/internal/version"
+	"daybook/journal"
+	"daybook/projections/consumers"
+	"daybook/projections/state"
+)
+
+// Options configure Run.
+type Options struct {
+	Project project.Project
+	Idle    time.Duration // without a request, after which the service exits; zero for never
+}
+
+// Reasons for which a service stops.
+var (
+	errAsked = errors.New("asked to stop")
+	errIdle  = errors.New("idle")
+	errGone  = errors.New("the journal directory is gone")
+)
+
+// held keeps the lock until the process exits, so that whoever waits for the lock has waited for that.
+var held *flock.Flock
+
+// Run serves a project until there is a reason to stop. The process must exit when it returns.
+func Run(ctx context.Context, opts Options) (err error) {
+	if held, err = acquire(ctx, opts.Project.JournalDir); err != nil {
+		return err
+	}
+	log := slog.New(slog.NewTextHandler(cappedLog(filepath.Join(opts.Project.JournalDir, client.LogFile)), nil))
+	if err := opts.Project.Register(); err != nil {
+		log.Error("the project could not be listed", "error", err)
+	}
+	err = serve(ctx, opts, log, false)
+	if errors.Is(err, events.ErrDamaged) {
+		log.Error("checking the whole journal", "cause", err)
+		err = serve(ctx, opts, log, true)
+	}
+	if errors.Is(err, errAsked) || errors.Is(err, errIdle) || errors.Is(err, errGone) || ctx.Err() != nil {
+		return nil
+	}
+	return err
+}
+
+// acquire takes the journal's lock, from an older service if need be.
+func acquire(ctx context.Context, dir string) (*flock.Flock, error) {
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return nil, err
+	}
+	if info := client.ReadInfo(dir); info.Dir == dir && version.Current().Newer(info.Version) {
+		if _, err := client.Stop(dir); err != nil {
+			return nil, fmt.Errorf("replace the service of version %s: %w", info.Version, err)
+		}
+	}
+	// Clients hold the lock for an instant to see whether it is free.
+	ctx, cancel := context.WithTimeout(ctx, 250*time.Millisecond)
+	defer cancel()
+	lock := client.Lock(dir)
+	if _, err := lock.TryLockContext(ctx, time.Millisecond); errors.Is(err, context.DeadlineExceeded) {
+		info := client.ReadInfo(dir)
+		return nil, fmt.Errorf(`a service is already running (process %d on %s); end it with "daybook stop"`, info.PID, info.Host)
+	} else if err != nil {
+		return nil, fmt.Errorf("lock the journal: %w", err)
+	}
+	return lock, nil
+}
+
+// A service is one opening of the journal.
+type service struct {
+	Options
+	log     *slog.Logger
+	stop    context.CancelCauseFunc
+	journal *journal.Journal
+	ops     map[string]operation
+
+	requests requests
+	workers  sync.WaitGroup
+	progress atomic.Pointer[rpc.Progress]
+
+	// ready is closed once either the fields below it or failure are set. The socket opens first, so
+	// that a client sees progress while a long journal is read.
+	ready     chan struct{}
+	failure   error
+	ledger    *ledger.Ledger
+	hooks     *hooks.Handler
+	enforce   consumers.Enforce
+	consumers []*journal.Consumer
+}
+
+// serve opens the journal, serves it, and returns the reason why it stopped.
+func serve(ctx context.Context, opts Options, log *slog.Logger, thorough bool) error {
+	ctx, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	j, err := journal.Open(ctx, journal.Options{
+		Dir: opts.Project.JournalDir, BackupDir: project.BackupDir(),
+		Log: log, Thorough: thorough, Guests: []string{rpc.Prefix + "*"},
+	})
+	if err != nil {
+		return err
+	}
+	s := &service{Options: opts, log: log, stop: stop, journal: j, ready: make(chan struct{})}
+	s.ops = s.operations()
+	door, err := s.listen(ctx)
+	if err != nil {
+		j.Close()
+		return err
+	}
+
+	if s.failure = s.open(ctx); s.failure != nil {
+		stop(s.failure)
+	}
+	close(s.ready)
+	s.watch(ctx, door)
+	if errors.Is(context.Cause(ctx), errGone) {
+		// Another journal may be at that path by now, and a clean stop would write into it.
+		door.close()
+		return errGone
+	}
+	s.requests.drain()
+	s.workers.Wait()
+	if s.ledger != nil {
+		s.ledger.Close()
+	}
+	_ = j.Conn().Flush() // the last replies
+	door.close()
+	j.Close()
+	return context.Cause(ctx)
+}
+
+func (s *service) open(ctx context.Context) (err error) {
+	if s.ledger, err = ledger.Open(ctx, s.Project, s.journal, s.log, s.setProgress); err != nil {
+		return err
+	}
+	s.hooks = hooks.New(s.ledger, s.housekeep)
+	s.enforce = consumers.Enforce{Ledger: s.ledger, Live: s.hooks.Live}
+	var firstProposal, head uint64
+	s.ledger.Read(func(st *state.State) { firstProposal, head = st.FirstPending(), st.Seq() })
+	if err := errors.Join(
+		s.consume(ctx, consumers.Dedup{Ledger: s.ledger}, firstProposal),
+		s.consume(ctx, s.enforce, head+1), // its first pass stands for all that came before
+	); err != nil {
+		return err
+	}
+	s.applyLimits(ctx)
+	s.workers.Go(secrets.Warm)
+	s.workers.Go(func() { s.refreshPlugin(PluginDir()) })
+	return nil
+}
+
+func (s *service) consume(ctx context.Context, h journal.Handler, from uint64) error {
+	c, err := s.journal.Consume(ctx, h, from)
+	if err != nil {
+		return err
+	}
+	s.consumers = append(s.consumers, c)
+	s.workers.Go(func() {
+		if err := c.Run(ctx); err != nil {
+			s.stop(err)
+		}
+	})
+	return nil
+}
+
+// applyLimits logs its failure and nothing more: enforcement never fails what led to it.
+func (s *service) applyLimits(ctx context.Context) {
+	if err := s.enforce.Pass(ctx); err != nil {
+		s.log.Error("the limits could not be applied", "error", err)
+	}
+}
+
+func (s *service) setProgress(task string, done, total int) {
+	if done >= total {
+		s.progress.Store(nil)
+		return
+	}
+	s.progress.Store(&rpc.Progress{Task: task, Done: done, Total: total})
+}

@@ -1,0 +1,87 @@
+package service
+
+import (
+	"context"
+	"path/filepath"
+	"runtime/debug"
+	"time"
+
+	"daybook/hooks/plugin"
+	"daybook/internal/client"
+	"daybook/internal/clock"
+	"daybook/internal/project"
+	"daybook/internal/version"
+)
+
+const (
+	watchEvery   = 500 * time.Millisecond
+	enforceEvery = time.Hour
+	restAfter    = 2 * time.Second // of quiet, memory goes back to the system
+)
+
+// watch does the service's timed work until it has to stop.
+func (s *service) watch(ctx context.Context, d *door) {
+	tick := time.NewTicker(watchEvery)
+	defer tick.Stop()
+	// Round(0) compares by the wall clock, which unlike the monotonic one runs while a laptop sleeps.
+	enforced, rested := clock.Now().Round(0), false
+	for s.requests.touch(); ; {
+		select {
+		case <-ctx.Done():
+			return
+		case <-tick.C:
+		}
+		quiet := s.requests.quiet()
+		switch {
+		case d.moved():
+			s.stop(errGone)
+		case d.blocked():
+			s.stop(errAsked)
+		case s.Idle > 0 && quiet > s.Idle && !s.busy():
+			s.stop(errIdle)
+		case clock.Now().Sub(enforced).Abs() > enforceEvery:
+			enforced = clock.Now().Round(0)
+			s.applyLimits(ctx)
+		case quiet > restAfter && !rested:
+			debug.FreeOSMemory()
+		}
+		rested = quiet > restAfter
+	}
+}
+
+// busy reports whether a consumer has work.
+func (s *service) busy() bool {
+	for _, c := range s.consumers {
+		if _, lag, _ := c.Status(); lag > 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// housekeep runs when a session starts.
+func (s *service) housekeep(ctx context.Context, pluginRoot string) {
+	if pluginRoot != "" {
+		s.refreshPlugin(pluginRoot)
+	}
+	s.applyLimits(ctx)
+}
+
+// PluginDir returns where "daybook install" keeps the plugin.
+func PluginDir() string { return filepath.Join(project.DataDir(), "plugin") }
+
+// PluginBuild describes the running binaries to the plugin.
+func PluginBuild() (plugin.Build, error) {
+	bin, err := client.BinDir()
+	return plugin.Build{BinDir: bin, Version: version.Current().String()}, err
+}
+
+func (s *service) refreshPlugin(dir string) {
+	build, err := PluginBuild()
+	if err == nil {
+		_, err = plugin.Refresh(dir, build)
+	}
+	if err != nil {
+		s.log.Error("the plugin's files could not be refreshed", "dir", dir, "error", err)
+	}
+}

@@ -1,0 +1,88 @@
+// Package terminal lays text out for people. Everything that passes through it loses its control
+// characters, so stored text can never drive the terminal.
+package terminal
+
+import (
+	"bufio"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/mattn/go-runewidth"
+	"golang.org/x/term"
+
+	"daybook/internal/plain"
+)
+
+// Width returns the number of columns of w, or 0 if it is not a terminal.
+func Width(w io.Writer) int {
+	f, ok := w.(*os.File)
+	if !ok {
+		return 0
+	}
+	width, _, _ := term.GetSize(int(f.Fd()))
+	return width
+}
+
+// IsTerminal reports whether a person is at the other end of f.
+func IsTerminal(f *os.File) bool { return term.IsTerminal(int(f.Fd())) }
+
+// A Table aligns rows by their width on screen, in any script.
+type Table struct {
+	out    io.Writer
+	rows   [][]string
+	widths []int
+}
+
+// NewTable starts a table, with a header unless none is given.
+func NewTable(out io.Writer, header ...string) *Table {
+	t := &Table{out: out}
+	if len(header) > 0 {
+		t.Row(header...)
+	}
+	return t
+}
+
+// Row adds a row.
+func (t *Table) Row(cells ...string) {
+	row := make([]string, len(cells))
+	for i, cell := range cells {
+		if i == len(t.widths) {
+			t.widths = append(t.widths, 0)
+		}
+		row[i] = plain.Line(cell)
+		t.widths[i] = max(t.widths[i], runewidth.StringWidth(row[i]))
+	}
+	t.rows = append(t.rows, row)
+}
+
+// Flush prints the rows so far; later ones keep at least the same widths. On a terminal, the last
+// column wraps within itself if there is room for that.
+func (t *Table) Flush() error {
+	const gap, narrowest = 2, 24
+	out, screen := bufio.NewWriter(t.out), Width(t.out)
+	for _, row := range t.rows {
+		var lead strings.Builder
+		for i, cell := range row[:len(row)-1] {
+			lead.WriteString(runewidth.FillRight(cell, t.widths[i]+gap))
+		}
+		last, indent := row[len(row)-1], runewidth.StringWidth(lead.String())
+		if screen-indent >= narrowest {
+			last = strings.Join(wrap(last, screen-indent), "\n"+strings.Repeat(" ", indent))
+		}
+		_, _ = out.WriteString(strings.TrimRight(lead.String()+last, " ") + "\n")
+	}
+	t.rows = nil
+	return out.Flush()
+}
+
+func wrap(text string, width int) (lines []string) {
+	line := ""
+	for word := range strings.SplitSeq(text, " ") {
+		if line != "" && runewidth.StringWidth(line+" "+word) > width {
+			lines, line = append(lines, line), ""
+		}
+		line = strings.TrimLeft(line+" "+word, " ")
+	}
+	return append(lines, line)
+}
