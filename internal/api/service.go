@@ -76,5 +76,5 @@ type ReplayRequest struct {
 type Replayed struct {
 	Events   uint64          `json:"events"`
 	Memories int             `json:"memories"`
-	Drift    []views.Problem `json:"drift"` // as it was before the rebuild
+	Drift    []views.Problem `json:"drift"` // what Check found
 }

@@ -43,12 +43,14 @@ func (w *viewWriter) changed(old, m *events.Memory) {
 	}
 }
 
-// cacheDir holds what can be rebuilt from the journal.
-func (l *Ledger) cacheDir() string { return filepath.Join(l.Project.JournalDir, "cache") }
+// cacheDir, in the journal directory, holds what can be rebuilt from the journal.
+const cacheDir = "cache"
 
 // cursorPath is the file that says up to which event the views have been written. Views that differ
 // from earlier events were changed by someone else, such as git, and are left alone.
-func (l *Ledger) cursorPath() string { return filepath.Join(l.cacheDir(), "views.cursor") }
+func (l *Ledger) cursorPath() string {
+	return filepath.Join(l.Project.JournalDir, cacheDir, "views.cursor")
+}
 
 func (l *Ledger) resumeViews() {
 	text, _ := os.ReadFile(l.cursorPath())
@@ -66,7 +68,7 @@ func (l *Ledger) resumeViews() {
 
 // saveCursor writes in place: a cursor that is lost or torn only makes the next start check more.
 func (l *Ledger) saveCursor() {
-	_ = os.Mkdir(l.cacheDir(), 0o700)
+	_ = os.Mkdir(filepath.Dir(l.cursorPath()), 0o700)
 	if f, err := os.OpenFile(l.cursorPath(), os.O_WRONLY|os.O_CREATE, 0o600); err == nil {
 		fmt.Fprintf(f, "%020d", l.state.Seq())
 		f.Close()
@@ -128,16 +130,14 @@ func (l *Ledger) writeView(ctx context.Context, tree *views.Tree, m, shown *even
 	f := l.inspect(ctx, tree, views.PlaceOf(m.Record), shown)
 	switch f.condition {
 	case current:
-		if f.data == nil || string(f.data) == string(m.View()) {
-			return nil
-		}
+		return nil
 	case edited, refused, invalid, unread:
 		path, err := tree.SetAside(f.Place, "conflict", l.As(events.Actor{}).Now)
 		if err != nil {
 			return fmt.Errorf("write %s: %w", f.Place.Path(), err)
 		}
 		l.Tell(fmt.Sprintf("%s was not what daybook had written. It was kept as %s/%s.", f.Place.Path(), project.MemoryDir, path))
-	case missing, outdated:
+	case respelled, missing, outdated:
 	}
 	return tree.Write(m)
 }

@@ -16,13 +16,14 @@ import (
 type condition int
 
 const (
-	current  condition = iota // it says what the journal says
-	missing                   // a memory has no file
-	outdated                  // it equals an earlier revision, or its memory was cleaned
-	edited                    // it is a valid record that is new or changed
-	refused                   // it is a valid record that must not be adopted
-	invalid                   // it is no record
-	unread                    // it is not safe to read, or cannot be read
+	current   condition = iota // it is the memory's view, byte for byte
+	respelled                  // it says the same in other bytes, as after git changed its line ends
+	missing                    // a memory has no file
+	outdated                   // it equals an earlier revision, or its memory was cleaned
+	edited                     // it is a valid record that is new or changed
+	refused                    // it is a valid record that must not be adopted
+	invalid                    // it is no record
+	unread                     // it is not safe to read, or cannot be read
 )
 
 // A finding is a file, read and judged.
@@ -76,7 +77,7 @@ func (l *Ledger) judge(ctx context.Context, f *finding) {
 	found.ID = f.Slug
 	if m := f.memory; m != nil {
 		if !m.Cleaned() && found.Matches(m.Record) && len(redacted) == 0 {
-			f.condition = current
+			f.condition = respelled
 			return
 		}
 		known, err := l.isRevision(ctx, m, found)
@@ -140,7 +141,7 @@ func (f *finding) problem() views.Problem {
 		p.What = "invalid: " + f.err.Error()
 	case unread:
 		p.What = f.err.Error()
-	case current:
+	case current, respelled:
 	}
 	return p
 }

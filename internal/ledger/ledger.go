@@ -42,6 +42,7 @@ type Ledger struct {
 	committed chan struct{} // closed and replaced after each commit
 	views     viewWriter
 	verified  verified
+	saved     saved
 
 	mu    sync.RWMutex
 	state *state.State
@@ -50,17 +51,17 @@ type Ledger struct {
 // Progress is told how far long work has come. It is called with done == total at the end.
 type Progress func(task string, done, total int)
 
-// Open folds the journal, takes in the files that changed since it was last open, and writes the
-// views that a crash left unwritten.
-func Open(ctx context.Context, p project.Project, j *journal.Journal, log *slog.Logger, progress Progress) (*Ledger, error) {
+// Open folds the journal on from the snapshot, takes in the files that changed since it was last open,
+// and writes the views that a crash left unwritten.
+func Open(ctx context.Context, p project.Project, j *journal.Journal, snapshot *Snapshot, log *slog.Logger, progress Progress) (*Ledger, error) {
 	l := &Ledger{
 		Project: p, Journal: j, Notices: notice.Board(p.JournalDir),
 		log: log, config: config.For(p.Root), progress: progress,
 		committed: make(chan struct{}), verified: verified{},
 	}
 	l.host, _ = os.Hostname() // an actor without a host is still an actor
-	var err error
-	if l.state, err = l.fold(ctx, j.Head().Seq); err != nil {
+	l.state = l.resume(ctx, snapshot)
+	if err := l.state.Fold(l.events(ctx, l.state.Seq()+1, j.Head().Seq)); err != nil {
 		return nil, err
 	}
 	keep := time.Duration(l.Config().Logging.RetentionDays) * 24 * time.Hour
@@ -81,11 +82,12 @@ func Open(ctx context.Context, p project.Project, j *journal.Journal, log *slog.
 	return l, l.Look(ctx)
 }
 
-// Close writes what is still due. The journal stays open.
+// Close writes what is still due, and a snapshot. The journal stays open.
 func (l *Ledger) Close() {
 	l.writing.Lock()
 	defer l.writing.Unlock()
 	l.flush(context.Background(), true)
+	l.saveSnapshot()
 	l.views.closed = true
 }
 

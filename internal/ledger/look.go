@@ -122,7 +122,7 @@ func (l *Ledger) survey(ctx context.Context, each func(*views.Tree, []finding) e
 			return nil, err
 		}
 		for i, f := range found {
-			if f.condition == current && f.memory != nil && batch[i].Modified < settledBefore {
+			if f.condition <= respelled && f.memory != nil && batch[i].Modified < settledBefore {
 				l.verified[f.Place] = verification{batch[i].Stamp, f.memory.Head.Seq}
 			}
 		}
@@ -149,7 +149,11 @@ func (l *Ledger) takeIn(ctx context.Context, tree *views.Tree, found []finding) 
 			}
 		case refused, unread:
 			l.report(f.problem())
-		case current, missing, outdated:
+		case current:
+			if f.memory != nil {
+				delete(l.views.due, f.memory.Key)
+			}
+		case respelled, missing, outdated:
 		}
 	}
 	if len(batch) == 0 {

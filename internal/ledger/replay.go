@@ -1,6 +1,7 @@
 package ledger
 
 import (
+	"cmp"
 	"context"
 	"iter"
 	"reflect"
@@ -35,31 +36,23 @@ func (l *Ledger) events(ctx context.Context, from, upTo uint64) iter.Seq2[events
 }
 
 // Replay throws every projection away and rebuilds it from the journal. Edits to the files are taken
-// in first, so none is lost. It returns the drift that it removed.
-func (l *Ledger) Replay(ctx context.Context) ([]views.Problem, error) {
+// in before any is written, so none is lost.
+func (l *Ledger) Replay(ctx context.Context) error {
 	l.writing.Lock()
 	defer l.writing.Unlock()
-	clear(l.verified)
-	if err := l.look(ctx); err != nil {
-		return nil, err
-	}
 	fresh, err := l.fold(ctx, l.state.Seq())
 	if err != nil {
-		return nil, err
-	}
-	drift, err := l.drift(ctx)
-	if err != nil {
-		return nil, err
+		return err
 	}
 	l.mu.Lock()
 	l.state = fresh
 	l.mu.Unlock()
-	l.views.index = nil
+	clear(l.verified)
+	l.views.index, l.saved = nil, saved{}
 	for m := range fresh.All() {
 		l.views.changed(nil, m)
 	}
-	l.flush(ctx, true)
-	return drift, l.views.err
+	return cmp.Or(l.look(ctx), l.views.err)
 }
 
 // Check replays the journal beside the live projections, changes nothing, and returns where they or
@@ -93,7 +86,7 @@ func (l *Ledger) drift(ctx context.Context) ([]views.Problem, error) {
 	var drift []views.Problem
 	strays, err := l.survey(ctx, func(_ *views.Tree, found []finding) error {
 		for _, f := range found {
-			if f.condition != current {
+			if f.condition > respelled {
 				drift = append(drift, f.problem())
 			}
 		}

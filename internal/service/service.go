@@ -113,6 +113,8 @@ type service struct {
 func serve(ctx context.Context, opts Options, log *slog.Logger, thorough bool) error {
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
+	snapshot := make(chan *ledger.Snapshot, 1)
+	go func() { snapshot <- ledger.ReadSnapshot(opts.Project.JournalDir) }()
 	j, err := journal.Open(ctx, journal.Options{
 		Dir: opts.Project.JournalDir, BackupDir: project.BackupDir(),
 		Log: log, Thorough: thorough, Guests: []string{rpc.Prefix + "*"},
@@ -128,7 +130,7 @@ func serve(ctx context.Context, opts Options, log *slog.Logger, thorough bool) e
 		return err
 	}
 
-	if s.failure = s.open(ctx); s.failure != nil {
+	if s.failure = s.open(ctx, <-snapshot); s.failure != nil {
 		stop(s.failure)
 	}
 	close(s.ready)
@@ -149,8 +151,8 @@ func serve(ctx context.Context, opts Options, log *slog.Logger, thorough bool) e
 	return context.Cause(ctx)
 }
 
-func (s *service) open(ctx context.Context) (err error) {
-	if s.ledger, err = ledger.Open(ctx, s.Project, s.journal, s.log, s.setProgress); err != nil {
+func (s *service) open(ctx context.Context, snapshot *ledger.Snapshot) (err error) {
+	if s.ledger, err = ledger.Open(ctx, s.Project, s.journal, snapshot, s.log, s.setProgress); err != nil {
 		return err
 	}
 	s.hooks = hooks.New(s.ledger, s.housekeep)

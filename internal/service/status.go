@@ -106,11 +106,13 @@ func (s *service) wait(ctx context.Context, _ api.None) (api.Settled, error) {
 }
 
 func (s *service) replay(ctx context.Context, r api.ReplayRequest) (api.Replayed, error) {
-	run := s.ledger.Replay
+	var drift []views.Problem
+	var err error
 	if r.Check {
-		run = s.ledger.Check
+		drift, err = s.ledger.Check(ctx)
+	} else {
+		err = s.ledger.Replay(ctx)
 	}
-	drift, err := run(ctx)
 	result := api.Replayed{Drift: append([]views.Problem{}, drift...)}
 	s.ledger.Read(func(st *state.State) {
 		counts := count(st)

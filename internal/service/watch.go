@@ -43,6 +43,7 @@ func (s *service) watch(ctx context.Context, d *door) {
 			enforced = clock.Now().Round(0)
 			s.applyLimits(ctx)
 		case quiet > restAfter && !rested:
+			s.ledger.Rest(ctx)
 			debug.FreeOSMemory()
 		}
 		rested = quiet > restAfter

@@ -97,8 +97,12 @@ func (s *State) revise(e *events.Event) {
 	if _, noted := s.unsettled[e.Key]; !noted {
 		s.unsettled[e.Key] = old
 	}
-	m := events.Apply(old, e)
-	s.memories[e.Key] = m
+	s.file(old, events.Apply(old, e))
+}
+
+// file puts m in the place of old, which may be nil.
+func (s *State) file(old, m *events.Memory) {
+	s.memories[m.Key] = m
 	s.categories[m.Record.Category][m.Record.ID] = m
 	if old != nil && old.Active() {
 		s.active[old.Record.Category]--
