@@ -45,7 +45,7 @@ $(LINT):
 	GOBIN='$(CURDIR)/$(dir $(LINT))' go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)
 
 bench: build
-	go run ./tools/bench -bin bin $(BENCHFLAGS)
+	go run ./tools/bench --bin bin $(BENCHFLAGS)
 
 clean:
 	rm -rf bin .cache

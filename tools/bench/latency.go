@@ -1,0 +1,146 @@
+package main
+
+import (
+	"crypto/rand"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"daybook/events"
+	"daybook/internal/api/hookapi"
+)
+
+func (b *bench) warm() error {
+	stores, err := b.open(small, large)
+	if err != nil {
+		return err
+	}
+	lanes := []lane{b.empty()}
+	for _, s := range stores {
+		lanes = append(lanes, s.prompt(fmt.Sprintf("prompt hook, %d", s.memories)))
+	}
+	tools, err := stores[0].otherHooks()
+	if err != nil {
+		return err
+	}
+	if err := b.race("Hooks, with the service running", append(append(lanes, tools...), b.peerHooks(stores)...)); err != nil {
+		return err
+	}
+
+	lanes = []lane{b.empty()}
+	for _, s := range stores {
+		lanes = append(lanes, s.save())
+		if b.PeerSave != "" {
+			lanes = append(lanes, lane{name: fmt.Sprintf("peer's save, %d", s.memories), slow: true, next: func() (*exec.Cmd, error) {
+				r := s.newDecision()
+				dir, err := s.peerDir()
+				cmd := command(dir, r.JSON(), "/bin/sh", "-c", b.PeerSave)
+				cmd.Env = append(cmd.Env, "ID="+r.ID)
+				return cmd, err
+			}})
+		}
+	}
+	return b.race("Saves, with the service running", lanes)
+}
+
+func (b *bench) cold() error {
+	stores, err := b.open(small, large)
+	if err != nil {
+		return err
+	}
+	lanes := []lane{b.empty()}
+	for _, s := range stores {
+		lanes = append(lanes, s.firstPrompt())
+	}
+	return b.race("The first prompt, with no service running", append(lanes, b.peerHooks(stores)...))
+}
+
+func (b *bench) empty() lane {
+	return lane{name: "empty Go program", next: func() (*exec.Cmd, error) {
+		return command(b.dir, nil, filepath.Join(b.dir, "empty")), nil
+	}}
+}
+
+// payload is an event of a new session, since a session is given each memory only once.
+func payload(dir string, in hookapi.Input) []byte {
+	in.Session, in.Cwd = rand.Text(), dir
+	return mustJSON(in)
+}
+
+// question returns the input for a prompt that one of the memories answers.
+func (s *store) question(dir string) []byte {
+	prompt := "Before you change the worker, what did we say about " + s.titles[s.IntN(len(s.titles))] + "?"
+	return payload(dir, hookapi.Input{Event: hookapi.UserPromptSubmit, Prompt: prompt})
+}
+
+func (s *store) prompt(name string) lane {
+	return lane{name: name, expect: "<memory ", next: func() (*exec.Cmd, error) { return s.hook(s.question(s.Root)), nil }}
+}
+
+func (s *store) firstPrompt() lane {
+	l := s.prompt("first prompt, " + s.size.String())
+	warm := l.next
+	l.slow, l.next = true, func() (*exec.Cmd, error) {
+		if err := s.stop(); err != nil {
+			return nil, err
+		}
+		time.Sleep(300 * time.Millisecond) // for the service of the run before to finish starting
+		return warm()
+	}
+	return l
+}
+
+func (b *bench) peerHooks(stores []*store) (lanes []lane) {
+	for _, s := range stores {
+		if b.PeerHook != "" {
+			lanes = append(lanes, lane{name: fmt.Sprintf("peer's prompt hook, %d", s.memories), expect: ".json", slow: true, next: func() (*exec.Cmd, error) {
+				dir, err := s.peerDir()
+				return command(dir, s.question(dir), "/bin/sh", "-c", b.PeerHook), err
+			}})
+		}
+	}
+	return lanes
+}
+
+// otherHooks returns the hooks of a turn besides the prompt's.
+func (s *store) otherHooks() ([]lane, error) {
+	const line = `{"type":"queue-operation","content":"a line of a long transcript"}` + "\n"
+	transcript := filepath.Join(filepath.Dir(s.Root), ".claude", "projects", "bench", "long.jsonl")
+	if err := os.MkdirAll(filepath.Dir(transcript), 0o700); err != nil {
+		return nil, err
+	}
+	if err := os.WriteFile(transcript, []byte(strings.Repeat(line, 100<<20/len(line))), 0o600); err != nil {
+		return nil, err
+	}
+	event := func(name, expect string, in hookapi.Input) lane {
+		in.Session, in.Cwd, in.Transcript = "long", s.Root, transcript
+		return lane{name: name, expect: expect, next: func() (*exec.Cmd, error) { return s.hook(mustJSON(in)), nil }}
+	}
+	write := func(path string) hookapi.Input {
+		return hookapi.Input{Event: hookapi.PreToolUse, Tool: "Write", ToolInput: hookapi.ToolInput{File: filepath.Join(s.Root, path)}}
+	}
+	return []lane{
+		event("Stop hook, 100 MB transcript", "", hookapi.Input{Event: hookapi.Stop}),
+		event("guard, a Write that passes", "", write("main.go")),
+		event("guard, a Write that is denied", "deny", write(".claude/memory/index.md")),
+		event("guard, a shell command", "deny", hookapi.Input{
+			Event: hookapi.PreToolUse, Tool: "Bash", ToolInput: hookapi.ToolInput{Command: "echo x > .claude/memory/index.md"},
+		}),
+	}, nil
+}
+
+func (s *store) save() lane {
+	return lane{name: fmt.Sprintf("save, %d", s.memories), expect: "created", next: func() (*exec.Cmd, error) {
+		return s.daybook(s.newDecision().JSON(), "save", "-"), nil
+	}}
+}
+
+func (s *store) newDecision() *events.Record {
+	r := s.record()
+	r.Category, r.Content = events.CategoryDecision, s.decision()
+	r.ID = r.Slug(1)
+	return r
+}
