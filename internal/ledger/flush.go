@@ -7,8 +7,12 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"runtime"
+	"slices"
 	"strconv"
 	"time"
+
+	"golang.org/x/sync/errgroup"
 
 	"daybook/events"
 	"daybook/internal/project"
@@ -102,17 +106,7 @@ func (l *Ledger) flush(ctx context.Context, now bool) {
 	if !l.state.Inherited() {
 		failed = tree.KeepOutOfGit()
 	}
-	const task = "Writing memory files"
-	total, done := len(w.due), 0
-	defer l.progress(task, total, total)
-	maps.DeleteFunc(w.due, func(key events.Key, shown *events.Memory) bool {
-		if done++; done%100 == 0 {
-			l.progress(task, done, total)
-		}
-		err := l.writeView(ctx, tree, l.state.Memory(key), shown)
-		failed = cmp.Or(failed, err)
-		return err == nil
-	})
+	failed = cmp.Or(failed, l.writeViews(ctx))
 	if w.indexDue {
 		failed = cmp.Or(failed, l.writeIndex(tree, now))
 	}
@@ -122,6 +116,37 @@ func (l *Ledger) flush(ctx context.Context, now bool) {
 	} else if !w.indexDue {
 		l.saveCursor()
 	}
+}
+
+// writeViews writes the views that are due, many of them on all cores. Those that fail stay due.
+func (l *Ledger) writeViews(ctx context.Context) error {
+	const task, share = "Writing memory files", 200
+	keys := slices.Collect(maps.Keys(l.views.due))
+	errs := make([]error, len(keys))
+	var writers errgroup.Group
+	writers.SetLimit(runtime.GOMAXPROCS(0))
+	for start := 0; start < len(keys); start += share {
+		l.progress(task, start, len(keys))
+		writers.Go(func() error {
+			tree := views.Open(l.Project.Root)
+			defer tree.Close()
+			for i := start; i < min(start+share, len(keys)); i++ {
+				errs[i] = l.writeView(ctx, tree, l.state.Memory(keys[i]), l.views.due[keys[i]])
+			}
+			return nil
+		})
+	}
+	_ = writers.Wait()
+	l.progress(task, len(keys), len(keys))
+	for i, key := range keys {
+		if errs[i] == nil {
+			delete(l.views.due, key)
+		}
+	}
+	if len(l.views.due) == 0 { // a map never shrinks, and walking a large empty one is slow
+		l.views.due = map[events.Key]*events.Memory{}
+	}
+	return cmp.Or(errs...)
 }
 
 // writeView replaces m's file. A projection never appends, so an edit that it finds this late is set

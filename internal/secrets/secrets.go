@@ -4,13 +4,10 @@ package secrets
 
 import (
 	"cmp"
-	"fmt"
 	"hash/maphash"
 	"slices"
 	"strings"
 	"sync"
-
-	"github.com/zricethezav/gitleaks/v8/detect"
 )
 
 // Mask stands where a secret was.
@@ -19,19 +16,6 @@ const Mask = "[REDACTED]"
 // separator joins texts for one scan. Only the rules for multi-line keys match across it, which
 // catches a key that was pasted as a list of lines.
 const separator = "\n\x00\n"
-
-// detector takes some 50 ms to build.
-var detector = sync.OnceValue(func() *detect.Detector {
-	d, err := detect.NewDetectorDefaultConfig()
-	if err != nil {
-		panic(fmt.Sprintf("secrets: gitleaks' built-in rules do not load: %v", err))
-	}
-	d.IgnoreGitleaksAllow = true // a comment in the text must not switch redaction off
-	return d
-})
-
-// Warm builds the detector, so that the first write need not wait for it.
-func Warm() { detector() }
 
 // A Value is anything that can pass each piece of its free text through a function.
 type Value interface {

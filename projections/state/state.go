@@ -10,6 +10,7 @@ import (
 	"iter"
 	"maps"
 	"slices"
+	"sync"
 
 	"daybook/events"
 	"daybook/projections/search"
@@ -114,11 +115,16 @@ func (s *State) file(old, m *events.Memory) {
 
 // Settle brings matching and search up to date with the events applied.
 func (s *State) Settle() {
-	for key, old := range s.unsettled {
-		m := s.memories[key]
-		s.retrait(old, m)
-		s.index.Put(document(m))
+	var matching sync.WaitGroup
+	matching.Go(func() {
+		for key, old := range s.unsettled {
+			s.retrait(old, s.memories[key])
+		}
+	})
+	for key := range s.unsettled {
+		s.index.Put(document(s.memories[key]))
 	}
+	matching.Wait()
 	s.unsettled = map[events.Key]*events.Memory{}
 }
 
