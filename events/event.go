@@ -38,7 +38,7 @@ var revisionTypes = []Type{
 
 // Types returns every type that this release writes.
 func Types() []Type {
-	return slices.Concat(revisionTypes, []Type{
+	return slices.Concat(revisionTypes, AgentTypes(), []Type{
 		MemoryProposed, MemoryDuplicate, MemoryHeld, MemoryRejected,
 		FileQuarantined, ConfigChanged, ConsumerParked, JournalRepaired,
 	})
@@ -117,6 +117,9 @@ type Body struct {
 
 	Path    string   `json:"path,omitempty"` // of a quarantined file, within the views
 	Setting *Setting `json:"setting,omitempty"`
+
+	Run   *AgentRun `json:"run,omitempty"`
+	Issue int       `json:"issue,omitempty"`
 }
 
 // Notes are what is known of a memory that its view has no field for. Every revision repeats them.

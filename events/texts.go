@@ -42,6 +42,9 @@ func (e *Event) Rewrite(change func(string) string) {
 	if b.Proposal != nil {
 		list(&b.Proposal.Evidence).texts(visit)
 	}
+	if b.Run != nil {
+		b.Run.texts(visit)
+	}
 	if b.Setting != nil {
 		visit(&b.Setting.Value)
 	}

@@ -14,6 +14,7 @@ type Config struct {
 	GracePeriodDays int
 	Retrieval       Retrieval
 	Logging         Logging
+	Agents          Agents
 
 	// Warnings name bad values and unreadable files.
 	Warnings []string
@@ -47,7 +48,7 @@ func Default() *Config {
 // keys binds every key to its field in c. Each area of the product lists its own.
 func (c *Config) keys() []key {
 	var keys []key
-	for _, area := range []func() []key{c.storeKeys, c.retrievalKeys, c.captureKeys, c.loggingKeys} {
+	for _, area := range []func() []key{c.storeKeys, c.retrievalKeys, c.captureKeys, c.loggingKeys, c.agentsKeys} {
 		keys = append(keys, area()...)
 	}
 	return keys

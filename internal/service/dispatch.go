@@ -36,6 +36,9 @@ func (s *service) operations() map[string]operation {
 	offer(ops, api.Search, s.search)
 	offer(ops, api.Audit, s.audit)
 	offer(ops, api.Report, s.status)
+	offer(ops, api.Agents, s.agents)
+	offer(ops, api.Track, s.track)
+	offer(ops, api.Health, s.health)
 	offer(ops, api.Wait, s.wait)
 	offer(ops, api.Replay, s.replay)
 	offer(ops, hookapi.Hook, func(ctx context.Context, r hookapi.Request) (hookapi.Output, error) {

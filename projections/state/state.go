@@ -13,6 +13,7 @@ import (
 	"sync"
 
 	"daybook/events"
+	"daybook/projections/agents"
 	"daybook/projections/search"
 )
 
@@ -37,6 +38,7 @@ type facts struct {
 	Receipts  receipts             `json:"receipts"`
 	Config    events.Ref           `json:"config"`    // the latest change of configuration
 	Inherited bool                 `json:"inherited"` // the first memory came from a file
+	Agents    agents.Index         `json:"agents"`
 }
 
 // New returns the state of an empty journal.
@@ -72,6 +74,7 @@ func (s *State) Fold(run iter.Seq2[events.Event, error]) error {
 // indexes each memory once and not once for each revision.
 func (s *State) Apply(e *events.Event) {
 	s.facts.Seq = e.Seq
+	s.facts.Agents.Apply(e)
 	if _, answers := s.facts.Pending[e.Cause]; answers {
 		delete(s.facts.Pending, e.Cause)
 		s.facts.Receipts.add(e.Cause, e.Seq)

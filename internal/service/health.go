@@ -1,0 +1,30 @@
+package service
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"daybook/events"
+	"daybook/internal/api"
+	"daybook/internal/clock"
+	"daybook/projections/report"
+	"daybook/projections/state"
+)
+
+func (s *service) health(ctx context.Context, r api.HealthRequest) (report.Report, error) {
+	const usualDays, mostDays = 7, 366
+	days := cmp.Or(r.Days, usualDays)
+	if days < 1 || days > mostDays {
+		return report.Report{}, fmt.Errorf("a report covers 1 to %d days, not %d", mostDays, days)
+	}
+	fold := report.New(clock.Now().In(time.FixedZone("", r.Offset)), days)
+	for _, e := range s.ledger.Activity.Read(ctx, 0) {
+		fold.Entry(&e)
+	}
+	var memories []*events.Memory
+	s.ledger.Read(func(st *state.State) { memories = slices.Collect(st.All()) })
+	return fold.Report(memories), ctx.Err()
+}

@@ -1,0 +1,48 @@
+package journal
+
+import (
+	"context"
+	"iter"
+
+	"github.com/nats-io/nats.go/jetstream"
+
+	"daybook/events"
+)
+
+// Select returns the events of the given types, oldest first, without reading the others. It checks
+// each against its own link; only Read can check the chain between them.
+func (j *Journal) Select(ctx context.Context, types ...events.Type) iter.Seq2[events.Event, error] {
+	config := jetstream.ConsumerConfig{OptStartSeq: 1, AckPolicy: jetstream.AckNonePolicy}
+	for _, t := range types {
+		config.FilterSubjects = append(config.FilterSubjects, subject(t))
+	}
+	return func(yield func(events.Event, error) bool) {
+		messages, err := j.stream.subscribe(ctx, config)
+		if err != nil {
+			yield(events.Event{}, err)
+			return
+		}
+		defer messages.stop()
+		for range messages.backlog {
+			if e, err := messages.nextEvent(); !yield(e, err) || err != nil {
+				return
+			}
+		}
+	}
+}
+
+func (s subscription) nextEvent() (events.Event, error) {
+	msg, err := s.Next(jetstream.NextMaxWait(ackTimeout))
+	if err != nil {
+		return events.Event{}, err
+	}
+	f, err := frameOf(msg)
+	if err != nil {
+		return events.Event{}, err
+	}
+	p, err := place(f)
+	if err != nil {
+		return events.Event{}, err
+	}
+	return p.open()
+}
