@@ -30,6 +30,8 @@ const (
 	ConfigChanged   Type = "config.changed"
 	ConsumerParked  Type = "consumer.parked"
 	JournalRepaired Type = "journal.repaired"
+	JournalLost     Type = "journal.lost" // stands in the place of an event that no copy had intact
+	MemoryErased    Type = "memory.erased"
 )
 
 var revisionTypes = []Type{
@@ -40,7 +42,7 @@ var revisionTypes = []Type{
 func Types() []Type {
 	return slices.Concat(revisionTypes, AgentTypes(), []Type{
 		MemoryProposed, MemoryDuplicate, MemoryHeld, MemoryRejected,
-		FileQuarantined, ConfigChanged, ConsumerParked, JournalRepaired,
+		FileQuarantined, ConfigChanged, ConsumerParked, JournalRepaired, JournalLost, MemoryErased,
 	})
 }
 
@@ -117,6 +119,7 @@ type Body struct {
 
 	Path    string   `json:"path,omitempty"` // of a quarantined file, within the views
 	Setting *Setting `json:"setting,omitempty"`
+	Erasure *Erasure `json:"erasure,omitempty"`
 
 	Run   *AgentRun `json:"run,omitempty"`
 	Issue int       `json:"issue,omitempty"`

@@ -1,0 +1,13 @@
+package events
+
+// An Erasure is what a memory.erased event removes. That event is never erased itself, so it holds no text.
+type Erasure struct {
+	// Events lose their bodies. Ids, unlike sequence numbers, are the same on every device.
+	Events []ID `json:"events"`
+	// Place is the PlaceKey of the erased memory. It is absent if only a draft was erased.
+	Place Key `json:"place,omitempty"`
+}
+
+// PlaceKey stands for where a memory's view is, without naming it. No memory is created in the place
+// of an erased one, so any file that turns up there is a copy, however it was edited.
+func PlaceKey(category Category, slug string) Key { return KeyOf(category, slug, "") }
