@@ -14,6 +14,7 @@ import (
 
 	"daybook/internal/api/hookapi"
 	"daybook/internal/client"
+	"daybook/internal/clock"
 	"daybook/internal/notice"
 	"daybook/internal/project"
 )
@@ -37,7 +38,7 @@ func main() {
 		}
 	}()
 	// The last resort, for a call that no context can interrupt.
-	watchdog := time.AfterFunc(inputTimeout, func() { os.Exit(0) })
+	watchdog := time.AfterFunc(clock.Allow(inputTimeout), func() { os.Exit(0) })
 
 	// The decoder stops at the end of the object, so standard input may stay open.
 	var in hookapi.Input
@@ -45,7 +46,7 @@ func main() {
 		fmt.Fprintln(os.Stderr, "daybook-hook: the input should be a hook's JSON object of at most 16 MiB:", err)
 		return
 	}
-	deadline := started.Add(in.Deadline() - margin)
+	deadline := started.Add(clock.Allow(in.Deadline()) - margin)
 	watchdog.Reset(time.Until(deadline))
 	ctx, cancel := context.WithDeadline(context.Background(), deadline.Add(-margin))
 	defer cancel()

@@ -6,3 +6,7 @@ import "time"
 
 // Now returns the current time.
 func Now() time.Time { return time.Now().Add(offset()) }
+
+// Allow returns the time that a hook has for work that should take d. That is d, unless a test has
+// asked for patience so that a busy machine cannot fail it.
+func Allow(d time.Duration) time.Duration { return d + patience() }

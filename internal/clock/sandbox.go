@@ -14,3 +14,8 @@ func offset() time.Duration {
 	d, _ := time.ParseDuration(string(text))
 	return d
 }
+
+func patience() time.Duration {
+	d, _ := time.ParseDuration(os.Getenv("DAYBOOK_PATIENCE"))
+	return d
+}
