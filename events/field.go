@@ -60,6 +60,8 @@ type value interface {
 	texts(visit func(*string))
 	// lines returns the value for display; none if it is unset.
 	lines() []string
+	// shape describes the JSON that parse expects.
+	shape() shape
 }
 
 func required(name string, v value) field { return field{name, true, v} }

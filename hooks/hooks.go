@@ -48,6 +48,8 @@ func (h *Handler) Handle(ctx context.Context, r *hookapi.Request) (out hookapi.O
 	switch r.Input.Event {
 	case hookapi.SessionStart:
 		err = h.start(ctx, r)
+	case hookapi.PreToolUse:
+		out.Specific = h.guard(r)
 	case hookapi.UserPromptSubmit:
 		forModel = h.recall(&r.Input)
 	}
@@ -55,6 +57,7 @@ func (h *Handler) Handle(ctx context.Context, r *hookapi.Request) (out hookapi.O
 		out.Specific = &hookapi.Specific{Event: r.Input.Event, AdditionalContext: forModel}
 	}
 	if r.Input.Speaks() && err == nil {
+		h.tellAgentWrites(ctx)
 		out.SystemMessage = h.notices()
 	}
 	return out, err

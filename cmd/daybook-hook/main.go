@@ -1,26 +1,27 @@
 // Command daybook-hook relays one event of Claude Code to the project's service and prints the answer.
+// The verdicts on file tools and on daybook's MCP tools it gives by itself.
 //
 // It runs on every prompt, so it links as little as it can. It never hurts a session: whatever
 // happens, it exits 0 within its deadline.
 package main
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
-	"io"
 	"os"
 	"time"
 
 	"daybook/internal/api/hookapi"
 	"daybook/internal/client"
 	"daybook/internal/clock"
+	"daybook/internal/guard"
 	"daybook/internal/notice"
 	"daybook/internal/project"
 )
 
 const (
-	maxInput = 16 << 20
 	// inputTimeout is the deadline until the input says which event this is.
 	inputTimeout = 450 * time.Millisecond
 	// margin is kept for the start of the process, and again for telling the user of a failure.
@@ -40,9 +41,8 @@ func main() {
 	// The last resort, for a call that no context can interrupt.
 	watchdog := time.AfterFunc(clock.Allow(inputTimeout), func() { os.Exit(0) })
 
-	// The decoder stops at the end of the object, so standard input may stay open.
-	var in hookapi.Input
-	if err := json.NewDecoder(io.LimitReader(os.Stdin, maxInput)).Decode(&in); err != nil {
+	in, event, err := hookapi.Decode(os.Stdin)
+	if err != nil {
 		fmt.Fprintln(os.Stderr, "daybook-hook: the input should be a hook's JSON object of at most 16 MiB:", err)
 		return
 	}
@@ -51,22 +51,27 @@ func main() {
 	ctx, cancel := context.WithDeadline(context.Background(), deadline.Add(-margin))
 	defer cancel()
 
-	if out := relay(ctx, &in); out != (hookapi.Output{}) {
+	p, err := project.Find(cmp.Or(os.Getenv("CLAUDE_PROJECT_DIR"), in.Cwd))
+	if err != nil || !p.Enabled() {
+		return
+	}
+	if verdict := guard.Decide(p, &in, event); verdict != nil {
+		answer(hookapi.Output{Specific: verdict})
+		relay(ctx, p, &in) // only for the record, so the verdict holds without a service
+	} else if guard.Target(&in) == "" { // any other file is no business of the service
+		answer(relay(ctx, p, &in))
+	}
+}
+
+func answer(out hookapi.Output) {
+	if out != (hookapi.Output{}) {
 		enc := json.NewEncoder(os.Stdout)
 		enc.SetEscapeHTML(false)
 		_ = enc.Encode(out) // nobody is left to tell
 	}
 }
 
-func relay(ctx context.Context, in *hookapi.Input) hookapi.Output {
-	dir := os.Getenv("CLAUDE_PROJECT_DIR")
-	if dir == "" {
-		dir = in.Cwd
-	}
-	p, err := project.Find(dir)
-	if err != nil || !p.Enabled() {
-		return hookapi.Output{}
-	}
+func relay(ctx context.Context, p project.Project, in *hookapi.Input) hookapi.Output {
 	for _, text := range []*string{&in.Prompt, &in.Error, &in.LastMessage, &in.ToolInput.Command} {
 		*text = shorten(*text)
 	}

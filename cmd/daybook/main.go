@@ -39,6 +39,7 @@ type cli struct {
 	Status statusCmd `cmd:"" group:"Service" help:"Show how this project's memory is doing."`
 	Wait   waitCmd   `cmd:"" group:"Service" help:"Return once all background work has caught up."`
 	Serve  serveCmd  `cmd:"" group:"Service" help:"Run the service in the foreground. Other commands start it by themselves."`
+	MCP    mcpCmd    `cmd:"" group:"Service" help:"Serve the memory to an MCP client, over standard input and output."`
 	Stop   stopCmd   `cmd:"" group:"Service" help:"Stop this project's service."`
 
 	Install   installCmd   `cmd:"" group:"Setup" help:"Add the plugin to Claude Code."`

@@ -113,7 +113,11 @@ func replace(dir string, old receipt, b Build) error {
 		return err
 	}
 	for _, name := range names {
-		if err := durable.WriteFile(filepath.Join(dir, name), files[name], 0o644); err != nil {
+		perm := fs.FileMode(0o644)
+		if path.Dir(name) == "bin" {
+			perm = 0o755
+		}
+		if err := durable.WriteFile(filepath.Join(dir, name), files[name], perm); err != nil {
 			return err
 		}
 	}

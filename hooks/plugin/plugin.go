@@ -4,7 +4,8 @@
 // Everything under files/ is embedded and becomes part of the plugin, so adding a hook, a command or
 // a skill takes no code. In a JSON string there, {{version}} stands for the version, and {{daybook}}
 // and {{daybook-hook}} for the absolute paths of the binaries. Hooks name that path in exec form
-// (with "args"), so Claude Code starts the binary itself, without a shell or a wrapper.
+// (with "args"), so Claude Code starts the binary itself, without a shell or a wrapper. The
+// files in bin/ are executable, and there {{daybook-quoted}} is the path as one word of a shell.
 //
 // The package replaces and removes only files that it wrote, and every operation is safe to repeat,
 // also after an interruption.
@@ -63,6 +64,7 @@ func (b Build) render() (map[string][]byte, error) {
 	fill := strings.NewReplacer(
 		"{{version}}", escapeJSON(b.Version),
 		"{{daybook}}", escapeJSON(filepath.Join(b.BinDir, "daybook")),
+		"{{daybook-quoted}}", "'"+strings.ReplaceAll(filepath.Join(b.BinDir, "daybook"), "'", `'\''`)+"'",
 		"{{daybook-hook}}", escapeJSON(b.hook()),
 	)
 	files := make(map[string][]byte)

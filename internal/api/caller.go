@@ -17,11 +17,16 @@ import (
 func NewCaller(p project.Project) Caller {
 	c := Caller{Worktree: p.Worktree, Origin: OriginOf(p)}
 	if os.Getenv("CLAUDECODE") != "" {
-		c.Actor = events.Actor{Kind: events.ActorAgent, Name: "claude", Session: label(os.Getenv("CLAUDE_CODE_SESSION_ID"))}
+		c.Actor = Agent("claude", os.Getenv("CLAUDE_CODE_SESSION_ID"))
 	} else {
 		c.Actor = events.Actor{Kind: events.ActorUser, Name: label(userName(p))}
 	}
 	return c.Again()
+}
+
+// Agent returns the actor for an agent's name and session, as another program reported them.
+func Agent(name, session string) events.Actor {
+	return events.Actor{Kind: events.ActorAgent, Name: label(name), Session: label(session)}
 }
 
 // OriginOf returns the branch, commit and folder in which p was found.

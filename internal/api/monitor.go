@@ -17,7 +17,7 @@ const (
 // An AgentsRequest chooses sessions: the one named, or else the most recently active ones.
 type AgentsRequest struct {
 	Session string `json:"session,omitempty"`
-	Limit   int    `json:"limit,omitempty"`   // of sessions; zero for all
+	Limit   int    `json:"limit,omitempty"` // of sessions; zero for all
 }
 
 // A TrackRequest records an agent event by hand, in the session of the caller's actor or else the

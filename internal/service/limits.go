@@ -64,12 +64,13 @@ func (s *service) plan(ctx context.Context, c api.Caller, dryRun bool, decide fu
 		return nil, err
 	}
 	var plan []events.Event
-	_, err = s.ledger.Write(ctx, func(st *state.State) ([]events.Event, error) {
+	committed, err := s.ledger.Write(ctx, func(st *state.State) ([]events.Event, error) {
 		if plan = decide(st, cmd); dryRun {
 			return nil, nil
 		}
 		return plan, nil
 	})
+	s.hooks.Witness(committed)
 	ids := make([]string, len(plan))
 	for i, e := range plan {
 		ids[i] = e.Body.Record.ID

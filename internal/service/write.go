@@ -44,7 +44,7 @@ func (s *service) once(ctx context.Context, c api.Caller, decide func(*state.Sta
 	reason := secrets.String(cmd.Reason)
 	redacted := secrets.Redact(&reason)
 	cmd.Reason = string(reason)
-	_, err = s.ledger.Write(ctx, func(st *state.State) ([]events.Event, error) {
+	committed, err := s.ledger.Write(ctx, func(st *state.State) ([]events.Event, error) {
 		if _, done := st.Outcome(c.Request); done || st.Pending(c.Request) {
 			return nil, nil
 		}
@@ -52,6 +52,7 @@ func (s *service) once(ctx context.Context, c api.Caller, decide func(*state.Sta
 		e.ID, e.Body.Redacted = c.Request, append(e.Body.Redacted, redacted...)
 		return []events.Event{e}, err
 	})
+	s.hooks.Witness(committed)
 	return err
 }
 

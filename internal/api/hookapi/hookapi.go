@@ -3,6 +3,7 @@
 package hookapi
 
 import (
+	"encoding/json"
 	"time"
 
 	"daybook/internal/rpc"
@@ -80,4 +81,8 @@ type Output struct {
 type Specific struct {
 	Event             string `json:"hookEventName"`
 	AdditionalContext string `json:"additionalContext,omitempty"`
+
+	Decision       string          `json:"permissionDecision,omitempty"` // at PreToolUse: Allow or Deny
+	DecisionReason string          `json:"permissionDecisionReason,omitempty"`
+	UpdatedInput   json.RawMessage `json:"updatedInput,omitempty"` // replaces the tool's arguments
 }

@@ -1,0 +1,98 @@
+package mcp
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+
+	"daybook/events"
+	"daybook/internal/api"
+	"daybook/internal/jsondoc"
+	"daybook/internal/rpc"
+)
+
+// heading is the fields of a record that are the same in every category.
+type heading struct {
+	Title        string   `json:"title,omitempty" jsonschema:"The fact itself, in at most 120 characters."`
+	Tags         []string `json:"tags,omitempty" jsonschema:"Topics, at most 12. An update adds to them."`
+	RelatedFiles []string `json:"related_files,omitempty" jsonschema:"Paths from the project's root."`
+	Confidence   *float64 `json:"confidence,omitempty" jsonschema:"From 0 to 1."`
+}
+
+// record returns the JSON of a record, or of a part of one.
+func (h heading) record(content json.RawMessage) ([]byte, error) {
+	if jsondoc.IsNull(content) {
+		content = nil
+	}
+	return jsondoc.Line(struct {
+		heading
+		Content json.RawMessage `json:"content,omitempty"`
+	}{h, content})
+}
+
+type saveArgs struct {
+	Category events.Category `json:"category"`
+	heading
+	Content content `json:"content,omitzero" jsonschema:"The fields of the chosen category."`
+	Text    string  `json:"text,omitempty" jsonschema:"One sentence, in place of title and content."`
+}
+
+func save(ctx context.Context, c *call, args saveArgs) (result writeResult, err error) {
+	request := api.SaveRequest{Caller: c.caller("")}
+	if request.Category, err = parseCategory(args.Category); err != nil {
+		return result, err
+	}
+	switch {
+	case args.Text == "":
+		request.Record, err = args.record(args.Content.RawMessage)
+	case args.Title != "" || args.Content.RawMessage != nil || len(args.RelatedFiles) > 0 || args.Confidence != nil:
+		err = errors.New("text goes with category and tags alone; for the other arguments, give a title and content instead")
+	default:
+		request.Sentence, request.Tags = args.Text, args.Tags
+	}
+	if err != nil {
+		return result, err
+	}
+	return write(ctx, c, api.Save, request)
+}
+
+type changeArgs struct {
+	getArgs
+	Reason     string `json:"reason,omitempty" jsonschema:"Why, for the audit trail."`
+	IfRevision *int   `json:"if_revision,omitempty" jsonschema:"Fail unless the memory is still at this revision."`
+}
+
+type updateArgs struct {
+	changeArgs
+	heading
+	Content contentPatch `json:"content,omitzero" jsonschema:"The fields to replace. null clears an optional one."`
+}
+
+func update(ctx context.Context, c *call, args updateArgs) (writeResult, error) {
+	patch, err := args.record(args.Content.RawMessage)
+	if err != nil {
+		return writeResult{}, err
+	}
+	return write(ctx, c, api.Update, api.UpdateRequest{Caller: c.caller(args.Reason), ID: args.ID, Patch: patch, IfRevision: args.IfRevision})
+}
+
+func move(t events.Type) func(context.Context, *call, changeArgs) (writeResult, error) {
+	return func(ctx context.Context, c *call, args changeArgs) (writeResult, error) {
+		return write(ctx, c, api.Move, api.MoveRequest{Caller: c.caller(args.Reason), ID: args.ID, Type: t, IfRevision: args.IfRevision})
+	}
+}
+
+type writeResult struct {
+	api.Written
+	Warnings []string `json:"warnings,omitempty"`
+}
+
+// write makes a rejection the tool's error, so that no model takes it for success.
+func write[Request any](ctx context.Context, c *call, op rpc.Op[Request, api.Written], request Request) (writeResult, error) {
+	written, err := ask(ctx, c, op, request)
+	if written.Status == api.StatusRejected {
+		err = fmt.Errorf("rejected: %s", written.Reason)
+	}
+	return writeResult{written, c.warnings}, err
+}
