@@ -30,6 +30,7 @@ const (
 	ConfigChanged   Type = "config.changed"
 	ConsumerParked  Type = "consumer.parked"
 	JournalRepaired Type = "journal.repaired"
+	LogsPruned      Type = "logs.pruned"
 	JournalLost     Type = "journal.lost" // stands in the place of an event that no copy had intact
 	MemoryErased    Type = "memory.erased"
 )
@@ -42,7 +43,7 @@ var revisionTypes = []Type{
 func Types() []Type {
 	return slices.Concat(revisionTypes, AgentTypes(), []Type{
 		MemoryProposed, MemoryDuplicate, MemoryHeld, MemoryRejected,
-		FileQuarantined, ConfigChanged, ConsumerParked, JournalRepaired, JournalLost, MemoryErased,
+		FileQuarantined, ConfigChanged, ConsumerParked, LogsPruned, JournalRepaired, JournalLost, MemoryErased,
 	})
 }
 

@@ -51,3 +51,12 @@ func (a *Activity) Read(ctx context.Context, after uint64) iter.Seq2[uint64, []b
 		}
 	}
 }
+
+// Last returns the position of the latest entry that was added.
+func (a *Activity) Last(ctx context.Context) (uint64, error) {
+	info, err := a.stream.Info(ctx)
+	if err != nil {
+		return 0, err
+	}
+	return info.State.LastSeq, nil
+}

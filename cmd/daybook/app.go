@@ -95,6 +95,20 @@ func emit[T any](a *app, result T, human func()) error {
 	return err
 }
 
+// emitLines prints each of some results as a line of JSON.
+func emitLines[T any](lines []T) error {
+	var out []byte
+	for _, line := range lines {
+		data, err := jsondoc.Line(line)
+		if err != nil {
+			return err
+		}
+		out = append(out, data...)
+	}
+	_, err := os.Stdout.Write(out)
+	return err
+}
+
 // readRecord reads a file, or standard input for "" and "-". It stops just past the limit.
 func readRecord(path string) ([]byte, error) {
 	in := os.Stdin

@@ -13,7 +13,6 @@ import (
 	"daybook/events"
 	"daybook/internal/api"
 	"daybook/internal/clock"
-	"daybook/internal/jsondoc"
 	"daybook/internal/plain"
 	"daybook/internal/terminal"
 	"daybook/projections/audit"
@@ -92,16 +91,7 @@ func eventTypes(names []string) (types []events.Type, err error) {
 
 func printAudit(a *app, table *terminal.Table, lines []audit.Line) error {
 	if a.json {
-		var out []byte
-		for _, line := range lines {
-			data, err := jsondoc.Line(line)
-			if err != nil {
-				return err
-			}
-			out = append(out, data...)
-		}
-		_, err := os.Stdout.Write(out)
-		return err
+		return emitLines(lines)
 	}
 	for _, line := range lines {
 		table.Row(strconv.FormatUint(line.Seq, 10), localTime(line.Time), string(line.Type), line.Actor.String(), cmp.Or(line.Memory, "-"), why(line))

@@ -36,6 +36,9 @@ type cli struct {
 	Enforce enforceCmd `cmd:"" group:"Journal" help:"Retire memories that are over their limits."`
 	GC      gcCmd      `cmd:"" group:"Journal" help:"Clean long-retired memories out of the files."`
 
+	Agents agentsCmd `cmd:"" group:"Monitoring" help:"Show and record the runs of agents."`
+	Logs   logsCmd   `cmd:"" group:"Monitoring" help:"Show what the hooks and the service have been doing."`
+
 	Status statusCmd `cmd:"" group:"Service" help:"Show how this project's memory is doing."`
 	Wait   waitCmd   `cmd:"" group:"Service" help:"Return once all background work has caught up."`
 	Serve  serveCmd  `cmd:"" group:"Service" help:"Run the service in the foreground. Other commands start it by themselves."`

@@ -66,3 +66,11 @@ func (l Log) Read(ctx context.Context, after uint64) iter.Seq2[uint64, Entry] {
 		}
 	}
 }
+
+// Last returns the position of the latest entry.
+func (l Log) Last(ctx context.Context) (uint64, error) {
+	if l.Stream == nil {
+		return 0, nil
+	}
+	return l.Stream.Last(ctx)
+}

@@ -2,14 +2,15 @@ package config
 
 // Logging is the settings of the activity log.
 type Logging struct {
-	RetentionDays int // 0 keeps entries until the log is full
+	Enabled       bool   // also write it into the project as files
+	Level         string // of the least important line in those files
+	RetentionDays int    // 0 keeps entries until the log is full, and files for ever
 }
 
 func (c *Config) loggingKeys() []key {
-	const why = `daybook writes no log files into the project; see "daybook audit"`
 	return []key{
-		ignored("logging.enabled", `false`, why),
-		ignored("logging.level", `"info"`, why),
+		toggle("logging.enabled", &c.Logging.Enabled, false),
+		choice("logging.level", &c.Logging.Level, "info", "debug", "warning", "error"),
 		whole("logging.retention_days", &c.Logging.RetentionDays, 14, 0, maxDays),
 	}
 }

@@ -44,13 +44,14 @@ func OpenDir(base string, create bool, names ...string) (*os.Root, error) {
 			break
 		}
 		parent := dir
-		dir, err = descend(parent, name, create)
+		dir, err = Descend(parent, name, create)
 		parent.Close()
 	}
 	return dir, err
 }
 
-func descend(parent *os.Root, name string, create bool) (*os.Root, error) {
+// Descend is one step of OpenDir, from a directory that is open.
+func Descend(parent *os.Root, name string, create bool) (*os.Root, error) {
 	info, err := parent.Lstat(name)
 	switch {
 	case create && errors.Is(err, fs.ErrNotExist):

@@ -25,7 +25,7 @@ type operation func(ctx context.Context, request []byte) ([]byte, error)
 
 func (s *service) operations() map[string]operation {
 	ops := map[string]operation{}
-	offer(ops, api.Save, s.save)
+	offer(ops, api.Save, recorded(s, s.save, saveEntry))
 	offer(ops, api.Update, s.update)
 	offer(ops, api.Move, s.move)
 	offer(ops, api.Enforce, s.enforceNow)
@@ -33,11 +33,12 @@ func (s *service) operations() map[string]operation {
 	offer(ops, api.Configure, s.configure)
 	offer(ops, api.Show, s.show)
 	offer(ops, api.List, s.list)
-	offer(ops, api.Search, s.search)
+	offer(ops, api.Search, recorded(s, s.search, searchEntry))
 	offer(ops, api.Audit, s.audit)
 	offer(ops, api.Report, s.status)
 	offer(ops, api.Agents, s.agents)
 	offer(ops, api.Track, s.track)
+	offer(ops, api.Logs, s.logs)
 	offer(ops, api.Health, s.health)
 	offer(ops, api.Wait, s.wait)
 	offer(ops, api.Replay, s.replay)

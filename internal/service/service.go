@@ -97,6 +97,7 @@ type service struct {
 
 	requests requests
 	workers  sync.WaitGroup
+	logFiles logFiles
 	progress atomic.Pointer[rpc.Progress]
 
 	// ready is closed once either the fields below it or failure are set. The socket opens first, so
@@ -167,6 +168,7 @@ func (s *service) open(ctx context.Context, snapshot *ledger.Snapshot) (err erro
 	}
 	s.applyLimits(ctx)
 	s.workers.Go(secrets.Warm)
+	s.workers.Go(func() { s.keepLogFiles(ctx) })
 	s.workers.Go(func() { s.refreshPlugin(PluginDir()) })
 	return nil
 }

@@ -87,6 +87,7 @@ func (s *service) wait(ctx context.Context, _ api.None) (api.Settled, error) {
 		return api.Settled{}, err
 	}
 	s.applyLimits(ctx)
+	s.writeLogFiles(ctx)
 	for {
 		// One consumer's event can wake another that was idle a moment ago.
 		head := s.journal.Head()

@@ -111,7 +111,7 @@ func (h *History) apply(e *events.Event) {
 		}
 		h.runs, h.byEvent[e.ID] = append(h.runs, run), run
 	}
-	run.Task = cmp.Or(run.Task, told.Task)
+	run.Task = cmp.Or(told.Task, run.Task)
 	if e.Type == events.AgentStarted {
 		run.StartedAt = at
 	} else {
