@@ -7,7 +7,7 @@ LINT_VERSION := v2.15.0
 LINT := .cache/golangci-lint-$(LINT_VERSION)/golangci-lint
 COVER := $(CURDIR)/.cache/cover
 
-.PHONY: build demo install test e2e cover lint bench clean
+.PHONY: build demo install test browser e2e cover lint bench clean
 
 build:
 	CGO_ENABLED=0 go build -trimpath -ldflags '$(LDFLAGS)' -o bin/ ./cmd/...
@@ -25,6 +25,10 @@ install: build
 test:
 	go test -count=1 -timeout 30m $(TESTFLAGS) ./...
 
+# Needs chromium on PATH.
+browser:
+	go test -count=1 -tags browser -run Browser ./tools/ui
+
 e2e:
 	internal/e2e/run.sh
 
@@ -36,7 +40,7 @@ cover:
 	go tool cover -func '$(COVER)/profile' | tail -n 1
 
 lint: $(LINT)
-	go vet -tags e2e ./...
+	go vet -tags e2e,browser ./...
 	GOOS=darwin go vet ./cmd/...
 	GOOS=windows go vet ./cmd/...
 	$(LINT) run

@@ -1,0 +1,38 @@
+package ui
+
+import (
+	"context"
+	"errors"
+
+	"daybook/events"
+	"daybook/internal/api"
+	"daybook/internal/client"
+)
+
+var errAgent = errors.New(`an agent started this viewer, so it only reads; run "daybook ui" in a terminal of your own`)
+
+// An action is all that the page says of a change. Who makes it is not for the page to say.
+type action struct {
+	Type     events.Type `json:"type"` // the event that is wanted
+	ID       string      `json:"id"`
+	Revision *int        `json:"revision"` // that the user was looking at
+	Seq      uint64      `json:"seq"`
+	Reason   string      `json:"reason"`
+}
+
+// asUser makes a change in the name of the person who started the viewer. An agent that starts it
+// also learns its address, so there is no telling who is asking then.
+func asUser[Result any](c client.Client, act func(context.Context, client.Client, api.Caller, action) (Result, error)) call[action, Result] {
+	return func(ctx context.Context, a action) (result Result, err error) {
+		caller := api.NewCaller(c.Project)
+		if caller.Actor.Kind != events.ActorUser {
+			return result, errAgent
+		}
+		caller.Reason = a.Reason
+		return act(ctx, c, caller, a)
+	}
+}
+
+func move(ctx context.Context, c client.Client, caller api.Caller, a action) (api.Written, error) {
+	return client.Call(ctx, c, api.Move, api.MoveRequest{Caller: caller, ID: a.ID, Type: a.Type, IfRevision: a.Revision})
+}

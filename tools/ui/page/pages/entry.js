@@ -1,0 +1,46 @@
+// One event of the journal, with what led to it and what came of it.
+
+import { el, joined } from "../core/dom.js";
+import { moment, number, short } from "../core/format.js";
+import { region } from "../core/live.js";
+import { entryHref, href } from "../core/route.js";
+import { call } from "../core/service.js";
+import { changesView } from "../parts/changes.js";
+import { attribution, happening, ink, lineRow, subject } from "../parts/line.js";
+import { heading, quiet, row, section, stamp } from "../parts/notes.js";
+import { recordView } from "../parts/record.js";
+
+export async function entryPage({ id, signal }) {
+  const { element } = await region(signal, async () => draw(await call("entry", { seq: Number(id) }, signal)));
+  return element;
+}
+
+function draw(entry) {
+  const { seq, record, previous, causes, effects } = entry;
+  const changes = record && previous && changesView(previous, record);
+  const lines = (title, list) => list.length > 0 && section(title, list.map((line) => lineRow(line)));
+  return [
+    heading(`Entry ${number(seq)}`, el("div", { class: "standing" },
+      stamp(happening(entry.type), ink(entry.type)),
+      quiet(moment(entry.time)),
+      el("p", { class: "buttons" },
+        seq > 1 && el("a", { class: "button", "data-key": "earlier", href: entryHref(seq - 1) }, "Entry before"),
+        el("a", { class: "button", href: href("memories", { at: seq }) }, "The store as of this entry")))),
+    el("div", { class: "record" },
+      entry.title && row("Memory", el("p", { class: "gist" }, subject(entry))),
+      row("By", attribution(entry)),
+      entry.reason && row("Reason", el("p", { class: "text" }, entry.reason)),
+      (entry.branch || entry.commit) && row("Written on", joined(" at ", [entry.branch, entry.commit].map((name) => name && el("code", {}, short(name))))),
+      entry.run && runRows(entry.run),
+      entry.evidence && row("Evidence", entry.evidence.map((quote) => el("blockquote", { class: "text" }, quote))),
+      changes && row("Change", changes),
+      row("Event id", el("code", {}, entry.id))),
+    lines("What led to it", causes),
+    lines("What came of it", effects),
+    record && section("The record in this entry", recordView(record)),
+  ];
+}
+
+const runRows = ({ agent, task, message, tools }) =>
+  Object.entries({ Agent: agent, Task: task, Message: message, Tools: tools?.join(", ") })
+    .map(([name, text]) => text && row(name, el("p", { class: "text" }, text)));

@@ -1,0 +1,101 @@
+// The audit timeline: newest first, and live.
+
+import { el } from "../core/dom.js";
+import { label, longDay, number } from "../core/format.js";
+import { whenGrown } from "../core/live.js";
+import { go, href } from "../core/route.js";
+import { about, call } from "../core/service.js";
+import { choice, entry, filters } from "../parts/filters.js";
+import { lineRow } from "../parts/line.js";
+import { command, empty, failure, heading } from "../parts/notes.js";
+
+// A page that is left open drops its oldest lines past this many. They can be asked for again.
+const mostLines = 1000;
+
+export async function journalPage({ query, signal }) {
+  const change = (changes) => go("journal", { ...query, ...changes });
+  const families = [...new Set(about.types.map((type) => type.split(".")[0]))];
+  const options = families.flatMap((family) => [
+    [family, `Every ${family} event`],
+    ...about.types.filter((type) => type.startsWith(`${family}.`)).map((type) => [type, `\u2003${label(type)}`]),
+  ]);
+  return [
+    heading("Journal", filters(
+      choice("Event", "type", [["", "Every event"], ...options], query, change),
+      entry("By", "actor", "user, agent, or a name", query, change),
+      entry("Session", "session", "Its whole id", query, change),
+    )),
+    await timeline(query, signal),
+  ];
+}
+
+async function timeline({ type, actor, session }, signal) {
+  const types = type && [type, ...about.types.filter((name) => name.startsWith(`${type}.`))];
+  const read = (range) => call("timeline", { ...range, filter: { types: types || [], actor, session } }, signal);
+  const list = el("div", { class: "timeline" });
+  const foot = el("div", {});
+  const rows = new WeakMap();
+  const rowOf = (line) => rows.get(line) ?? rows.set(line, lineRow(line, { dated: false })).get(line);
+  const fail = (error) => foot.replaceChildren(failure(error));
+  let lines, top, next;
+
+  // Rows that are there already stay where they are, and so do the focus and the scroll position.
+  function draw(footing = ending()) {
+    const wanted = lines.map(rowOf);
+    const keep = new Set(wanted);
+    for (const child of [...list.children]) if (!keep.has(child)) child.remove();
+    wanted.forEach((element, i) => list.children[i] === element || list.insertBefore(element, list.children[i] ?? null));
+    lines.forEach(({ time }, i) => {
+      if (i === 0 || longDay(time) !== longDay(lines[i - 1].time)) wanted[i].before(el("h2", { class: "date body" }, longDay(time)));
+    });
+    foot.replaceChildren(footing);
+  }
+
+  function ending() {
+    if (lines.length === 0) return nothing(type || actor || session);
+    return el("p", { class: "footing body" }, next
+      ? el("button", { type: "button", name: "older", onclick: turnBack }, "Earlier entries")
+      : el("span", { class: "total" }, "The journal begins here"));
+  }
+
+  async function turnBack() {
+    const had = lines.length;
+    await older().catch(fail);
+    if (lines[had]) rowOf(lines[had]).querySelector(".lead").focus();
+  }
+
+  // One request looks only so far back, so a rare filter takes several.
+  async function older() {
+    for (const had = lines.length; next && lines.length === had; ) {
+      draw(el("p", { class: "footing body quiet", role: "status" }, `Looking back from entry ${number(next - 1)}…`));
+      const page = await read({ before: next });
+      lines = lines.concat(page.lines);
+      next = page.next;
+    }
+    draw();
+  }
+
+  async function newer() {
+    const page = await read({ after: top });
+    for (const line of page.lines) rowOf(line).classList.add("fresh");
+    top = page.top;
+    if (page.next) ({ lines, next } = page); // more came than a page holds: start afresh, without a gap
+    else lines = page.lines.concat(lines);
+    if (page.lines.length > 0 && lines.length > mostLines) next = lines.splice(mostLines)[0].seq + 1;
+    await (lines.length > 0 ? draw() : older());
+  }
+
+  const first = read({}).then((page) => ({ lines, top, next } = page));
+  const opened = first.then(() => (lines.length > 0 ? draw() : older())).catch(fail);
+  whenGrown(signal, () => opened.then(newer).catch(fail));
+  await first;
+  return [list, foot];
+}
+
+function nothing(filtered) {
+  if (filtered) {
+    return empty("No entry matches", "One that does will appear here as it is written.", el("a", { class: "button", href: href("journal") }, "Show every entry"));
+  }
+  return empty("No entries yet", "Every change to this project’s memory is entered here as it happens, with who made it and why. Try:",
+    command(`daybook save -c preference "Write commit subjects in the imperative"`));
+}

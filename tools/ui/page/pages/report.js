@@ -1,0 +1,83 @@
+// The health report, as charts.
+
+import { el } from "../core/dom.js";
+import { calendarDay, count, dollars, label, millis, number, percentage } from "../core/format.js";
+import { region } from "../core/live.js";
+import { go, memoryHref } from "../core/route.js";
+import { call } from "../core/service.js";
+import { bars, columns, figures } from "../parts/charts.js";
+import { choice, filters } from "../parts/filters.js";
+import { ink } from "../parts/line.js";
+import { empty, heading, quiet, row, section, stamp } from "../parts/notes.js";
+
+const periods = [["", "Last 7 days"], ["14", "Last 14 days"], ["30", "Last 30 days"]];
+const severities = { critical: "red", high: "red", medium: "amber", warning: "amber" };
+
+export async function reportPage({ query, signal }) {
+  const request = { days: Number(query.days ?? 0), offset: -60 * new Date().getTimezoneOffset() };
+  const { element } = await region(signal, async () => draw(await call("report", request, signal)));
+  return [heading("Report", filters(choice("Period", "days", periods, query, (changes) => go("report", changes)))), element];
+}
+
+function draw(report) {
+  const { entries, findings, capture, days } = report;
+  const found = findings.map(({ severity, message, advice }) => row(stamp(severity, severities[severity]), el("p", {}, message), quiet(advice)));
+  if (entries === 0 && capture.requested === 0) {
+    return [found, empty("Nothing to report yet", "Once you have worked with Claude Code in this project, this page shows what was recalled, what was captured, and how fast the hooks were.")];
+  }
+  const daily = (series, spell = number) => columns(days, series, { name: ({ date }) => calendarDay(date), spell });
+  return [
+    el("div", { class: "record" }, found.length > 0 ? found : row(stamp("in order", "green"), "Nothing looks wrong.")),
+    section("Recall", recallRows(report.recall, daily)),
+    section("Hooks", hookRows(report, daily)),
+    section("Capture", captureRows(capture, daily)),
+  ];
+}
+
+const memoryLink = ({ category, id, title }) => el("a", { href: memoryHref(category, id) }, el("bdi", {}, title));
+
+function recallRows(recall, daily) {
+  const { prompts, most_recalled: most, never_recalled: never, never_recalled_count: unused } = recall;
+  if (prompts === 0) return row(null, quiet("No prompt came in this period."));
+  return [
+    row("In all", figures([number(prompts), "prompts"], [percentage(recall.recall_rate), "got a memory"], [percentage(recall.silence_rate), "were left in silence"])),
+    row("Prompts a day", daily([
+      { name: "recalled", ink: "green", value: (day) => day.recalled },
+      { name: "silent", ink: "pale", value: (day) => day.silent },
+    ])),
+    most.length > 0 && row("Most recalled", bars(most.map((memory) => ({ name: memoryLink(memory), value: memory.count, ink: "green" })), number)),
+    unused > 0 && row("Never recalled",
+      el("ul", { class: "names" }, never.map((memory) => el("li", {}, memoryLink(memory)))),
+      unused > never.length && quiet(`and ${count(unused - never.length, "other")}`)),
+  ];
+}
+
+function hookRows({ hooks, days }, daily) {
+  if (hooks.length === 0) return row(null, quiet("No hook ran in this period."));
+  const slowest = (hook) => ({
+    name: [hook.hook, quiet(`${count(hook.count, "call")}, median ${millis(hook.p50_ms)}, 99% within ${millis(hook.p99_ms)}`)],
+    value: hook.p95_ms,
+  });
+  return [
+    row("95% answered within", bars(hooks.map(slowest), millis)),
+    row("The same by day, in ms", daily([{ name: "95th percentile", ink: "blue", value: (day) => day.hook_p95_ms }], (ms) => number(Math.round(ms * 10) / 10))),
+    days.some((day) => day.errors > 0) && row("Errors a day", daily([{ name: "errors", ink: "red", value: (day) => day.errors }])),
+  ];
+}
+
+function captureRows(capture, daily) {
+  const { triaged, completed, failed, spend_usd: spend, categories } = capture;
+  const outcomes = Object.entries(capture.outcomes).sort(([, a], [, b]) => b - a);
+  if (triaged + completed + failed === 0) return row(null, quiet("No conversation was looked at in this period."));
+  return [
+    row("In all", figures([number(triaged), "stretches scored"], [number(completed), "captured"], [number(failed), "failed"], [dollars(spend), "spent"])),
+    completed + failed > 0 && row("Captures a day", daily([
+      { name: "completed", ink: "green", value: (day) => day.captures },
+      { name: "failed", ink: "red", value: (day) => day.capture_failures },
+    ])),
+    spend > 0 && row("Spend a day", daily([{ name: "spent", ink: "amber", value: (day) => day.spend_usd }], dollars)),
+    outcomes.length > 0 && row("Drafts", bars(outcomes.map(([name, value]) => ({ name: label(name), value, ink: ink(name) })), number)),
+    categories.length > 0 && row("Signs that led to a capture",
+      bars(categories.map(({ category, scored, fired }) => ({ name: label(category), value: fired, text: `${number(fired)} of ${number(scored)}` })))),
+  ];
+}

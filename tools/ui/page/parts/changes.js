@@ -1,0 +1,32 @@
+// Shows what a revision changed, as a bookkeeper corrects an entry: struck through, and written beside.
+
+import { diff, diffWords } from "../core/diff.js";
+import { el } from "../core/dom.js";
+import { allFields } from "./fields.js";
+
+const tags = { same: "span", removed: "del", added: "ins" };
+
+const corrected = (before, after) =>
+  diffWords(before, after).map(({ change, items }) => el(tags[change], {}, items.join("")));
+
+// A line that was removed where another was added is taken to have been reworded.
+function correctedLines(before, after) {
+  const runs = diff(before, after);
+  return runs.flatMap(({ change, items }, i) => {
+    if (change !== "removed") return items.map((text) => el(tags[change], {}, text));
+    const added = runs[i + 1]?.change === "added" ? runs[i + 1].items : [];
+    return items.map((text) => corrected(text, added.shift() ?? ""));
+  });
+}
+
+/** Returns the fields that differ between two records of one category, or false if none does. */
+export function changesView(before, after) {
+  const old = allFields(before);
+  const changed = allFields(after)
+    .map((field, i) => ({ ...field, was: old[i].lines }))
+    .filter(({ was, lines }) => was.length !== lines.length || was.some((text, i) => text !== lines[i]));
+  return changed.length > 0 && el("dl", { class: "changes" }, changed.map(({ label, was, lines }) => [
+    el("dt", {}, label),
+    el("dd", {}, correctedLines(was, lines).map((line) => el("p", { class: "text" }, line))),
+  ]));
+}

@@ -1,0 +1,48 @@
+package ui
+
+import (
+	"context"
+	"path/filepath"
+	"strings"
+
+	"daybook/events"
+	"daybook/internal/api"
+	"daybook/internal/client"
+	"daybook/internal/clock"
+)
+
+// viewer answers the calls that need more than relaying.
+type viewer struct{ client.Client }
+
+// about is what the page has to know before it shows anything.
+type about struct {
+	Project    string            `json:"project"`
+	Actor      events.Actor      `json:"actor"`
+	Seq        uint64            `json:"seq"`
+	Categories []events.Category `json:"categories"`
+	Types      []events.Type     `json:"types"`
+}
+
+func (v viewer) about(ctx context.Context, _ api.None) (about, error) {
+	head, err := client.Call(ctx, v.Client, api.Head, api.HeadRequest{})
+	return about{
+		Project: filepath.Base(v.Project.Root), Actor: api.NewCaller(v.Project).Actor,
+		Categories: events.Categories(), Types: events.Types(), Seq: head.Seq,
+	}, err
+}
+
+type browseRequest struct {
+	api.BrowseRequest
+	At string `json:"at"` // as the user typed it
+}
+
+func (v viewer) browse(ctx context.Context, r browseRequest) (page api.Browsed, err error) {
+	if r.BrowseRequest.At, err = parsePoint(r.At); err != nil {
+		return page, err
+	}
+	return client.Call(ctx, v.Client, api.Browse, r.BrowseRequest)
+}
+
+func parsePoint(text string) (api.Point, error) {
+	return api.ParsePoint(strings.TrimSpace(text), clock.Now(), api.EndOfDay)
+}
