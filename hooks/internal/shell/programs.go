@@ -9,7 +9,7 @@ import (
 
 // run notes what one simple command does.
 func (s scope) run(command []string) {
-	if len(command) == 0 {
+	if len(command) == 0 || !s.step() {
 		return
 	}
 	program, args := filepath.Base(command[0]), arguments(command[1:])
@@ -65,9 +65,7 @@ func (s scope) wrapped(wrapper string, args arguments) {
 		case assigns:
 			s.Changed = append(s.Changed, name)
 		case strings.IndexAny(name, "-0123456789") != 0:
-			if s.nesting++; s.nesting <= maxNesting {
-				s.run(args[i:])
-			}
+			s.run(args[i:])
 			return
 		}
 	}
@@ -104,11 +102,14 @@ func (s scope) find(args arguments) {
 		return
 	}
 	for _, start := range args[:end] {
+		if !s.step() {
+			return
+		}
 		found := start + "/*"
 		if slices.Contains(args, "-delete") {
 			s.remove(found)
 		}
-		if i := slices.Index(args, "-exec"); i >= 0 && s.nesting < maxNesting {
+		if i := slices.Index(args, "-exec"); i >= 0 {
 			command := slices.Clone(args[i+1:])
 			if j := slices.IndexFunc(command, func(arg string) bool { return arg == ";" || arg == "+" }); j >= 0 {
 				command = command[:j]
@@ -116,11 +117,7 @@ func (s scope) find(args arguments) {
 			for j := range command {
 				command[j] = strings.ReplaceAll(command[j], "{}", found)
 			}
-			sub := s.subshell()
-			sub.nesting = maxNesting - 1 // enough for sh -c, and not for find within find
-			if len(command) > 0 && filepath.Base(command[0]) != "find" {
-				sub.run(command)
-			}
+			s.subshell().run(command)
 		}
 	}
 }

@@ -22,9 +22,8 @@ const (
 	unknown = "/\uFFFD"
 
 	// These bound the work that a short command can ask for.
-	maxValue   = 4096
-	maxWrites  = 2000
-	maxNesting = 8
+	maxValue = 4096
+	maxSteps = 20000
 )
 
 // A Write is a path that a command changes.
@@ -43,7 +42,7 @@ type Effects struct {
 // Read returns the effects of a command that starts in dir. known has the values of variables, and of
 // command substitutions by their text, such as "git rev-parse --show-toplevel".
 func Read(command, dir string, known map[string]string) Effects {
-	s := scope{Effects: new(Effects), values: map[string]string{}}
+	s := scope{Effects: new(Effects), steps: new(maxSteps), values: map[string]string{}}
 	maps.Copy(s.values, known)
 	s.values["PWD"] = dir
 	s.script(command)
@@ -53,8 +52,14 @@ func Read(command, dir string, known map[string]string) Effects {
 // A scope is one shell or subshell.
 type scope struct {
 	*Effects
-	values  map[string]string
-	nesting int
+	values map[string]string
+	steps  *int // that are left, for all scopes together
+}
+
+// step reports whether there is time for one more word or command.
+func (s scope) step() bool {
+	*s.steps--
+	return *s.steps > 0
 }
 
 func (s scope) subshell() scope {
@@ -64,11 +69,8 @@ func (s scope) subshell() scope {
 
 // script reads statements up to the first that cannot be parsed, as a shell would run them.
 func (s scope) script(text string) {
-	if s.nesting++; s.nesting > maxNesting {
-		return
-	}
 	for stmt, err := range syntax.NewParser().StmtsSeq(strings.NewReader(text)) {
-		if err != nil {
+		if err != nil || !s.step() {
 			return
 		}
 		syntax.Walk(stmt, s.visit)
@@ -101,7 +103,7 @@ func (s scope) visit(node syntax.Node) (descend bool) {
 			syntax.Walk(stmt, sub.visit)
 		}
 	}
-	return inner == nil && len(s.Writes) < maxWrites
+	return inner == nil && s.step()
 }
 
 func (s scope) redirect(r *syntax.Redirect) {
@@ -109,7 +111,7 @@ func (s scope) redirect(r *syntax.Redirect) {
 	case syntax.RdrOut, syntax.AppOut, syntax.RdrAll, syntax.AppAll, syntax.RdrClob, syntax.RdrInOut:
 		s.write(s.fields(r.Word)...)
 	case syntax.DplOut:
-		if strings.Trim(r.Word.Lit(), "0123456789-") != "" { // a file, not a descriptor
+		if lit := r.Word.Lit(); lit == "" || strings.Trim(lit, "0123456789-") != "" { // a file, not a descriptor
 			s.write(s.fields(r.Word)...)
 		}
 	}
@@ -140,7 +142,7 @@ func (s scope) fields(words ...*syntax.Word) (fields []string) {
 		},
 	}
 	for field, err := range expand.FieldsSeq(cfg, slices.DeleteFunc(slices.Clone(words), func(w *syntax.Word) bool { return w == nil })...) {
-		if err != nil || len(fields) == maxWrites {
+		if err != nil || !s.step() {
 			break
 		}
 		fields = append(fields, field)
