@@ -104,22 +104,11 @@ func newSummary(old, wanted *Record) string {
 func differences(old, next *Record, date string) []Change {
 	const longestValue = 600 // longer ones are left to the journal, so that 50 lines stay small
 	var changes []Change
-	compare := func(field string, before, after json.RawMessage) {
-		if bytes.Equal(before, after) {
-			return
+	for _, d := range Compare(old, next) {
+		if len(d.Old) > longestValue || len(d.New) > longestValue {
+			d.Old, d.New = nil, nil
 		}
-		if len(before) > longestValue || len(after) > longestValue {
-			before, after = nil, nil
-		}
-		changes = append(changes, Change{date, field + " changed", field, before, after})
-	}
-	compare("title", rawJSON(old.Title), rawJSON(next.Title))
-	compare("tags", rawJSON(old.Tags), rawJSON(next.Tags))
-	compare("related_files", rawJSON(old.RelatedFiles), rawJSON(next.RelatedFiles))
-	compare("confidence", rawJSON(old.Confidence), rawJSON(next.Confidence))
-	before, after := contentMembers(old), contentMembers(next)
-	for _, f := range next.Content.fields() {
-		compare("content."+f.name, orNull(member(before, f.name)), orNull(member(after, f.name)))
+		changes = append(changes, Change{date, d.Field + " changed", d.Field, d.Old, d.New})
 	}
 	return changes
 }

@@ -23,12 +23,17 @@ func (f Among) selection() api.Selection {
 	return s
 }
 
-type listCmd struct{ Among }
+type listCmd struct {
+	Among
+	At pointFlag `placeholder:"POINT" help:"As they were at this sequence number, date, time or age."`
+}
 
-func (listCmd) Help() string { return examples(`list`, `list --status retired -c decision`) }
+func (listCmd) Help() string {
+	return examples(`list`, `list --status retired -c decision`, `list --at 2026-03-01`)
+}
 
 func (c *listCmd) Run(a *app) error {
-	records, err := call(a, api.List, c.selection())
+	records, err := c.fetch(a)
 	if err != nil {
 		return err
 	}
@@ -43,6 +48,13 @@ func (c *listCmd) Run(a *app) error {
 		}
 		_ = t.Flush()
 	})
+}
+
+func (c *listCmd) fetch(a *app) ([]*events.Record, error) {
+	if c.At.given() {
+		return call(a, api.ListAt, api.ListAtRequest{Among: c.selection(), At: c.At.Point})
+	}
+	return call(a, api.List, c.selection())
 }
 
 func localTime(stamp string) string { return inLocalZone(stamp, "2006-01-02 15:04") }

@@ -33,6 +33,8 @@ type cli struct {
 	UI        uiCmd        `cmd:"" group:"Memories" help:"Browse the memories, the journal and the agents in a web page."`
 
 	Audit   auditCmd   `cmd:"" group:"Journal" help:"Show who did what, when and why."`
+	Diff    diffCmd    `cmd:"" group:"Journal" help:"Compare two revisions of a memory, or the store at two points."`
+	Undo    undoCmd    `cmd:"" group:"Journal" help:"Take back one change, or all that a session changed."`
 	Replay  replayCmd  `cmd:"" group:"Journal" help:"Rebuild the index and the files from the journal."`
 	Enforce enforceCmd `cmd:"" group:"Journal" help:"Retire memories that are over their limits."`
 	GC      gcCmd      `cmd:"" group:"Journal" help:"Clean long-retired memories out of the files."`

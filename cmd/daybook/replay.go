@@ -11,14 +11,19 @@ import (
 )
 
 type replayCmd struct {
-	Check bool `help:"Change nothing, and fail if anything differs from a rebuild."`
+	Check bool      `help:"Change nothing, and fail if anything differs from a rebuild."`
+	Out   string    `placeholder:"DIR" help:"Write the files into this new or empty folder, and leave the live ones alone."`
+	At    pointFlag `placeholder:"POINT" help:"With --out, as they were at this sequence number, date, time or age."`
 }
 
 func (replayCmd) Help() string {
-	return "Edits that you made to the files are adopted first, so none is lost.\n\n" + examples(`replay`, `replay --check`)
+	return "Edits that you made to the files are adopted first, so none is lost.\n\n" + examples(`replay`, `replay --check`, `replay --at 7d --out last-week`)
 }
 
 func (c *replayCmd) Run(a *app) error {
+	if c.Out != "" || c.At.given() {
+		return c.writeOut(a)
+	}
 	result, err := call(a, api.Replay, api.ReplayRequest{Check: c.Check})
 	if err != nil {
 		return err

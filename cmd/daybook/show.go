@@ -12,19 +12,27 @@ import (
 )
 
 type showCmd struct {
-	ID string `arg:"" help:"The memory: its id, or category/id."`
+	ID string    `arg:"" help:"The memory: its id, or category/id."`
+	At pointFlag `placeholder:"POINT" help:"As it was at this sequence number, date, time or age."`
 }
 
 func (showCmd) Help() string {
-	return examples(`show use-postgres`, `show decision/use-postgres --json`)
+	return examples(`show use-postgres`, `show decision/use-postgres --json`, `show use-postgres --at 2d`)
 }
 
 func (c *showCmd) Run(a *app) error {
-	shown, err := call(a, api.Show, api.ShowRequest{ID: c.ID})
+	shown, err := c.fetch(a)
 	if err != nil {
 		return err
 	}
 	return emit(a, shown, func() { printMemory(shown) })
+}
+
+func (c *showCmd) fetch(a *app) (api.Shown, error) {
+	if c.At.given() {
+		return call(a, api.ShowAt, api.ShowAtRequest{ID: c.ID, At: c.At.Point})
+	}
+	return call(a, api.Show, api.ShowRequest{ID: c.ID})
 }
 
 func printMemory(shown api.Shown) {

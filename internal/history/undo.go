@@ -1,0 +1,179 @@
+package history
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"daybook/events"
+	"daybook/internal/api"
+	"daybook/projections/state"
+)
+
+// Targets are the revisions that an undo is to take back, by memory.
+type Targets map[events.Key][]uint64
+
+// EventTargets returns the revision at seq or, for a proposal, the one that answered it.
+func EventTargets(ctx context.Context, j Journal, seq uint64) (Targets, error) {
+	e, err := j.Get(ctx, seq)
+	if err == nil && e.Type == events.MemoryProposed {
+		e, err = answerTo(ctx, j, e)
+	}
+	switch {
+	case err != nil:
+		return nil, err
+	case e.Erased:
+		return nil, fmt.Errorf("event %d was erased, which cannot be undone", e.Seq)
+	case e.Type == events.MemoryCleaned:
+		return nil, fmt.Errorf(`event %d only cleaned a retired memory away; "daybook restore %s" brings it back`, e.Seq, e.Body.Record.ID)
+	case !e.Type.IsRevision():
+		return nil, fmt.Errorf("event %d is %s; only a change to a memory can be undone", e.Seq, e.Type)
+	}
+	return Targets{e.Key: {e.Seq}}, nil
+}
+
+// answerTo returns the proposal itself if it has no answer yet.
+func answerTo(ctx context.Context, j Journal, proposal events.Event) (events.Event, error) {
+	for e, err := range j.Read(ctx, proposal.Seq) {
+		if err != nil || e.Cause == proposal.ID {
+			return e, err
+		}
+	}
+	return proposal, nil
+}
+
+// SessionTargets returns the revisions that a session made or proposed. Its own undos are not among
+// them, or undoing a session twice would redo it.
+func SessionTargets(ctx context.Context, j Journal, session string) (Targets, error) {
+	targets, known := Targets{}, false
+	for e, err := range j.Read(ctx, 1) {
+		if err != nil {
+			return nil, err
+		}
+		if e.Actor.Session != session && e.Author().Session != session {
+			continue
+		}
+		if known = true; e.Type.IsRevision() && !e.Erased && e.Type != events.MemoryCleaned && e.Body.Rule != events.RuleUndo {
+			targets[e.Key] = append(targets[e.Key], e.Seq)
+		}
+	}
+	if !known {
+		return nil, fmt.Errorf(`no event is of session %q; "daybook audit --json" shows each event's session`, session)
+	}
+	return targets, nil
+}
+
+// A Step is an event that takes back a revision, and the record that it replaces.
+type Step struct {
+	events.Event // has a Seq if an earlier try of the same request committed it
+	Replaced     *events.Record
+}
+
+// Describe returns the step as a client sees it.
+func (s *Step) Describe() api.UndoStep {
+	r := s.Body.Record
+	return api.UndoStep{
+		Undoes: s.Body.CauseSeq, Seq: s.Seq, Type: s.Type, ID: r.ID, Category: r.Category, Fields: events.Compare(s.Replaced, r),
+	}
+}
+
+// Plan returns the steps that take the targets back, the latest first. If any target cannot be taken
+// back, it returns no step, and an error that explains each such target.
+func Plan(ctx context.Context, j Journal, st *state.State, cmd events.Command, request events.ID, targets Targets) ([]Step, error) {
+	var steps []Step
+	var obstacles []string
+	for _, m := range st.Sorted(func(m *events.Memory) bool { return targets[m.Key] != nil }) {
+		revisions, err := load(ctx, j, m.Revisions)
+		if err != nil {
+			return nil, err
+		}
+		own, err := newPast(revisions).undo(cmd, request, targets[m.Key])
+		if steps = append(steps, own...); err != nil {
+			obstacles = append(obstacles, err.Error())
+		}
+	}
+	if len(obstacles) > 0 {
+		return nil, fmt.Errorf("nothing was undone, because of later changes:\n  %s\nUndo those first, or change the memory by hand",
+			strings.Join(obstacles, "\n  "))
+	}
+	slices.SortFunc(steps, func(a, b Step) int { return cmp.Compare(b.Body.CauseSeq, a.Body.CauseSeq) })
+	return steps, nil
+}
+
+// A past is all revisions of one memory. states[i] is the memory before revisions[i].
+type past struct {
+	revisions []events.Event
+	states    []*events.Memory
+}
+
+func newPast(revisions []events.Event) past {
+	p := past{revisions, []*events.Memory{nil}}
+	for i := range revisions {
+		p.states = append(p.states, events.Apply(p.states[i], &revisions[i]))
+	}
+	return p
+}
+
+func (p past) undo(cmd events.Command, request events.ID, targets []uint64) (steps []Step, err error) {
+	m := p.states[len(p.revisions)]
+	for i, target := range slices.Backward(p.revisions) {
+		if !slices.Contains(targets, target.Seq) {
+			continue
+		}
+		id := stepID(request, target.ID)
+		if by := slices.IndexFunc(p.revisions, func(e events.Event) bool { return e.ID == id }); by >= 0 {
+			steps = append(steps, Step{p.revisions[by], p.states[by].Record})
+			continue
+		} else if p.undone(i) {
+			continue
+		}
+		e, err := cmd.Undo(m, p.states[i], p.states[i+1])
+		switch {
+		case errors.Is(err, events.ErrUnchanged):
+			continue
+		case errors.Is(err, events.ErrConflict):
+			return nil, fmt.Errorf("%s, event %d: %w, see %s", m.Record.Name(), target.Seq, err, p.after(i, targets))
+		case err != nil:
+			return nil, fmt.Errorf("%s, event %d: %w", m.Record.Name(), target.Seq, err)
+		}
+		e.ID, e.Lamport = id, m.Head.Lamport+1 // so that it is in force for the next step; the journal sets the real one
+		steps = append(steps, Step{e, m.Record})
+		m = events.Apply(m, &e)
+	}
+	return steps, nil
+}
+
+// undone reports whether revision i has an undo that has not been undone itself.
+func (p past) undone(i int) bool {
+	for later := i + 1; later < len(p.revisions); later++ {
+		if e := &p.revisions[later]; e.Body.Rule == events.RuleUndo && e.Cause == p.revisions[i].ID && !p.undone(later) {
+			return true
+		}
+	}
+	return false
+}
+
+// after names the latest few revisions that followed revision i and stay in force.
+func (p past) after(i int, targets []uint64) string {
+	const most = 3
+	var names []string
+	for later := len(p.revisions) - 1; later > i && len(names) < most; later-- {
+		if e := &p.revisions[later]; !slices.Contains(targets, e.Seq) && !p.undone(later) {
+			names = append(names, fmt.Sprintf("event %d (%s by %s)", e.Seq, e.Type, e.Author()))
+		}
+	}
+	return strings.Join(names, " and ")
+}
+
+// stepID is the same for each try of a request, which is how a retry knows its own events. It keeps
+// the request's time, as a ULID should.
+func stepID(request, target events.ID) events.ID {
+	const timeBytes = 6
+	sum := sha256.Sum256(slices.Concat(request[:], target[:]))
+	copy(request[timeBytes:], sum[:])
+	return request
+}

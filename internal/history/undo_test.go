@@ -1,0 +1,108 @@
+package history_test
+
+import (
+	"context"
+	"encoding/json"
+	"iter"
+	"slices"
+	"testing"
+
+	"github.com/oklog/ulid/v2"
+	"github.com/stretchr/testify/require"
+	"pgregory.net/rapid"
+
+	"daybook/events"
+	"daybook/internal/history"
+	"daybook/projections/state"
+)
+
+// A book is a run of events with its state.
+type book struct {
+	*state.State
+	events []events.Event
+}
+
+func (b *book) Get(_ context.Context, seq uint64) (events.Event, error) { return b.events[seq-1], nil }
+
+func (b *book) Read(_ context.Context, from uint64) iter.Seq2[events.Event, error] {
+	return func(yield func(events.Event, error) bool) {
+		for _, e := range b.events[from-1:] {
+			if !yield(e, nil) {
+				return
+			}
+		}
+	}
+}
+
+func (b *book) add(e events.Event) {
+	e.Seq = b.Seq() + 1
+	if e.Lamport = e.Seq; e.ID.IsZero() {
+		e.ID = events.ID(ulid.Make())
+	}
+	b.events = append(b.events, e)
+	b.Apply(&e)
+}
+
+// change makes a random change to m, if the write rules allow it.
+func (b *book) change(t *rapid.T, cmd events.Command, key events.Key) {
+	m := b.Memory(key)
+	word, _ := json.Marshal(rapid.SampledFrom([]string{"a", "b", "c"}).Draw(t, "word"))
+	wanted, err := m.Record.Patched([]byte(rapid.SampledFrom([]string{
+		`{"title":` + string(word) + `}`, `{"tags":[` + string(word) + `]}`, `{"related_files":[` + string(word) + `],"confidence":0.5}`,
+		`{"content":{"consequences":[` + string(word) + `]}}`, `{"content":{"consequences":null},"confidence":null}`,
+	}).Draw(t, "patch")))
+	require.NoError(t, err)
+	e, err := cmd.Update(m, wanted, func(string) bool { return false })
+	if rapid.Bool().Draw(t, "move") {
+		e, err = cmd.Move(m, rapid.SampledFrom([]events.Type{
+			events.MemoryRetired, events.MemoryRestored, events.MemoryArchived, events.MemoryUnarchived,
+		}).Draw(t, "type"))
+	}
+	if err == nil {
+		b.add(e)
+	}
+}
+
+// A crash may commit any prefix of an undo, and the client then sends the same request again.
+func TestUndoingASessionRestoresWhatItFoundHoweverOftenItIsRetried(t *testing.T) {
+	rapid.Check(t, func(rt *rapid.T) {
+		b := &book{State: state.New()}
+		person, agent := events.Command{Now: 1000}, events.Command{Now: 2000, Actor: events.Actor{Session: "s"}}
+		record, err := events.FromSentence(events.CategoryDecision, "Use PostgreSQL")
+		require.NoError(rt, err)
+		b.add(person.Create(record, "use-postgresql", events.Notes{}))
+		key := b.events[0].Key
+		for range rapid.IntRange(0, 4).Draw(rt, "before") {
+			b.change(rt, person, key)
+		}
+		found := b.Memory(key).Record
+		b.add(agent.Event(events.MemoryDuplicate))
+		for range rapid.IntRange(0, 8).Draw(rt, "during") {
+			b.change(rt, agent, key)
+		}
+
+		plan := func(request events.ID) []history.Step {
+			targets, err := history.SessionTargets(t.Context(), b, "s")
+			require.NoError(rt, err)
+			steps, err := history.Plan(t.Context(), b, b.State, agent, request, targets)
+			require.NoError(rt, err)
+			return steps
+		}
+		request := events.ID(ulid.Make())
+		first := plan(request)
+		kept := rapid.IntRange(0, len(first)).Draw(rt, "committed before the crash")
+		for _, step := range first[:kept] {
+			b.add(step.Event)
+		}
+		second := plan(request)
+		require.Len(rt, second, len(first))
+		require.False(rt, slices.ContainsFunc(second[:kept], func(s history.Step) bool { return s.Seq == 0 }))
+		for _, step := range second[kept:] {
+			require.Zero(rt, step.Seq)
+			b.add(step.Event)
+		}
+
+		require.Empty(rt, events.Compare(found, b.Memory(key).Record))
+		require.Empty(rt, plan(events.ID(ulid.Make())))
+	})
+}
