@@ -15,7 +15,7 @@ type configCmd struct {
 
 	List configListCmd `cmd:"" default:"1" help:"List every key with its value and where that comes from."`
 	Get  configGetCmd  `cmd:"" help:"Print one value."`
-	Set  configSetCmd  `cmd:"" help:"Set one value."`
+	Set  configSetCmd  `cmd:"" help:"Set one value, or remove it with null."`
 }
 
 func (configCmd) Help() string {
@@ -60,7 +60,7 @@ func (configListCmd) Run(a *app, parent *configCmd) error {
 }
 
 type configGetCmd struct {
-	Key string `arg:""`
+	Key string `arg:"" help:"A dotted name, such as retrieval.max_inject."`
 }
 
 func (c *configGetCmd) Run(a *app, parent *configCmd) error {
@@ -76,8 +76,8 @@ func (c *configGetCmd) Run(a *app, parent *configCmd) error {
 }
 
 type configSetCmd struct {
-	Key   string `arg:""`
-	Value string `arg:""`
+	Key   string `arg:"" help:"A dotted name, such as retrieval.max_inject."`
+	Value string `arg:"" help:"A number, true, false or text. null removes the key."`
 }
 
 func (c *configSetCmd) Run(a *app, parent *configCmd) error {

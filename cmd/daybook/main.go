@@ -86,7 +86,7 @@ func main() {
 	)
 	parsed, err := parser.Parse(args)
 	if err != nil {
-		fail(2, fmt.Errorf(`%w; see "daybook --help"`, err))
+		fail(2, fmt.Errorf(`%w; see "%s --help"`, err, attempted(err)))
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second signal ends the process
@@ -96,6 +96,14 @@ func main() {
 	case err != nil:
 		fail(1, err)
 	}
+}
+
+// attempted returns the command that a faulty command line was meant for.
+func attempted(err error) string {
+	if fault, ok := errors.AsType[*kong.ParseError](err); ok && fault.Context.Selected() != nil {
+		return fault.Context.Selected().FullPath()
+	}
+	return "daybook"
 }
 
 func fail(code int, err error) {

@@ -4,7 +4,10 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
+	"path/filepath"
 	"strings"
+	"syscall"
 
 	"daybook/events"
 	"daybook/internal/api"
@@ -31,11 +34,11 @@ func (c *saveCmd) Run(a *app) error {
 	switch {
 	case len(input) > events.MaxRecordBytes:
 		return events.ErrTooLarge
-	case c.Category != "" && len(c.Input) > 0 && input != "-":
+	case c.Category != "" && !namesRecord(input):
 		r.Sentence = input
 	default:
 		var err error
-		if r.Record, err = readRecord(input); errors.Is(err, fs.ErrNotExist) {
+		if r.Record, err = readRecord(input); c.Category == "" && isNoFile(err) {
 			return fmt.Errorf("%w; to save a sentence, give its category with -c", err)
 		} else if err != nil {
 			return err
@@ -43,6 +46,19 @@ func (c *saveCmd) Run(a *app) error {
 	}
 	result, err := call(a, api.Save, r)
 	return written(a, "save", result, err)
+}
+
+// namesRecord tells a file or standard input from a sentence, which may itself end in a file's name.
+func namesRecord(input string) bool {
+	if !strings.EqualFold(filepath.Ext(input), ".json") {
+		return input == "" || input == "-"
+	}
+	_, err := os.Stat(input)
+	return err == nil || !strings.Contains(input, " ")
+}
+
+func isNoFile(err error) bool {
+	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENAMETOOLONG)
 }
 
 // written reports the outcome of a write. what names the command in errors.

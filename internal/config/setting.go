@@ -53,37 +53,54 @@ func (f *Files) LoadUser() *Config {
 }
 
 // Set writes one key into the file of a scope, and leaves the file's other keys as they are. The
-// value is JSON, or else a bare string. A value that loading would skip is refused.
+// value is JSON, or else a bare string; null removes the key. A value that loading would skip is refused.
 func (f *Files) Set(scope Scope, name, value string) (Setting, error) {
 	c := f.LoadUser()
 	k, err := find(c.keys(), name)
 	if err != nil {
 		return Setting{}, err
 	}
-	set := func(raw json.RawMessage) error { return k.set(raw, scope, c.sources[k.name] == ScopeUser) }
-	quoted, _ := json.Marshal(value) // a string always encodes
-	if err = set(json.RawMessage(value)); err != nil && !errors.Is(err, errNotAllowed) {
-		err = set(quoted)
+	raw := json.RawMessage(value)
+	if !jsondoc.IsNull(raw) {
+		if err := c.setText(k, scope, value); err != nil {
+			return Setting{}, err
+		}
+		raw = k.get()
 	}
-	if errors.Is(err, errNotAllowed) {
-		return Setting{}, fmt.Errorf("%s: %w; add --user", k.name, err)
-	} else if err != nil {
-		return Setting{}, fmt.Errorf("%s %w, not %s", k.name, err, quoted)
-	}
-
 	members, err := parse(f.read(scope))
+	if err == nil {
+		raw, err = with(members, k.name, raw)
+	}
 	if err != nil {
 		return Setting{}, fmt.Errorf("%s: %w", f.Path(scope), err)
 	}
-	updated, err := with(members, k.name, k.get())
-	if err != nil {
-		return Setting{}, fmt.Errorf("%s: %w", f.Path(scope), err)
+	if err := f.write(scope, raw); err != nil {
+		return Setting{}, err
 	}
-	c.sources[k.name] = scope
-	return c.setting(k), f.write(scope, updated)
+	if scope == ScopeUser {
+		return f.LoadUser().Get(name)
+	}
+	return f.Load().Get(name)
 }
 
-// with returns the object of members with the dotted key set.
+// setText gives k a value as it was typed on a command line.
+func (c *Config) setText(k key, scope Scope, value string) error {
+	set := func(raw json.RawMessage) error { return k.set(raw, scope, c.sources[k.name] == ScopeUser) }
+	quoted, _ := json.Marshal(value) // a string always encodes
+	err := set(json.RawMessage(value))
+	if err != nil && !errors.Is(err, errNotAllowed) {
+		err = set(quoted)
+	}
+	switch {
+	case errors.Is(err, errNotAllowed):
+		return fmt.Errorf("%s: %w; add --user", k.name, err)
+	case err != nil:
+		return fmt.Errorf("%s %w, not %s", k.name, err, quoted)
+	}
+	return nil
+}
+
+// with returns the object of members with the dotted key set, or without it if value is null.
 func with(members []jsondoc.Member, key string, value json.RawMessage) (json.RawMessage, error) {
 	named := func(key string) int {
 		return slices.IndexFunc(members, func(m jsondoc.Member) bool { return m.Key == key })
@@ -105,7 +122,9 @@ func with(members []jsondoc.Member, key string, value json.RawMessage) (json.Raw
 			return nil, err
 		}
 	}
-	m.Value = value
+	if m.Value = value; jsondoc.IsNull(value) {
+		members = slices.Delete(members, named(first), named(first)+1)
+	}
 	return jsondoc.Object(members), nil
 }
 

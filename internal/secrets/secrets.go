@@ -94,6 +94,9 @@ func (r *recent) add(texts []string) {
 		clear(r.hashes)
 	}
 	for _, s := range texts {
-		r.hashes[maphash.String(r.seed, s)] = struct{}{}
+		// A key's first or last line is harmless alone, but the key is not found without it.
+		if !strings.Contains(s, "-----") {
+			r.hashes[maphash.String(r.seed, s)] = struct{}{}
+		}
 	}
 }
