@@ -168,7 +168,17 @@ func (r *Record) DecodeMsgpack(dec *msgpack.Decoder) error {
 		return errors.Join(errors.New("the record has no valid content"), err)
 	}
 	r.Content = content
+	if !r.isJSON() {
+		return errors.New("the record holds a value that is not JSON")
+	}
 	return nil
+}
+
+// isJSON checks the few fields whose Go types admit more than JSON does.
+func (r *Record) isJSON() bool {
+	bad := func(raw json.RawMessage) bool { return len(raw) > 0 && !json.Valid(raw) }
+	return (r.Confidence == nil || 0 <= *r.Confidence && *r.Confidence <= 1) &&
+		!slices.ContainsFunc(r.Changes, func(c Change) bool { return bad(c.OldValue) || bad(c.NewValue) })
 }
 
 // rawContent holds the place of content whose type is not known yet.

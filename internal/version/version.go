@@ -5,6 +5,7 @@ package version
 import (
 	"runtime/debug"
 	"strconv"
+	"strings"
 	"time"
 
 	"golang.org/x/mod/semver"
@@ -41,7 +42,7 @@ func Current() Version {
 // by commit time, so it never holds in both directions.
 func (v Version) Newer(w Version) bool {
 	if v.Release != "" && w.Release != "" {
-		return semver.Compare("v"+v.Release, "v"+w.Release) > 0
+		return semver.Compare("v"+v.String(), "v"+w.String()) > 0
 	}
 	return v.Committed > w.Committed
 }
@@ -50,7 +51,7 @@ func (v Version) Newer(w Version) bool {
 func (v Version) String() string {
 	switch {
 	case v.Release != "":
-		return v.Release
+		return strings.TrimPrefix(v.Release, "v") // as a git tag spells it
 	case v.Committed == 0:
 		return "0.0.0-dev"
 	}

@@ -1,0 +1,25 @@
+package plain
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+)
+
+func TestText(t *testing.T) {
+	const scotland = "🏴\U000E0067\U000E0062\U000E0073\U000E0063\U000E0074\U000E007F"
+	for _, kept := range []string{"a\tb\nc", "पुष्टि", "می\u200cخواهم", "👩\u200d💻", scotland} {
+		assert.Equal(t, kept, Text(kept))
+	}
+	assert.Equal(t, "[2Jab", Text("\x1b[2J\a\u009ba\u202e\r\U000E0068\U000E0069b"))
+}
+
+func TestLine(t *testing.T) {
+	assert.Equal(t, "a b c d", Line(" a\r\n\tb\u2028c\rd\x00 "))
+}
+
+func TestClip(t *testing.T) {
+	for n, want := range map[int]string{0: "", 1: "…", 4: "한글…", 5: "한글 제목"} {
+		assert.Equal(t, want, Clip("한글 제목", n))
+	}
+}

@@ -1,0 +1,45 @@
+package secrets
+
+import (
+	"crypto/sha512"
+	"encoding/base64"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+)
+
+type lines []string
+
+func (l lines) Rewrite(change func(string) string) {
+	for i := range l {
+		l[i] = change(l[i])
+	}
+}
+
+// noise is made at run time, so that no scanner takes this file for a leak.
+func noise(seed string) string {
+	sum := sha512.Sum512([]byte(seed))
+	return strings.NewReplacer("+", "p", "/", "s").Replace(base64.RawStdEncoding.EncodeToString(sum[:]))
+}
+
+func TestSecretIsMaskedWhereverItOccurs(t *testing.T) {
+	secret := noise("a")[:24]
+	texts := lines{"only " + secret, "api_key = " + secret, "nothing here"}
+	assert.Equal(t, []string{"generic-api-key"}, Redact(texts))
+	assert.Equal(t, lines{"only " + Mask, "api_key = " + Mask, "nothing here"}, texts)
+	assert.Empty(t, Redact(texts), "a mask is no secret")
+}
+
+func TestKeyPastedAsLinesIsFound(t *testing.T) {
+	const kind = " RSA PRIVATE" + " KEY-----"
+	key := lines{"-----BEGIN" + kind, noise("b"), noise("c"), "-----END" + kind}
+	assert.Empty(t, Redact(key[:1]), "a note may mention the first line")
+	assert.Equal(t, []string{"private-key"}, Redact(key))
+	assert.Equal(t, lines{Mask, Mask, Mask, Mask}, key)
+}
+
+func TestProseIsLeftAlone(t *testing.T) {
+	const text = "The API key lives in VAULT_TOKEN; commit 4549e71 rotates the password every 30 days."
+	assert.Equal(t, text, Text(text))
+}
