@@ -22,14 +22,13 @@ func (h *Handler) guard(r *hookapi.Request) (verdict *hookapi.Specific) {
 	if err != nil {
 		p = h.ledger.Project
 	}
-	entry := activity.Entry{Hook: in.Event, Session: in.Session}
+	entry := activity.Entry{Type: "guard.deny", Hook: in.Event, Session: in.Session}
 	switch path := guard.Target(in); {
 	case hookapi.MemoryTool(in.Tool):
-		entry.Type, entry.Detail = "guard.mcp_allow", strings.TrimPrefix(in.Tool, hookapi.ToolPrefix)
+		entry.Type, entry.Detail = "guard.allow", strings.TrimPrefix(in.Tool, hookapi.ToolPrefix)
 	case path != "":
-		entry.Type, entry.Detail = "guard.write_deny", string(guard.Locate(p, path))
+		entry.Detail = string(guard.Locate(p, path))
 	case in.Tool == "Bash":
-		entry.Type = "guard.shell_deny"
 		entry.Detail, verdict = guardShell(p, in)
 	}
 	if entry.Detail != "" {
@@ -62,8 +61,8 @@ func touched(p project.Project, w shell.Write) guard.Area {
 	if !w.Remove {
 		return guard.Locate(p, w.Path)
 	}
-	// Removing .claude takes the views along.
-	if dir, name := filepath.Split(filepath.Clean(w.Path)); name == ".claude" && project.HasStore(dir) {
+	// Removing .claude, or all that is in it, takes the views along.
+	if dir, name := filepath.Split(filepath.Clean(strings.TrimSuffix(w.Path, "/*"))); name == ".claude" && project.HasStore(dir) {
 		return guard.LocateEntry(p, filepath.Join(dir, project.MemoryDir))
 	}
 	return guard.LocateEntry(p, w.Path)

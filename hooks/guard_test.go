@@ -50,6 +50,7 @@ var deniedCommands = map[string][]string{
 		`export D=.claude; rm -rf $D/memory`,
 		`for f in .claude/memory/*/*.json; do rm "$f"; done`,
 		`rm -rf .claude`,
+		`rm -rf .claude/*`,
 		`rm .claude/{settings.json,memory/index.md}`,
 		`rm .claude/memory/decisions/$NAME.json`,
 		`mv .claude/memory/index.md /tmp/`,
@@ -101,7 +102,10 @@ var passedCommands = []string{
 	`a=x;` + strings.Repeat(`a=$a$a;`, 100),
 	`a='eval $a'; eval $a`,
 	`a='eval "$a";'; a=$a$a$a$a; a=$a$a$a$a; a=$a$a$a$a; eval "$a"`,
-	strings.Repeat(`$(`, 2000) + strings.Repeat(`)`, 2000),
+	`a=` + strings.Repeat("x", 1000) + `; echo ` + strings.Repeat(`$a`, 90000),
+	strings.Repeat(`$(`, 60000) + strings.Repeat(`)`, 60000),
+	strings.Repeat(`{ `, 100000),
+	`echo $((` + strings.Repeat(`(`, 200000),
 }
 
 func TestTheShellGuardDeniesPlainWrites(t *testing.T) {

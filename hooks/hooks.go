@@ -57,8 +57,7 @@ func (h *Handler) Handle(ctx context.Context, r *hookapi.Request) (out hookapi.O
 		out.Specific = &hookapi.Specific{Event: r.Input.Event, AdditionalContext: forModel}
 	}
 	if r.Input.Speaks() && err == nil {
-		h.tellAgentWrites(ctx)
-		out.SystemMessage = h.notices()
+		out.SystemMessage = h.notices(ctx)
 	}
 	return out, err
 }
@@ -90,8 +89,8 @@ func StrayStore(p project.Project) string {
 		"Move its category folders into %s/%s to adopt them.", p.StrayStore(), p.Root, project.MemoryDir)
 }
 
-func (h *Handler) notices() string {
-	texts := h.ledger.Notices.Take(maxNotices)
+func (h *Handler) notices(ctx context.Context) string {
+	texts := append(h.agentNotice(ctx), h.ledger.Notices.Take(maxNotices)...)
 	for i, text := range texts {
 		texts[i] = "daybook: " + plain.Clip(plain.Line(text), 1000)
 	}

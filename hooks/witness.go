@@ -32,8 +32,8 @@ func (h *Handler) Witness(committed []events.Event) {
 	}
 }
 
-// tellAgentWrites sums up in one notice what agents have written since the last.
-func (h *Handler) tellAgentWrites(ctx context.Context) {
+// agentNotice sums up what agents have written since it was last called, in one notice or none.
+func (h *Handler) agentNotice(ctx context.Context) []string {
 	const most, named = 1000, 5
 	var outcomes []uint64
 	for text := range strings.FieldsSeq(strings.Join(h.witnessed().Take(most), " ")) {
@@ -61,9 +61,10 @@ func (h *Handler) tellAgentWrites(ctx context.Context) {
 			deeds = append(deeds, deed(&e))
 		}
 	}
-	if len(deeds) > 0 {
-		h.ledger.Tell(fmt.Sprintf(`Claude %s. See "daybook audit --actor agent --since %d".`, strings.Join(deeds, ", "), outcomes[0]))
+	if len(deeds) == 0 {
+		return nil
 	}
+	return []string{fmt.Sprintf(`Claude %s. See "daybook audit --actor agent --since %d".`, strings.Join(deeds, ", "), outcomes[0])}
 }
 
 // deed completes "Claude ...". It is "" for an event that changed nothing.

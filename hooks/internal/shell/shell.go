@@ -22,7 +22,7 @@ const (
 	unknown = "/\uFFFD"
 
 	// These bound the work that a short command can ask for.
-	maxValue = 4096
+	maxValue = 1024
 	maxSteps = 20000
 )
 
@@ -125,7 +125,7 @@ func (s scope) set(name, value string) {
 }
 
 func (s scope) get(name string) string {
-	if value, ok := s.values[name]; ok || name == "IFS" {
+	if value, ok := s.values[name]; (ok || name == "IFS") && s.step() {
 		return value
 	}
 	return unknown
