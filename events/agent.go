@@ -26,13 +26,13 @@ func AgentTypes() []Type {
 	return []Type{AgentStarted, AgentCompleted, AgentFailed, AgentInterrupted, AgentLinked}
 }
 
-// MaxAgentMessage is the most characters that a run's task or message may have.
-const MaxAgentMessage = 10_000
+// MaxAgentTools is the most tools that a run may name.
+const MaxAgentTools = 100
 
 const (
-	maxAgentName  = 255
-	maxAgentTools = 100
-	maxIssue      = 999_999
+	maxAgentName    = 255
+	maxAgentMessage = 10_000
+	maxIssue        = 999_999
 )
 
 // An AgentRun is what one event says about a run of an agent.
@@ -54,8 +54,8 @@ func (r *AgentRun) texts(visit func(*string)) {
 
 // Check holds a run that someone reports by hand to the tracker's limits.
 func (r *AgentRun) Check() error {
-	if len(r.Tools) > maxAgentTools {
-		return fmt.Errorf("%d tools are more than the limit of %d", len(r.Tools), maxAgentTools)
+	if len(r.Tools) > MaxAgentTools {
+		return fmt.Errorf("%d tools are more than the limit of %d", len(r.Tools), MaxAgentTools)
 	}
 	errs := []error{CheckAgentName(r.Agent), checkAgentMessage(r.Task + r.Message)}
 	for _, tool := range r.Tools {
@@ -84,8 +84,8 @@ func checkAgentMessage(message string) error {
 	switch length := utf8.RuneCountInString(message); {
 	case strings.TrimSpace(message) == "":
 		return errors.New("the message is empty; say what the agent is doing, or how it ended")
-	case length > MaxAgentMessage:
-		return fmt.Errorf("the message has %d characters, more than the limit of %d", length, MaxAgentMessage)
+	case length > maxAgentMessage:
+		return fmt.Errorf("the message has %d characters, more than the limit of %d", length, maxAgentMessage)
 	case !utf8.ValidString(message):
 		return errors.New("the message is not UTF-8")
 	case strings.ContainsFunc(message, control):

@@ -56,7 +56,7 @@ func printAgents(summary agents.Summary) {
 		if i > 0 {
 			say("")
 		}
-		title := fmt.Sprintf("Session %s, started %s", s.ID, s.StartedAt.Local().Format("2006-01-02 15:04"))
+		title := fmt.Sprintf("Session %s, started %s", s.ID, s.StartedAt.In(time.Local).Format("2006-01-02 15:04"))
 		if s.Issue != 0 {
 			title += fmt.Sprintf(", issue #%d", s.Issue)
 		}
@@ -75,8 +75,8 @@ func printRuns(s agents.Session, runs []agents.Run) {
 		if run.Attempt > 1 {
 			status += fmt.Sprintf(" (try %d)", run.Attempt)
 		}
-		if !run.StartedAt.IsZero() {
-			started, took = run.StartedAt.Local().Format(time.TimeOnly), span(run.Seconds)
+		if run.StartedAt != 0 {
+			started, took = run.StartedAt.In(time.Local).Format(time.TimeOnly), span(run.Seconds)
 		}
 		what := strings.Join(names([]string{plain.Clip(run.Task, textLength), plain.Clip(run.Message, textLength)}), " → ")
 		if len(run.Tools) > 0 {

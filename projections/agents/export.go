@@ -38,8 +38,8 @@ type fileRun struct {
 // Export returns a session and its runs as the session file of autonomous-dev's agent tracker, with
 // that file's name. Its times are in loc. It knows no interrupted runs, so those have failed.
 func Export(s Session, runs []Run, loc *time.Location) (name string, data []byte, err error) {
-	spell := func(t time.Time) string {
-		if t.IsZero() {
+	spell := func(t Time) string {
+		if t == 0 {
 			return ""
 		}
 		return t.In(loc).Format(timeLayout)
@@ -63,7 +63,7 @@ func Export(s Session, runs []Run, loc *time.Location) (name string, data []byte
 		if r.Message == "" {
 			r.Message = run.Task
 		}
-		if !run.StartedAt.IsZero() && !run.EndedAt.IsZero() {
+		if run.StartedAt != 0 && run.EndedAt != 0 {
 			r.Seconds = new(int(run.Seconds))
 		}
 		file.Agents = append(file.Agents, r)

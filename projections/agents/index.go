@@ -88,12 +88,6 @@ func (x *Index) Current(now events.Instant) string {
 	return now.Time().Format(stampLayout)
 }
 
-// Running reports whether the subagent with Claude Code's id has started and not ended.
-func (x *Index) Running(id string) bool {
-	m := x.subagent(id)
-	return m != nil && m.open()
-}
-
 // Record returns the event for a run that is reported by hand. An ending goes to the agent's latest
 // open run in the session, one started by hand if there is one, and is a run of its own if there is none.
 func (x *Index) Record(cmd events.Command, t events.Type, run events.AgentRun) events.Event {
@@ -127,10 +121,11 @@ func (x *Index) Observe(cmd events.Command, t events.Type, run events.AgentRun) 
 	return []events.Event{event(cmd, t, run, m)}
 }
 
-// Interrupt returns the events that end the runs which the command's session had open at a time.
-func (x *Index) Interrupt(cmd events.Command, at events.Instant) (batch []events.Event) {
+// Interrupt returns the events that end the runs which the command's session had open at a time: all
+// of them, or else only that of the subagent with the given id.
+func (x *Index) Interrupt(cmd events.Command, at events.Instant, id string) (batch []events.Event) {
 	for _, m := range x.Marks {
-		if m.open() && m.Session == cmd.Actor.Session && m.Began <= at {
+		if m.open() && m.Session == cmd.Actor.Session && m.Began <= at && (id == "" || m.ID == checksum(id)) {
 			batch = append(batch, event(cmd, events.AgentInterrupted, events.AgentRun{At: at}, &m))
 		}
 	}

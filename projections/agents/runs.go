@@ -40,9 +40,9 @@ type Run struct {
 	Status  Status `json:"status"`
 	Session string `json:"session"`
 
-	StartedAt time.Time `json:"started_at,omitzero"` // absent if only its end was recorded
-	EndedAt   time.Time `json:"ended_at,omitzero"`
-	Seconds   float64   `json:"duration_seconds"` // so far, while it runs
+	StartedAt Time    `json:"started_at,omitzero"` // absent if only its end was recorded
+	EndedAt   Time    `json:"ended_at,omitzero"`
+	Seconds   float64 `json:"duration_seconds"` // so far, while it runs
 
 	Task    string   `json:"task,omitempty"`
 	Message string   `json:"message,omitempty"`
@@ -52,12 +52,13 @@ type Run struct {
 	Seq     uint64   `json:"seq"`                // of its first event
 
 	hooked bool
+	length time.Duration
 }
 
 // begin returns the first time that is known of the run.
-func (r *Run) begin() time.Time { return cmp.Or(r.StartedAt, r.EndedAt) }
+func (r *Run) begin() Time { return cmp.Or(r.StartedAt, r.EndedAt) }
 
-// A History is the fold of a journal's agent events. The zero History is empty.
+// A History is the fold of a journal's agent events.
 type History struct {
 	runs     []*Run
 	byEvent  map[events.ID]*Run // by their first event
@@ -65,7 +66,7 @@ type History struct {
 }
 
 type sessionFacts struct {
-	first time.Time
+	first Time
 	last  uint64
 	issue int
 }
@@ -86,11 +87,11 @@ func (h *History) apply(e *events.Event) {
 	told := e.Body.Run
 	if told == nil && e.Body.Issue == 0 {
 		if run := h.byEvent[e.Cause]; run != nil && endings[e.Type] != "" { // the envelope still says how it ended
-			run.Status, run.EndedAt = endings[e.Type], e.Time.Time()
+			run.Status, run.EndedAt = endings[e.Type], Time(e.Time)
 		}
 		return
 	}
-	at, session := when(e).Time(), h.sessions[e.Actor.Session]
+	at, session := Time(when(e)), h.sessions[e.Actor.Session]
 	if session == nil {
 		session = &sessionFacts{first: at}
 		h.sessions[e.Actor.Session] = session
@@ -115,7 +116,10 @@ func (h *History) apply(e *events.Event) {
 	if e.Type == events.AgentStarted {
 		run.StartedAt = at
 	} else {
-		run.Status, run.EndedAt, run.Message, run.Tools = endings[e.Type], at, told.Message, told.Tools
+		run.Status, run.EndedAt, run.Message = endings[e.Type], at, told.Message
+	}
+	if len(told.Tools) > 0 {
+		run.Tools = told.Tools
 	}
 }
 
@@ -128,24 +132,25 @@ func when(e *events.Event) events.Instant {
 }
 
 // bySession returns each session's runs as they stand at now, in the order in which they began.
-func (h *History) bySession(now time.Time) map[string][]Run {
+func (h *History) bySession(now Time) map[string][]Run {
 	sessions := map[string][]Run{}
 	for _, r := range h.runs {
 		run := *r
-		if run.Status == Running && run.hooked && now.Sub(run.StartedAt) > lostAfter {
+		if run.Status == Running && run.hooked && now.since(run.StartedAt) > lostAfter {
 			run.Status = Interrupted
 		}
 		end := run.EndedAt
 		if run.Status == Running {
 			end = now
 		}
-		if !run.StartedAt.IsZero() && end.After(run.StartedAt) {
-			run.Seconds = seconds(end.Sub(run.StartedAt))
+		if run.StartedAt != 0 {
+			run.length = end.since(run.StartedAt)
+			run.Seconds = seconds(run.length)
 		}
 		sessions[run.Session] = append(sessions[run.Session], run)
 	}
 	for _, runs := range sessions {
-		slices.SortStableFunc(runs, func(a, b Run) int { return a.begin().Compare(b.begin()) })
+		slices.SortStableFunc(runs, func(a, b Run) int { return cmp.Compare(a.begin(), b.begin()) })
 		markRetries(runs)
 	}
 	return sessions
@@ -158,7 +163,7 @@ func markRetries(runs []Run) {
 		run := &runs[i]
 		run.Attempt = 1
 		earlier := waiting[run.Agent]
-		if j := slices.IndexFunc(earlier, func(r *Run) bool { return !r.EndedAt.After(run.begin()) }); j >= 0 {
+		if j := slices.IndexFunc(earlier, func(r *Run) bool { return r.EndedAt <= run.begin() }); j >= 0 {
 			run.Attempt, run.RetryOf = earlier[j].Attempt+1, earlier[j].ID
 			earlier = slices.Delete(earlier, j, j+1)
 		}
@@ -168,5 +173,3 @@ func markRetries(runs []Run) {
 		waiting[run.Agent] = earlier
 	}
 }
-
-func seconds(d time.Duration) float64 { return float64(d.Milliseconds()) / 1000 }

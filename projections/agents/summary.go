@@ -5,6 +5,8 @@ import (
 	"maps"
 	"slices"
 	"time"
+
+	"daybook/events"
 )
 
 // A Summary is the runs of some sessions, and what each session's add up to.
@@ -15,11 +17,11 @@ type Summary struct {
 
 // A Session is how the agents of one session did.
 type Session struct {
-	ID        string    `json:"id"`
-	Issue     int       `json:"issue,omitempty"`
-	StartedAt time.Time `json:"started_at"`
-	Runs      int       `json:"runs"`
-	Retries   int       `json:"retries"`
+	ID        string `json:"id"`
+	Issue     int    `json:"issue,omitempty"`
+	StartedAt Time   `json:"started_at"`
+	Runs      int    `json:"runs"`
+	Retries   int    `json:"retries"`
 	// Agents are the steps of the pipeline, in order, and then the other agents that ran.
 	Agents   []Step    `json:"agents"`
 	Progress *Progress `json:"progress,omitempty"` // if a pipeline is configured
@@ -47,11 +49,11 @@ type Progress struct {
 
 // An Overlap is a stretch of time in which each of several runs went on beside another of them.
 type Overlap struct {
-	Runs         []string  `json:"runs"`
-	Agents       []string  `json:"agents"` // of each run
-	StartedAt    time.Time `json:"started_at"`
-	Seconds      float64   `json:"duration_seconds"`
-	SavedSeconds float64   `json:"saved_seconds"`
+	Runs         []string `json:"runs"`
+	Agents       []string `json:"agents"` // of each run
+	StartedAt    Time     `json:"started_at"`
+	Seconds      float64  `json:"duration_seconds"`
+	SavedSeconds float64  `json:"saved_seconds"`
 }
 
 // Sessions returns the sessions that have agent events, the most recently active first.
@@ -63,24 +65,19 @@ func (h *History) Sessions() []string {
 
 // Summarize describes the given sessions as they stand at now. One without events is left out.
 func (h *History) Summarize(sessions, pipeline []string, now time.Time) Summary {
-	summary, all, usual := Summary{Runs: []Run{}, Sessions: []Session{}}, h.bySession(now), h.usualTimes()
+	summary, all, usual := Summary{Runs: []Run{}, Sessions: []Session{}}, h.bySession(Time(events.At(now))), h.usualTimes()
 	for _, id := range sessions {
 		facts, runs := h.sessions[id], all[id]
 		if facts == nil {
 			continue
 		}
-		s := Session{
-			ID: id, Issue: facts.issue, StartedAt: facts.first, Runs: len(runs),
-			Agents: steps(runs, pipeline), Overlaps: overlaps(runs),
-		}
+		s := Session{ID: id, Issue: facts.issue, StartedAt: facts.first, Runs: len(runs), Agents: steps(runs, pipeline)}
 		var work, saved time.Duration
 		for _, run := range runs {
-			work += run.length()
+			work += run.length
 			s.Retries += min(run.Attempt-1, 1)
 		}
-		for _, o := range s.Overlaps {
-			saved += duration(o.SavedSeconds)
-		}
+		s.Overlaps, saved = overlaps(runs)
 		s.WorkSeconds, s.SavedSeconds = seconds(work), seconds(saved)
 		if len(pipeline) > 0 {
 			s.Progress = progress(s.Agents[:len(pipeline)], runs, usual)
@@ -120,9 +117,9 @@ func steps(runs []Run, pipeline []string) []Step {
 func (h *History) usualTimes() map[string]time.Duration {
 	usual, counts := map[string]time.Duration{}, map[string]time.Duration{}
 	for _, run := range h.runs {
-		if run.Status == Completed && !run.StartedAt.IsZero() {
+		if run.Status == Completed && run.StartedAt != 0 {
 			for _, agent := range []string{run.Agent, ""} {
-				usual[agent] += max(0, run.EndedAt.Sub(run.StartedAt))
+				usual[agent] += run.EndedAt.since(run.StartedAt)
 				counts[agent]++
 			}
 		}
@@ -137,7 +134,7 @@ func progress(pipeline []Step, runs []Run, usual map[string]time.Duration) *Prog
 	spent := map[string]time.Duration{}
 	for _, run := range runs {
 		if run.Status == Running {
-			spent[run.Agent] = run.length()
+			spent[run.Agent] = run.length
 		}
 	}
 	p, left := &Progress{Total: len(pipeline)}, time.Duration(0)
@@ -155,31 +152,24 @@ func progress(pipeline []Step, runs []Run, usual map[string]time.Duration) *Prog
 	return p
 }
 
-// overlaps leaves interrupted runs out, since nobody knows when they stopped working.
-func overlaps(runs []Run) []Overlap {
-	var groups []Overlap
-	var end time.Time
-	var work time.Duration
+// overlaps returns the overlaps and the time that they saved in all. It leaves interrupted runs out,
+// since nobody knows when they stopped working.
+func overlaps(runs []Run) (groups []Overlap, saved time.Duration) {
+	groups = []Overlap{}
+	var end Time
+	var savedBefore time.Duration
 	for _, run := range runs {
-		if run.Seconds == 0 || run.Status == Interrupted {
+		if run.length == 0 || run.Status == Interrupted {
 			continue
 		}
-		if !run.StartedAt.Before(end) {
-			groups, work = append(groups, Overlap{StartedAt: run.StartedAt}), 0
+		if run.StartedAt >= end {
+			groups, savedBefore = append(groups, Overlap{StartedAt: run.StartedAt}), saved
 		}
-		if own := run.StartedAt.Add(run.length()); own.After(end) {
-			end = own
-		}
-		work += run.length()
+		saved += min(run.length, end.since(run.StartedAt))
+		end = max(end, run.StartedAt+Time(run.length.Milliseconds()))
 		g := &groups[len(groups)-1]
 		g.Runs, g.Agents = append(g.Runs, run.ID), append(g.Agents, run.Agent)
-		g.Seconds, g.SavedSeconds = seconds(end.Sub(g.StartedAt)), seconds(work-end.Sub(g.StartedAt))
+		g.Seconds, g.SavedSeconds = seconds(end.since(g.StartedAt)), seconds(saved-savedBefore)
 	}
-	return append([]Overlap{}, slices.DeleteFunc(groups, func(g Overlap) bool { return len(g.Runs) < 2 })...)
-}
-
-func (r *Run) length() time.Duration { return duration(r.Seconds) }
-
-func duration(seconds float64) time.Duration {
-	return time.Duration(seconds * float64(time.Second)).Round(time.Millisecond)
+	return slices.DeleteFunc(groups, func(g Overlap) bool { return len(g.Runs) < 2 }), saved
 }

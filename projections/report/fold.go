@@ -17,6 +17,7 @@ const listed = 10
 // A Fold gathers a report. Feed it entries and events, oldest first, and then call Report.
 type Fold struct {
 	report   Report
+	zone     *time.Location
 	dayIndex map[string]int
 
 	hooks    map[string][]float64 // durations in milliseconds
@@ -29,8 +30,8 @@ func New(now time.Time, days int) *Fold {
 	year, month, day := now.Date()
 	since := time.Date(year, month, day-days+1, 0, 0, 0, 0, now.Location())
 	f := &Fold{
-		report:   Report{Since: since, Until: now.Truncate(time.Millisecond), Capture: Capture{Outcomes: map[string]int{}, Categories: []Trigger{}}},
-		dayIndex: map[string]int{}, hooks: map[string][]float64{}, dayHooks: make([][]float64, days), recalls: map[events.Key]int{},
+		report: Report{Since: events.At(since).String(), Until: events.At(now).String(), Capture: Capture{Outcomes: map[string]int{}, Categories: []Trigger{}}},
+		zone:   now.Location(), dayIndex: map[string]int{}, hooks: map[string][]float64{}, dayHooks: make([][]float64, days), recalls: map[events.Key]int{},
 	}
 	for i := range days {
 		date := since.AddDate(0, 0, i).Format(time.DateOnly)
@@ -41,7 +42,7 @@ func New(now time.Time, days int) *Fold {
 
 // dayOf returns the index of the day that holds t, if the report covers it.
 func (f *Fold) dayOf(t events.Instant) (i int, ok bool) {
-	i, ok = f.dayIndex[t.Time().In(f.report.Since.Location()).Format(time.DateOnly)]
+	i, ok = f.dayIndex[t.Time().In(f.zone).Format(time.DateOnly)]
 	return i, ok
 }
 

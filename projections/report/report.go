@@ -5,15 +5,14 @@ package report
 
 import (
 	"slices"
-	"time"
 
 	"daybook/events"
 )
 
 // A Report covers some whole days, the last of them up to now. Rates run from 0 to 1.
 type Report struct {
-	Since    time.Time `json:"since"`
-	Until    time.Time `json:"until"`
+	Since    string    `json:"since"`
+	Until    string    `json:"until"`
 	Entries  int       `json:"entries"` // of the activity log
 	Findings []Finding `json:"findings"`
 	Hooks    []Latency `json:"hooks"`
