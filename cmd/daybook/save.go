@@ -21,7 +21,7 @@ type saveCmd struct {
 }
 
 func (saveCmd) Help() string {
-	return examples(
+	return `A record needs a category, a title and that category's content; "daybook show ID --json" prints one.` + "\n\n" + examples(
 		`save -c decision "Use PostgreSQL because we need transactions"`,
 		`save -c constraint -t api,limits "The carrier API allows 120 requests a minute"`,
 		`save record.json`,

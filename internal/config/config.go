@@ -5,7 +5,11 @@
 // is untrusted, so each key says how far a project's file may change it.
 package config
 
-import "daybook/events"
+import (
+	"encoding/json"
+
+	"daybook/events"
+)
 
 // Config is the settings in force. It is read-only once loaded.
 type Config struct {
@@ -24,6 +28,7 @@ type Config struct {
 	Unreadable bool
 
 	sources map[string]Scope
+	ignored map[string]json.RawMessage // the values given to keys that have no effect
 }
 
 // Category is the settings of one category. A limit of 0 is no limit.
@@ -35,7 +40,7 @@ type Category struct {
 
 // Default returns the settings of a project without configuration.
 func Default() *Config {
-	c := &Config{Categories: map[events.Category]*Category{}, sources: map[string]Scope{}}
+	c := &Config{Categories: map[events.Category]*Category{}, sources: map[string]Scope{}, ignored: map[string]json.RawMessage{}}
 	for _, category := range events.Categories() {
 		c.Categories[category] = new(Category)
 	}

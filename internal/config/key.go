@@ -130,9 +130,10 @@ func choice[T ~string](name string, p *T, options ...T) key {
 	})
 }
 
-// ignored is a key of claude-memory that has no effect here.
+// ignored is a key of claude-memory that has no effect here. It has no field, so it reads as
+// initial until it is set, and Config.ignored keeps what the files gave.
 func ignored(name, initial, why string) key {
-	k := define(name, new(json.RawMessage), json.RawMessage(initial), "", func(*json.RawMessage) bool { return true })
+	k := define(name, new(json.RawMessage(initial)), json.RawMessage(initial), "", func(*json.RawMessage) bool { return true })
 	k.ignored = why
 	return k
 }

@@ -124,7 +124,10 @@ func (c *Config) overlay(scope Scope, file string, data []byte, readErr error) {
 				file, k.name, err, plain.Clip(plain.Line(string(m.Value)), 18), before))
 		default:
 			c.sources[k.name] = scope
-			if k.ignored != "" && !bytes.Equal(k.get(), before) {
+			if k.ignored == "" {
+				continue
+			}
+			if c.ignored[k.name] = k.get(); !bytes.Equal(k.get(), before) {
 				c.Remarks = append(c.Remarks, fmt.Sprintf("%s: %s is ignored: %s", file, k.name, k.ignored))
 			}
 		}

@@ -31,6 +31,16 @@ func TestEveryKeyOfClaudeMemoryIsKnown(t *testing.T) {
 	}
 }
 
+func TestIgnoredKeyIsReportedOnlyIfItWasChanged(t *testing.T) {
+	c := filesHolding(t, "", `{"memory_root": ".claude/memory", "auto_commit": true}`).Load()
+	assert.Equal(t, []string{"memory-config.json: auto_commit is ignored: daybook never commits"}, c.Remarks)
+	for name, value := range map[string]string{"auto_commit": "true", "categories.tech_debt.folder": `"tech-debt"`} {
+		setting, err := c.Get(name)
+		require.NoError(t, err)
+		assert.Equal(t, value, string(setting.Value))
+	}
+}
+
 func TestBadValueNamesItsKeyAndTheDefault(t *testing.T) {
 	for _, value := range []string{"5.5", "true", "0", "-1", `"7"`, "1e99", "[]"} {
 		c := filesHolding(t, "", `{"categories": {"session_summary": {"max_retained": `+value+`, "retention_days": 7.0}}}`).Load()

@@ -41,7 +41,11 @@ func (c *Config) Get(name string) (Setting, error) {
 }
 
 func (c *Config) setting(k key) Setting {
-	return Setting{k.name, k.get(), cmp.Or(c.sources[k.name], ScopeDefault), k.ignored}
+	value, given := c.ignored[k.name]
+	if !given {
+		value = k.get()
+	}
+	return Setting{k.name, value, cmp.Or(c.sources[k.name], ScopeDefault), k.ignored}
 }
 
 // LoadUser returns the settings without the project's file.

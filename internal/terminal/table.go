@@ -56,24 +56,37 @@ func (t *Table) Row(cells ...string) {
 	t.rows = append(t.rows, row)
 }
 
-// Flush prints the rows so far; later ones keep at least the same widths. On a terminal, the last
-// column wraps within itself if there is room for that.
+// Flush prints the rows so far; later ones keep at least the same widths.
 func (t *Table) Flush() error {
-	const gap, narrowest = 2, 24
 	out, screen := bufio.NewWriter(t.out), Width(t.out)
 	for _, row := range t.rows {
-		var lead strings.Builder
-		for i, cell := range row[:len(row)-1] {
-			lead.WriteString(runewidth.FillRight(cell, t.widths[i]+gap))
-		}
-		last, indent := row[len(row)-1], runewidth.StringWidth(lead.String())
-		if screen-indent >= narrowest {
-			last = strings.Join(wrap(last, screen-indent), "\n"+strings.Repeat(" ", indent))
-		}
-		_, _ = out.WriteString(strings.TrimRight(lead.String()+last, " ") + "\n")
+		_, _ = out.WriteString(t.layOut(row, screen))
 	}
 	t.rows = nil
 	return out.Flush()
+}
+
+// layOut fits a row to a screen of the given width, or to none. One long cell does not widen every
+// row, and the last cell wraps within its column or, where that is too narrow, goes below.
+func (t *Table) layOut(row []string, screen int) string {
+	const gap, narrowest, below = "  ", 24, "    "
+	lead, last := "", row[len(row)-1]
+	for i, cell := range row[:len(row)-1] {
+		width := t.widths[i]
+		if screen > 0 {
+			width = min(width, screen*2/5)
+		}
+		lead += runewidth.FillRight(cell, width) + gap
+	}
+	indent := runewidth.StringWidth(lead)
+	switch room := screen - indent; {
+	case screen == 0, last == "", runewidth.StringWidth(last) <= room:
+	case room >= narrowest:
+		last = strings.Join(wrap(last, room), "\n"+strings.Repeat(" ", indent))
+	default:
+		lead, last = strings.TrimRight(lead, " "), "\n"+below+strings.Join(wrap(last, screen-len(below)), "\n"+below)
+	}
+	return strings.TrimRight(lead+last, " ") + "\n"
 }
 
 func wrap(text string, width int) (lines []string) {

@@ -17,6 +17,19 @@ func TestTableAlignsAnyScript(t *testing.T) {
 	assert.Equal(t, "ID    TITLE\n배송  two lines\na\n", out.String())
 }
 
+func TestRowsFitTheScreen(t *testing.T) {
+	table := NewTable(nil, "ID", "WHO", "WHY")
+	table.Row("a-memory-with-a-long-id", "consumer", "")
+	row := []string{"short", "user", "it was over its limit for days"}
+	for screen, want := range map[int]string{
+		80: "short                    user      it was over its limit for days\n",
+		60: "short                    user      it was over its limit for\n" + strings.Repeat(" ", 35) + "days\n",
+		30: "short         user\n    it was over its limit for\n    days\n",
+	} {
+		assert.Equal(t, want, table.layOut(row, screen))
+	}
+}
+
 func TestWrapKeepsWordsWhole(t *testing.T) {
 	assert.Equal(t, []string{"a bb", "unbreakable", "배송"}, wrap("a bb unbreakable 배송", 5))
 }
