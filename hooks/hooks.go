@@ -11,11 +11,13 @@ import (
 	"sync"
 	"time"
 
+	"daybook/internal/activity"
 	"daybook/internal/api/hookapi"
 	"daybook/internal/clock"
 	"daybook/internal/ledger"
 	"daybook/internal/plain"
 	"daybook/internal/project"
+	"daybook/internal/stale"
 )
 
 const (
@@ -27,6 +29,7 @@ const (
 // A Handler answers the hooks of all sessions of one project. It is safe for concurrent use.
 type Handler struct {
 	ledger    *ledger.Ledger
+	recaller  *recaller
 	housekeep func(ctx context.Context, pluginRoot string)
 
 	mu   sync.Mutex
@@ -34,29 +37,41 @@ type Handler struct {
 }
 
 // New returns a Handler. It calls housekeep whenever a session starts.
-func New(l *ledger.Ledger, housekeep func(ctx context.Context, pluginRoot string)) *Handler {
-	return &Handler{ledger: l, housekeep: housekeep, seen: map[string]time.Time{}}
+func New(l *ledger.Ledger, checker *stale.Checker, housekeep func(ctx context.Context, pluginRoot string)) *Handler {
+	return &Handler{ledger: l, recaller: newRecaller(l, checker), housekeep: housekeep, seen: map[string]time.Time{}}
 }
+
+// Close keeps what the next service has to know.
+func (h *Handler) Close() { h.recaller.given.Save() }
 
 // Handle answers one event.
 func (h *Handler) Handle(ctx context.Context, r *hookapi.Request) (out hookapi.Output, err error) {
+	defer func(started time.Time) {
+		if out.Patience == 0 { // else the hook is about to call again
+			h.recaller.record(&r.Input, started, activity.Entry{Type: typeHook})
+		}
+	}(time.Now())
 	h.mu.Lock()
 	h.seen[r.Input.Session] = clock.Now()
 	h.mu.Unlock()
 
-	var forModel string
 	switch r.Input.Event {
 	case hookapi.SessionStart:
 		err = h.start(ctx, r)
 	case hookapi.PreToolUse:
 		out.Specific = h.guard(r)
-	case hookapi.UserPromptSubmit:
-		forModel = h.recall(&r.Input)
+	}
+	if err != nil {
+		return out, err
+	}
+	forModel, patience := h.recaller.answer(ctx, r)
+	if patience > 0 {
+		return hookapi.Output{Patience: patience}, nil
 	}
 	if forModel != "" {
 		out.Specific = &hookapi.Specific{Event: r.Input.Event, AdditionalContext: forModel}
 	}
-	if r.Input.Speaks() && err == nil {
+	if r.Input.Speaks() {
 		out.SystemMessage = h.notices(ctx)
 	}
 	return out, err

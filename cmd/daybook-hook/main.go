@@ -57,9 +57,16 @@ func main() {
 	}
 	if verdict := guard.Decide(p, &in, event); verdict != nil {
 		answer(hookapi.Output{Specific: verdict})
-		relay(ctx, p, &in) // only for the record, so the verdict holds without a service
+		relay(ctx, p, &in, false) // only for the record, so the verdict holds without a service
 	} else if guard.Target(&in) == "" { // any other file is no business of the service
-		answer(relay(ctx, p, &in))
+		out := relay(ctx, p, &in, false)
+		if out.Patience > 0 {
+			watchdog.Reset(time.Until(deadline) + out.Patience)
+			ctx, cancel := context.WithDeadline(context.Background(), deadline.Add(out.Patience-margin))
+			defer cancel()
+			out = relay(ctx, p, &in, true)
+		}
+		answer(out)
 	}
 }
 
@@ -71,11 +78,13 @@ func answer(out hookapi.Output) {
 	}
 }
 
-func relay(ctx context.Context, p project.Project, in *hookapi.Input) hookapi.Output {
+func relay(ctx context.Context, p project.Project, in *hookapi.Input, patient bool) hookapi.Output {
 	for _, text := range []*string{&in.Prompt, &in.Error, &in.LastMessage, &in.ToolInput.Command} {
 		*text = shorten(*text)
 	}
 	request := hookapi.Request{Input: *in, Launch: p.Launch, PluginRoot: os.Getenv("CLAUDE_PLUGIN_ROOT")}
+	until, _ := ctx.Deadline()
+	request.Until, request.Patient = until.UnixMilli(), patient
 	out, err := client.Call(ctx, client.Client{Project: p}, hookapi.Hook, request)
 	if err != nil && in.Speaks() {
 		return failure(p, in, err)

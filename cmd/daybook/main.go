@@ -30,6 +30,7 @@ type cli struct {
 	Show      showCmd      `cmd:"" group:"Memories" help:"Print one memory."`
 	List      listCmd      `cmd:"" group:"Memories" help:"List memories."`
 	Search    searchCmd    `cmd:"" group:"Memories" help:"Find memories by what they say."`
+	Recalled  recalledCmd  `cmd:"" group:"Memories" help:"Show which memories each recent prompt received."`
 	UI        uiCmd        `cmd:"" group:"Memories" help:"Browse the memories, the journal and the agents in a web page."`
 
 	Audit   auditCmd   `cmd:"" group:"Journal" help:"Show who did what, when and why."`

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strings"
@@ -13,18 +14,23 @@ import (
 type searchCmd struct {
 	Query []string `arg:"" help:"Words to look for, in any language."`
 	Among
-	Limit int `short:"n" default:"10" help:"At most this many results."`
+	Limit   int  `short:"n" default:"10" help:"At most this many results."`
+	Explain bool `help:"Show how each score came about, and what recall would do with the query as a prompt."`
 }
 
 func (searchCmd) Help() string {
-	return examples(`search connection pool`, `search --status all -c decision postgres`)
+	return examples(`search connection pool`, `search --status all -c decision postgres`, `search --explain why is the deploy stuck`)
 }
 
 func (c *searchCmd) Run(a *app) error {
 	if c.Limit < 1 {
 		return errors.New("--limit should be at least 1")
 	}
-	results, err := call(a, api.Search, api.SearchRequest{Among: c.selection(), Query: strings.Join(c.Query, " "), Limit: c.Limit})
+	request := api.SearchRequest{Among: c.selection(), Query: strings.Join(c.Query, " "), Limit: c.Limit}
+	if c.Explain {
+		return explain(a, request)
+	}
+	results, err := call(a, api.Search, request)
 	if err != nil {
 		return err
 	}
@@ -33,14 +39,61 @@ func (c *searchCmd) Run(a *app) error {
 			hint("No memory matches.")
 		}
 		for _, r := range results {
-			name := fmt.Sprintf("%s/%s", r.Category, r.ID)
-			if r.Status != events.StatusActive {
-				name += " (" + string(r.Status) + ")"
+			printResult(r)
+		}
+	})
+}
+
+const resultIndent = "        "
+
+func printResult(r api.SearchResult) {
+	name := fmt.Sprintf("%s/%s", r.Category, r.ID)
+	if r.Status != events.StatusActive {
+		name += " (" + string(r.Status) + ")"
+	}
+	if r.Lapsed != "" {
+		name += " (" + r.Lapsed + ")"
+	}
+	say(fmt.Sprintf("%6.2f  %s\n%s%s", r.Score, name, resultIndent, plain.Line(r.Title)))
+	if snippet := plain.Line(r.Snippet); snippet != "" && strings.TrimRight(snippet, ".") != r.Title {
+		say(resultIndent + snippet)
+	}
+}
+
+func explain(a *app, request api.SearchRequest) error {
+	ex, err := call(a, api.Explain, request)
+	if err != nil {
+		return err
+	}
+	verdict := "stay silent"
+	if ex.Gate.Open {
+		verdict = "speak"
+	}
+	verdict = fmt.Sprintf("Recall would %s: %s (fit %.2f, needs %.2f).", verdict, ex.Gate.Reason, ex.Gate.Value, ex.Gate.Threshold)
+	if a.json && len(ex.Results) == 0 { // an empty array has no place for it
+		hint(verdict)
+	}
+	return emit(a, ex.Results, func() {
+		if ex.Passage != "" {
+			say("Passage: " + plain.Line(ex.Passage))
+		}
+		var words []string
+		for _, t := range ex.Terms {
+			words = append(words, fmt.Sprintf("%s (in %d)", t.Term, t.Documents))
+		}
+		say("Words: " + cmp.Or(strings.Join(words, ", "), "none") + "\n" + verdict)
+		for _, r := range ex.Results {
+			say("")
+			printResult(r.SearchResult)
+			var parts []string
+			for _, m := range r.Matches {
+				parts = append(parts, fmt.Sprintf("%s %.2f", m.Term, m.Score))
 			}
-			say(fmt.Sprintf("%6.2f  %s\n        %s", r.Score, name, plain.Line(r.Title)))
-			if snippet := plain.Line(r.Snippet); snippet != "" && strings.TrimRight(snippet, ".") != r.Title {
-				say("        " + snippet)
+			fate := "not recalled"
+			if r.Recalled {
+				fate = "recalled"
 			}
+			say(resultIndent + fate + "; score from " + strings.Join(parts, " + "))
 		}
 	})
 }

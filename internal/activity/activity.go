@@ -28,6 +28,7 @@ type Entry struct {
 	Detail   string             `json:"detail,omitempty"`  // one of a few fixed words, never a user's text
 	Numbers  map[string]float64 `json:"numbers,omitempty"` // scores and sizes, by fixed names
 	Memories []Scored           `json:"memories,omitempty"`
+	Ref      uint64             `json:"ref,omitempty"` // a random number that stands for a prompt
 	Error    string             `json:"error,omitempty"`
 }
 

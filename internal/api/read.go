@@ -55,6 +55,7 @@ type SearchResult struct {
 	Score    float64         `json:"score"`
 	Snippet  string          `json:"snippet"`
 	Status   events.Status   `json:"status"`
+	Lapsed   string          `json:"lapsed,omitempty"` // such as "superseded", if it says that it no longer applies
 }
 
 // An AuditRequest asks for the next lines of the audit trail.

@@ -1,28 +1,92 @@
 package config
 
+import "daybook/events"
+
+// maxContextChars stays under the host's 10,000 characters, past which the model gets only a file's path.
+const maxContextChars = 9500
+
+// maxJudgeSeconds keeps the prompt hook within the timeout that the plugin gives it.
+const maxJudgeSeconds = 20
+
 // Retrieval is the settings of recall.
 type Retrieval struct {
-	Enabled   bool
-	MaxInject int
+	Enabled    bool
+	MaxInject  int
+	OutputMode OutputMode
+	// ConfidenceFloor is the best score under which no memory is labelled "high".
+	ConfidenceFloor float64
+
+	Prompts, Briefing, Files, Failures, Subagents Moment
+
+	Judge Judge
+}
+
+// An OutputMode says how much of a weaker match is shown.
+type OutputMode string
+
+// Legacy shows every match in full. Tiered shows only the title of a medium one, and omits a low one.
+const (
+	OutputLegacy OutputMode = "legacy"
+	OutputTiered OutputMode = "tiered"
+)
+
+// A Moment is the settings of one occasion for recall.
+type Moment struct {
+	Enabled  bool
+	MaxChars int
+}
+
+// Judge is the settings of the model that may choose among the memories for a prompt.
+type Judge struct {
+	Enabled      bool
+	Model        string
+	Seconds      float64 // for all of a prompt's calls together
+	PoolSize     int
+	FallbackTopK int
+	Conversation bool // whether it is shown the last ContextTurns messages
+	ContextTurns int
 }
 
 func (c *Config) retrievalKeys() []key {
-	r := &c.Retrieval
-	const noJudge = "recall asks no model"
-	return []key{
+	r, j := &c.Retrieval, &c.Retrieval.Judge
+	keys := []key{
 		toggle("retrieval.enabled", &r.Enabled, true),
 		whole("retrieval.max_inject", &r.MaxInject, 3, 0, 20).offIs("0"),
+		choice("retrieval.output_mode", &r.OutputMode, OutputLegacy, OutputTiered),
+		define("retrieval.confidence_abs_floor", &r.ConfidenceFloor, 0, "a number of at least 0",
+			func(n *float64) bool { return 0 <= *n }),
 		ignored("retrieval.match_strategy", `"fts5_bm25"`, "there is one ranking, BM25"),
 		ignored("retrieval.cluster_detection_enabled", `false`, "it never had an effect"),
-		ignored("retrieval.confidence_abs_floor", `0`, "recall has its own gate"),
-		ignored("retrieval.output_mode", `"legacy"`, "there is one output format"),
-		ignored("retrieval.judge.enabled", `false`, noJudge),
-		ignored("retrieval.judge.model", `"claude-haiku-4-5-20251001"`, noJudge),
-		ignored("retrieval.judge.timeout_per_call", `3`, noJudge),
-		ignored("retrieval.judge.candidate_pool_size", `15`, noJudge),
-		ignored("retrieval.judge.fallback_top_k", `2`, noJudge),
-		ignored("retrieval.judge.include_conversation_context", `true`, noJudge),
-		ignored("retrieval.judge.context_turns", `5`, noJudge),
+
+		toggle("retrieval.judge.enabled", &j.Enabled, false).onlyOff(),
+		text("retrieval.judge.model", &j.Model, "claude-haiku-4-5-20251001", 100).userOnly(),
+		number("retrieval.judge.timeout_per_call", &j.Seconds, 3, 0.1, maxJudgeSeconds).lowerOnly(),
+		whole("retrieval.judge.candidate_pool_size", &j.PoolSize, 15, 1, 50).lowerOnly(),
+		whole("retrieval.judge.fallback_top_k", &j.FallbackTopK, 2, 0, 20),
+		toggle("retrieval.judge.include_conversation_context", &j.Conversation, true),
+		whole("retrieval.judge.context_turns", &j.ContextTurns, 5, 0, 20).lowerOnly(),
 		ignored("retrieval.judge.dual_verification", `false`, "it never had an effect"),
 	}
+	moment := func(name string, m *Moment, chars int) {
+		keys = append(keys,
+			toggle("retrieval."+name+".enabled", &m.Enabled, true),
+			whole("retrieval."+name+".max_chars", &m.MaxChars, chars, 500, maxContextChars))
+	}
+	moment("prompts", &r.Prompts, maxContextChars)
+	moment("briefing", &r.Briefing, 4000)
+	moment("files", &r.Files, 3000)
+	moment("failures", &r.Failures, 3000)
+	moment("subagents", &r.Subagents, 3000)
+	return keys
+}
+
+// onlyOff lets a project switch something off, but never on.
+func (k key) onlyOff() key {
+	k.allow = func(_, after string, _ bool) bool { return after == "false" }
+	return k
+}
+
+// Recalls reports whether recall is switched on for a memory's category.
+func (c *Config) Recalls(m *events.Memory) bool {
+	return c.Retrieval.Enabled && c.Categories[m.Record.Category].Enabled
 }

@@ -23,6 +23,7 @@ func TestTheModelGetsTheMemoryThatFitsThePrompt(t *testing.T) {
 	h := newHost(t)
 	h.AddSampleStore()
 	h.Run("daybook", "install")
+	h.Run("daybook", "config", "set", "retrieval.briefing.enabled", "false")
 
 	recalled := h.ask(rateQuestion).recalled()
 	assert.Contains(t, recalled, rateLimit)

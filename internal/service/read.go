@@ -39,17 +39,21 @@ func (s *service) list(_ context.Context, among api.Selection) ([]*events.Record
 }
 
 func (s *service) search(_ context.Context, r api.SearchRequest) ([]api.SearchResult, error) {
-	const snippetLength = 150
 	var hits []state.Hit
 	s.ledger.Read(func(st *state.State) { hits = st.Search(r.Query, r.Limit, r.Among.Has) })
 	results := make([]api.SearchResult, len(hits))
 	for i, h := range hits {
-		results[i] = api.SearchResult{
-			ID: h.Record.ID, Category: h.Record.Category, Title: h.Record.Title, Status: h.Record.Status,
-			Score: math.Round(h.Score*1000) / 1000, Snippet: h.Snippet(r.Query, snippetLength),
-		}
+		results[i] = searchResult(h, r.Query)
 	}
 	return results, nil
+}
+
+func searchResult(h state.Hit, query string) api.SearchResult {
+	const snippetLength = 150
+	return api.SearchResult{
+		ID: h.Record.ID, Category: h.Record.Category, Title: h.Record.Title, Status: h.Record.Status,
+		Score: math.Round(h.Score*1000) / 1000, Snippet: h.Snippet(query, snippetLength), Lapsed: state.Lapsed(h.Record),
+	}
 }
 
 // audit reads the journal a page at a time, so that a slow reader holds nothing up.

@@ -22,6 +22,7 @@ import (
 	"daybook/internal/project"
 	"daybook/internal/rpc"
 	"daybook/internal/secrets"
+	"daybook/internal/stale"
 	"daybook/internal/version"
 	"daybook/journal"
 	"daybook/projections/consumers"
@@ -105,6 +106,7 @@ type service struct {
 	ready     chan struct{}
 	failure   error
 	ledger    *ledger.Ledger
+	stale     *stale.Checker
 	hooks     *hooks.Handler
 	enforce   consumers.Enforce
 	consumers []*journal.Consumer
@@ -143,6 +145,9 @@ func serve(ctx context.Context, opts Options, log *slog.Logger, thorough bool) e
 	}
 	s.requests.drain()
 	s.workers.Wait()
+	if s.hooks != nil {
+		s.hooks.Close()
+	}
 	if s.ledger != nil {
 		s.ledger.Close()
 	}
@@ -156,7 +161,8 @@ func (s *service) open(ctx context.Context, snapshot *ledger.Snapshot) (err erro
 	if s.ledger, err = ledger.Open(ctx, s.Project, s.journal, snapshot, s.log, s.setProgress); err != nil {
 		return err
 	}
-	s.hooks = hooks.New(s.ledger, s.housekeep)
+	s.stale = stale.New(s.ledger, s.log)
+	s.hooks = hooks.New(s.ledger, s.stale, s.housekeep)
 	s.enforce = consumers.Enforce{Ledger: s.ledger, Live: s.hooks.Live}
 	var firstProposal, head uint64
 	s.ledger.Read(func(st *state.State) { firstProposal, head = st.FirstPending(), st.Seq() })
@@ -168,6 +174,7 @@ func (s *service) open(ctx context.Context, snapshot *ledger.Snapshot) (err erro
 	}
 	s.applyLimits(ctx)
 	s.workers.Go(secrets.Warm)
+	s.workers.Go(func() { s.stale.Run(ctx) })
 	s.workers.Go(func() { s.keepLogFiles(ctx) })
 	s.workers.Go(func() { s.refreshPlugin(PluginDir()) })
 	return nil

@@ -92,6 +92,7 @@ func (s *service) wait(ctx context.Context, _ api.None) (api.Settled, error) {
 		// One consumer's event can wake another that was idle a moment ago.
 		head := s.journal.Head()
 		if !s.busy() && s.journal.Head() == head {
+			s.stale.Check(ctx)
 			s.journal.SyncBackup(ctx)
 			if err := s.ledger.Flush(ctx); err != nil {
 				warn(ctx, "the files are behind the journal: %v", err)

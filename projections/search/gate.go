@@ -33,6 +33,14 @@ const (
 // runnerUp is the share of the best raw score that a further document needs to be recalled.
 const runnerUp = 0.625
 
+// lenience is the share of the threshold, and of runnerUp, that is enough for a shortlist.
+const lenience = 0.4
+
+// within returns the ranked documents that have at least a share of the best raw score.
+func (r reading) within(share float64) []candidate {
+	return slices.DeleteFunc(r.ranked, func(c candidate) bool { return c.raw < share*r.best.raw })
+}
+
 func (x *Index) threshold() float64 {
 	n := float64(x.store.Len())
 	return smallStoreFit + (largeStoreFit-smallStoreFit)*n/(n+halfwayDocs)

@@ -75,7 +75,17 @@ func (x *Index) Recall(prompt string, limit int, keep func(id string) bool) []Hi
 	if r.fit < x.threshold() {
 		return nil
 	}
-	return hits(slices.DeleteFunc(r.ranked, func(c candidate) bool { return c.raw < runnerUp*r.best.raw }), limit)
+	return hits(r.within(runnerUp), limit)
+}
+
+// Shortlist is a lenient Recall, for a caller that has a better way to tell what fits. It also
+// reports whether Recall would have returned anything.
+func (x *Index) Shortlist(prompt string, limit int, keep func(id string) bool) (found []Hit, fits bool) {
+	r := x.read(prompt, limit, active(keep))
+	if r.fit < lenience*x.threshold() {
+		return nil, false
+	}
+	return hits(r.within(lenience*runnerUp), limit), r.fit >= x.threshold()
 }
 
 // MarshalBinary returns a snapshot, which loads much faster than the documents can be indexed.

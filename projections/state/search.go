@@ -5,6 +5,9 @@ import (
 	"daybook/projections/search"
 )
 
+// lapsedWeight ranks a memory that no longer applies below an equal match that does.
+const lapsedWeight = 0.5
+
 // A Hit is a memory and how well it matches.
 type Hit struct {
 	*events.Memory
@@ -22,6 +25,76 @@ func (s *State) Search(query string, limit int, keep Filter) []Hit {
 // Recall returns the active memories that really fit a prompt, which often is none.
 func (s *State) Recall(prompt string, limit int, keep Filter) []Hit {
 	return s.hits(s.index.Recall(prompt, limit, s.byID(keep)))
+}
+
+// Shortlist returns the active memories that might fit a prompt, for a better judge than Recall to
+// choose from, and whether Recall would have returned any.
+func (s *State) Shortlist(prompt string, limit int, keep Filter) (hits []Hit, fits bool) {
+	ranked, fits := s.index.Shortlist(prompt, limit, s.byID(keep))
+	return s.hits(ranked), fits
+}
+
+// Explain shows how recall reads a prompt, and how each of the hits came by its score.
+func (s *State) Explain(prompt string, hits []Hit) search.Explanation {
+	ids := make([]string, len(hits))
+	for i, h := range hits {
+		ids[i] = string(h.Key[:])
+	}
+	return s.index.Explain(prompt, ids)
+}
+
+// Covering returns the active memories whose related files cover one of the spellings of a file, in
+// no order. A memory scores 1 if it names the file itself, and less the wider its entry is.
+func (s *State) Covering(keep Filter, spellings ...string) []Hit {
+	scores := map[events.Key]float64{}
+	for _, file := range spellings {
+		for key, distance := range s.related.Covering(file) {
+			scores[key] = max(scores[key], 1/float64(1+distance))
+		}
+	}
+	var hits []Hit
+	for key, score := range scores {
+		if m := s.memories[key]; m != nil && m.Active() && keep(m) {
+			hits = append(hits, Hit{m, score * weight(m.Record)})
+		}
+	}
+	return hits
+}
+
+// Lapsed returns the word by which a record says that it no longer applies, or "" if it does apply:
+// deprecated, superseded, resolved, wont_fix or inactive.
+func Lapsed(r *events.Record) string {
+	switch c := r.Content.(type) {
+	case *events.Decision:
+		if c.Status == "deprecated" || c.Status == "superseded" {
+			return c.Status
+		}
+	case *events.TechDebt:
+		if c.Status == "resolved" || c.Status == "wont_fix" {
+			return c.Status
+		}
+	case *events.Constraint:
+		if !c.Active {
+			return "inactive"
+		}
+	}
+	return ""
+}
+
+func weight(r *events.Record) float64 {
+	if Lapsed(r) != "" {
+		return lapsedWeight
+	}
+	return 1
+}
+
+// relate puts m's related files in the place of those of old, which may be nil.
+func (s *State) relate(old, m *events.Memory) {
+	var before []string
+	if old != nil {
+		before = old.Record.RelatedFiles
+	}
+	s.related.Put(m.Key, before, m.Record.RelatedFiles)
 }
 
 // Similar returns the active memories that resemble r.
@@ -49,7 +122,7 @@ func (s *State) hits(ranked []search.Hit) []Hit {
 func document(m *events.Memory) search.Document {
 	d := search.Document{
 		ID: string(m.Key[:]), Title: m.Record.Title, Tags: m.Record.Topics(),
-		Cues: m.Notes.Cues, Files: m.Record.RelatedFiles, Active: m.Active(),
+		Cues: m.Notes.Cues, Files: m.Record.RelatedFiles, Active: m.Active(), Weight: weight(m.Record),
 	}
 	for _, section := range m.Record.Sections() {
 		if !section.Fixed {

@@ -13,6 +13,7 @@ import (
 	"sync"
 
 	"daybook/events"
+	"daybook/internal/related"
 	"daybook/projections/agents"
 	"daybook/projections/search"
 )
@@ -27,6 +28,7 @@ type State struct {
 	active     map[events.Category]int
 	traits     map[trait][]events.Key
 	index      *search.Index
+	related    related.Index
 	unsettled  map[events.Key]*events.Memory // changed since Settle, each with what it was before
 }
 
@@ -107,6 +109,7 @@ func (s *State) revise(e *events.Event) {
 // file puts m in the place of old, which may be nil.
 func (s *State) file(old, m *events.Memory) {
 	s.memories[m.Key] = m
+	s.relate(old, m)
 	s.categories[m.Record.Category][m.Record.ID] = m
 	if old != nil && old.Active() {
 		s.active[old.Record.Category]--

@@ -42,6 +42,8 @@ type Input struct {
 	ToolInput ToolInput `json:"tool_input,omitzero"`
 	Error     string    `json:"error,omitempty"` // of a tool that failed
 
+	Interrupted bool `json:"is_interrupt,omitempty"` // the tool failed because the user stopped it
+
 	StopHookActive bool   `json:"stop_hook_active,omitempty"`
 	LastMessage    string `json:"last_assistant_message,omitempty"`
 }
@@ -69,12 +71,22 @@ type Request struct {
 	Input      Input  `json:"input"`
 	Launch     string `json:"launch"` // the session's launch directory
 	PluginRoot string `json:"plugin_root,omitempty"`
+
+	Until   int64 `json:"until,omitempty"`   // when the hook stops waiting, in Unix milliseconds of the real clock
+	Patient bool  `json:"patient,omitempty"` // the hook has granted the Patience that it was asked for
 }
+
+// Abandoned reports whether the hook has stopped waiting, so that no answer can reach the model.
+func (r *Request) Abandoned() bool { return r.Until != 0 && time.Now().UnixMilli() > r.Until }
 
 // Output is what the hook prints, in Claude Code's form. The zero Output prints nothing.
 type Output struct {
 	Specific      *Specific `json:"hookSpecificOutput,omitempty"`
 	SystemMessage string    `json:"systemMessage,omitempty"` // for the user; the model never sees it
+
+	// Patience is never printed. It asks the hook to send its request again and wait this much longer,
+	// so a hook only ever outlasts its deadline for a service that has just answered.
+	Patience time.Duration `json:"patience,omitempty"`
 }
 
 // Specific is the part of Output that reaches the model.

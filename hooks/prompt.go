@@ -1,0 +1,66 @@
+package hooks
+
+import (
+	"context"
+	"regexp"
+	"slices"
+	"strings"
+
+	"daybook/internal/config"
+	"daybook/projections/state"
+)
+
+// slashCommand matches "/review" and "/plugin:name", but not "/etc/hosts" or "/notes.txt".
+var slashCommand = regexp.MustCompile(`^/[\pL\pN_-]+(:[\pL\pN_.-]+)*(\s|$)`)
+
+// rootFolders are the paths of one word, which would else be taken for commands.
+var rootFolders = []string{"/etc", "/home", "/mnt", "/opt", "/proc", "/srv", "/tmp", "/Users", "/usr", "/var"}
+
+// A confidence says how a match compares with the best one.
+type confidence string
+
+const (
+	high   confidence = "high"
+	medium confidence = "medium"
+	low    confidence = "low"
+
+	highShare, mediumShare = 0.75, 0.4
+)
+
+// forPrompt offers the memories that fit a prompt. Those that the model has already still take their
+// places, or a weaker match would pass the gate in their stead.
+func (r *recaller) forPrompt(ctx context.Context, o occasion) offer {
+	prompt, cfg := strings.TrimSpace(o.Input.Prompt), &o.cfg.Retrieval
+	if strings.HasPrefix(prompt, "<task-notification>") {
+		return offer{skip: skipNotification}
+	}
+	if command := slashCommand.FindString(prompt); command != "" && !slices.Contains(rootFolders, strings.TrimSpace(command)) {
+		return offer{skip: skipCommand}
+	}
+	var hits []state.Hit
+	r.ledger.Read(func(s *state.State) { hits = s.Recall(prompt, cfg.MaxInject, o.cfg.Recalls) })
+	return labelled(hits, cfg)
+}
+
+// labelled offers ranked hits with their confidence, in the configured output mode.
+func labelled(hits []state.Hit, cfg *config.Retrieval) offer {
+	found := offer{intro: "Notes saved earlier in this project, best match first."}
+	tiered := cfg.OutputMode == config.OutputTiered
+	for _, c := range cardsOf(hits) {
+		switch best := hits[0].Score; {
+		case c.Score >= highShare*best && best >= cfg.ConfidenceFloor:
+			c.confidence = high
+		case c.Score >= mediumShare*best:
+			c.confidence, c.brief = medium, tiered
+		case tiered:
+			continue
+		default:
+			c.confidence = low
+		}
+		found.cards = append(found.cards, c)
+	}
+	if len(found.cards) > 0 && found.cards[0].brief {
+		found.intro = "Notes saved earlier in this project. None is a sure match: open one, or search the memory, if it looks useful."
+	}
+	return found
+}

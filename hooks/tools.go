@@ -1,0 +1,67 @@
+package hooks
+
+import (
+	"cmp"
+	"context"
+	"path/filepath"
+	"regexp"
+	"slices"
+
+	"daybook/events"
+	"daybook/projections/state"
+)
+
+// forFile offers the memories about a file that the agent has read or written, the closest first.
+func (r *recaller) forFile(_ context.Context, o occasion) offer {
+	file := cmp.Or(o.Input.ToolInput.File, o.Input.ToolInput.Notebook)
+	if !filepath.IsAbs(file) {
+		file = filepath.Join(o.Input.Cwd, file)
+	}
+	path, ok := r.inWorktree(filepath.Clean(file))
+	if !ok {
+		return offer{}
+	}
+	var hits []state.Hit
+	r.ledger.Read(func(s *state.State) {
+		hits = s.Covering(o.cfg.Recalls, filepath.ToSlash(path), filepath.ToSlash(filepath.Join(r.ledger.Project.Root, path)))
+	})
+	categories := events.Categories()
+	slices.SortFunc(hits, func(a, b state.Hit) int {
+		return cmp.Or(
+			cmp.Compare(b.Score, a.Score),
+			slices.Index(categories, a.Record.Category)-slices.Index(categories, b.Record.Category),
+			newestFirst(a.Memory, b.Memory))
+	})
+	return offer{intro: "Notes saved earlier about the file that you just used.", cards: cardsOf(hits), limit: o.cfg.Retrieval.MaxInject}
+}
+
+// inWorktree returns a file's path from the top of whichever of the project's worktrees holds it.
+// It looks past a submodule, which is a project of its own.
+func (r *recaller) inWorktree(file string) (string, bool) {
+	below := filepath.Base(file)
+	for dir := filepath.Dir(file); dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if p, ok := r.within(dir); ok {
+			folder, err := filepath.Rel(p.Worktree, p.Launch)
+			return filepath.Join(folder, below), err == nil
+		}
+		below = filepath.Join(filepath.Base(dir), below)
+	}
+	return "", false
+}
+
+// exitLine opens the error of every failed command, and so says nothing about this one.
+var exitLine = regexp.MustCompile(`^Exit code \d+`)
+
+// forFailure offers the runbook that fits a tool's error.
+func (r *recaller) forFailure(_ context.Context, o occasion) offer {
+	if o.Input.Interrupted {
+		return offer{}
+	}
+	var hits []state.Hit
+	r.ledger.Read(func(s *state.State) {
+		hits = s.Recall(exitLine.ReplaceAllString(o.Input.Error, ""), 1, func(m *events.Memory) bool {
+			return m.Record.Category == events.CategoryRunbook && o.cfg.Recalls(m)
+		})
+	})
+	return offer{intro: "A runbook saved earlier that may fit this failure.", cards: cardsOf(hits)}
+}
