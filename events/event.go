@@ -44,6 +44,7 @@ func Types() []Type {
 	return slices.Concat(revisionTypes, AgentTypes(), []Type{
 		MemoryProposed, MemoryDuplicate, MemoryHeld, MemoryRejected,
 		FileQuarantined, ConfigChanged, ConsumerParked, LogsPruned, JournalRepaired, JournalLost, MemoryErased,
+		CaptureRequested, CaptureDrafted, CaptureCompleted, CaptureFailed,
 	})
 }
 
@@ -120,6 +121,7 @@ type Body struct {
 
 	Path    string   `json:"path,omitempty"` // of a quarantined file, within the views
 	Setting *Setting `json:"setting,omitempty"`
+	Capture *Capture `json:"capture,omitempty"`
 	Erasure *Erasure `json:"erasure,omitempty"`
 
 	Run   *AgentRun `json:"run,omitempty"`
@@ -161,7 +163,9 @@ type Proposal struct {
 	Force    bool     `json:"force,omitempty"`    // even though it matches a retired or archived memory
 	Sentence bool     `json:"sentence,omitempty"` // made by FromSentence, so most of its content is filler
 	Draft    bool     `json:"draft,omitempty"`    // drawn from a conversation, not asked for
-	Evidence []string `json:"evidence,omitempty"` // quotes, which no other event repeats
+	Evidence []string `json:"evidence,omitempty"` // quotes, which no revision repeats
+	Doubt    string   `json:"doubt,omitempty"`    // why a person should see it first
+	AsOf     Instant  `json:"as_of,omitempty"`    // when it was said, if that was long ago
 }
 
 // A Setting is a configuration key and the JSON value that it was given.

@@ -41,7 +41,9 @@ func (e *Event) Rewrite(change func(string) string) {
 	list(&b.Notes.Cues).texts(visit)
 	if b.Proposal != nil {
 		list(&b.Proposal.Evidence).texts(visit)
+		visit(&b.Proposal.Doubt)
 	}
+	b.Capture.rewrite(change)
 	if b.Run != nil {
 		b.Run.texts(visit)
 	}

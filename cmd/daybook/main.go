@@ -32,6 +32,7 @@ type cli struct {
 	Search    searchCmd    `cmd:"" group:"Memories" help:"Find memories by what they say."`
 	Recalled  recalledCmd  `cmd:"" group:"Memories" help:"Show which memories each recent prompt received."`
 	UI        uiCmd        `cmd:"" group:"Memories" help:"Browse the memories, the journal and the agents in a web page."`
+	Review    reviewCmd    `cmd:"" group:"Memories" help:"Look over what needs your judgement, such as held drafts."`
 
 	Audit   auditCmd   `cmd:"" group:"Journal" help:"Show who did what, when and why."`
 	Diff    diffCmd    `cmd:"" group:"Journal" help:"Compare two revisions of a memory, or the store at two points."`

@@ -17,6 +17,8 @@ type Config struct {
 	MaxPerCategory  int // only warns
 	GracePeriodDays int
 	Retrieval       Retrieval
+	Capture         Capture
+	Model           Model
 	Logging         Logging
 	Agents          Agents
 
@@ -36,6 +38,10 @@ type Category struct {
 	Enabled       bool
 	MaxRetained   int
 	RetentionDays int
+
+	AutoCapture bool
+	Description string  // of what belongs here, for the drafter
+	Threshold   float64 // of triage
 }
 
 // Default returns the settings of a project without configuration.

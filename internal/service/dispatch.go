@@ -48,6 +48,8 @@ func (s *service) operations() map[string]operation {
 	offer(ops, api.Timeline, s.timeline)
 	offer(ops, api.Entry, s.entry)
 	offer(ops, api.Head, s.head)
+	offer(ops, api.Review, s.review)
+	offer(ops, api.Settle, s.settle)
 	offer(ops, api.Report, s.status)
 	offer(ops, api.Agents, s.agents)
 	offer(ops, api.Track, s.track)

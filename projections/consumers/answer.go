@@ -25,12 +25,16 @@ const (
 	RuleRetired     events.Rule = "retired"
 	RuleArchived    events.Rule = "archived"
 	RuleIDTaken     events.Rule = "id_taken"
+	RuleSessionCap  events.Rule = "session_cap"
+	RuleDoubt       events.Rule = "doubt"
 )
 
 const (
 	// mourning is how long a retired memory turns away proposals that would bring it back.
 	mourning   = 24 * time.Hour
 	maxSimilar = 3
+	// maxNew is how many memories drafts and agents may create in one session.
+	maxNew = 20
 )
 
 // verdict is one proposal being answered.
@@ -52,15 +56,39 @@ func answer(s *state.State, cmd events.Command, proposal *events.Event) events.E
 	if b.Proposal == nil || b.Record == nil && (!b.Proposal.Retire || proposal.Key.IsZero()) {
 		return v.refuse(events.MemoryRejected, nil, RuleError, "the proposal has no record")
 	}
-	if v.Proposal = *b.Proposal; !proposal.Key.IsZero() {
-		return v.targeted(s.Memory(proposal.Key))
+	v.Proposal = *b.Proposal
+	if proposal.Key.IsZero() {
+		return v.vet(v.untargeted())
 	}
+	return v.vet(v.targeted(s.Memory(proposal.Key)))
+}
 
+// vet stops a change that its proposer may not make alone.
+func (v verdict) vet(e events.Event) events.Event {
+	m, session := v.state.Memory(e.Key), state.Capped(&e)
+	newer := func(key events.Key) bool { return v.AsOf != 0 && v.state.Memory(key).Head.Time > v.AsOf }
+	switch rival := slices.IndexFunc(e.Body.Similar, newer); {
+	case !e.Type.IsRevision():
+	case m != nil && newer(m.Key):
+		return v.refuse(events.MemoryRejected, m, RuleStale, "the memory is newer than the conversation")
+	case m == nil && session != "" && v.state.NewInSession(session) >= maxNew:
+		return v.refuse(events.MemoryRejected, nil, RuleSessionCap, fmt.Sprintf(
+			"this session has reached its limit of %d new memories; update one, or ask the user to save it", maxNew))
+	case v.Doubt != "":
+		return v.refuse(events.MemoryHeld, m, RuleDoubt, v.Doubt)
+	case rival >= 0 && v.record.Category != events.CategorySessionSummary:
+		return v.refuse(events.MemoryHeld, nil, RuleDoubt, "it resembles a memory that is newer than the conversation")
+	}
+	return e
+}
+
+// untargeted answers a proposal that offers a new memory.
+func (v verdict) untargeted() events.Event {
 	matches := v.matches()
 	if i := slices.IndexFunc(matches, func(m match) bool { return m.Active() }); i >= 0 {
 		return v.merge(matches[i])
 	}
-	named := s.At(v.record.Category, v.record.ID)
+	named := v.state.At(v.record.Category, v.record.ID)
 	if named != nil && named.Active() {
 		return v.refuse(events.MemoryRejected, named, RuleIDTaken, fmt.Sprintf(
 			`another memory has the id %s; change it with "daybook update %[1]s", or leave the id out`, named.Record.ID))
@@ -128,6 +156,9 @@ func (v verdict) merge(m match) events.Event {
 	wanted := m.Record.Overlaid(v.record)
 	if m.rule == RuleSameContent {
 		wanted.Title, wanted.Content, wanted.Confidence = m.Record.Title, m.Record.Content, m.Record.Confidence
+	} else if v.Draft && !v.Sentence {
+		// A reversed decision must not keep the old one's alternatives and consequences.
+		wanted.Content = v.record.Content
 	}
 	v.cmd.Rule = m.rule
 	e, err := v.cmd.Update(m.Memory, wanted, func(string) bool { return false })

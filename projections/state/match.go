@@ -101,6 +101,9 @@ func (c Claims) Add(proposal, answer *events.Event) bool {
 			traits = append(traits, trait(e.Key))
 		}
 	}
+	if session := Capped(answer); session != "" {
+		traits = append(traits, traitOf("", "allowance", session))
+	}
 	if slices.ContainsFunc(traits, func(t trait) bool { return c[t] }) {
 		return false
 	}

@@ -38,6 +38,7 @@ type facts struct {
 	Seq       uint64               `json:"seq"`
 	Pending   map[events.ID]uint64 `json:"pending"` // unanswered proposals, and their sequence numbers
 	Receipts  receipts             `json:"receipts"`
+	Captures  captures             `json:"captures"`
 	Config    events.Ref           `json:"config"`    // the latest change of configuration
 	Inherited bool                 `json:"inherited"` // the first memory came from a file
 	Agents    agents.Index         `json:"agents"`
@@ -76,6 +77,7 @@ func (s *State) Fold(run iter.Seq2[events.Event, error]) error {
 // indexes each memory once and not once for each revision.
 func (s *State) Apply(e *events.Event) {
 	s.facts.Seq = e.Seq
+	s.facts.Captures.apply(e, s.facts.Pending[e.Cause])
 	s.facts.Agents.Apply(e)
 	if _, answers := s.facts.Pending[e.Cause]; answers {
 		delete(s.facts.Pending, e.Cause)

@@ -1,0 +1,83 @@
+package events
+
+// The steps of a capture. Each names the request as its cause, and each proposal the drafts.
+const (
+	CaptureRequested Type = "capture.requested"
+	CaptureDrafted   Type = "capture.drafted"
+	CaptureCompleted Type = "capture.completed"
+	CaptureFailed    Type = "capture.failed"
+)
+
+// A Capture is what the events of a capture say. Only Drafts holds anything of the conversation.
+type Capture struct {
+	Stretch *Stretch `json:"stretch,omitempty"` // of a request
+
+	Drafter string  `json:"drafter,omitempty"`
+	Model   string  `json:"model,omitempty"`
+	Calls   int     `json:"calls,omitempty"` // of a model
+	USD     float64 `json:"cost_usd,omitempty"`
+	Millis  int64   `json:"duration_ms,omitempty"`
+
+	Drafts []Draft `json:"drafts,omitempty"`
+	// Outcomes counts the drafts by the check that dropped them, or else by dedup's answer.
+	Outcomes map[string]int `json:"outcomes,omitempty"`
+	// Retry is when a failed capture is tried again. Without it, that takes a person.
+	Retry Instant `json:"retry,omitempty"`
+	// Final marks a failure that no retry can mend.
+	Final bool `json:"final,omitempty"`
+}
+
+// A Stretch is a part of a session's transcript.
+type Stretch struct {
+	Transcript string     `json:"transcript"`
+	From       int64      `json:"from"` // byte offsets
+	To         int64      `json:"to"`
+	Categories []Category `json:"categories,omitempty"` // that triage found
+	Skipped    int        `json:"skipped,omitempty"`    // lines that could not be read
+	Login      Login      `json:"login,omitempty"`
+	Past       bool       `json:"past,omitempty"` // a backfill
+}
+
+// A Login tells a session's login from others, and reveals nothing of it.
+type Login struct {
+	Mark    uint32 `json:"mark,omitempty"`    // zero for the client's stored login
+	Gateway bool   `json:"gateway,omitempty"` // it does not lead to the client's usual account
+}
+
+// IsZero reports whether this is the client's stored login.
+func (l Login) IsZero() bool { return l == Login{} }
+
+// A Draft is a proposal that is yet to be made.
+type Draft struct {
+	Target   Key      `json:"target,omitempty"`
+	Record   *Record  `json:"record,omitempty"`
+	Notes    Notes    `json:"notes,omitempty"`
+	Proposal Proposal `json:"proposal"`
+}
+
+// Offer proposes a draft.
+func (c Command) Offer(d Draft) Event {
+	e := c.Event(MemoryProposed)
+	e.Key, e.Body.Record, e.Body.Notes, e.Body.Proposal = d.Target, d.Record, d.Notes, &d.Proposal
+	return e
+}
+
+// Rewrite passes each piece of the draft's free text through change.
+func (d *Draft) Rewrite(change func(string) string) {
+	e := Command{}.Offer(*d)
+	e.Rewrite(change)
+	d.Record, d.Notes, d.Proposal = e.Body.Record, e.Body.Notes, *e.Body.Proposal
+}
+
+func (c *Capture) rewrite(change func(string) string) {
+	if c == nil {
+		return
+	}
+	visit := rewriter(change)
+	if visit(&c.Model); c.Stretch != nil {
+		visit(&c.Stretch.Transcript)
+	}
+	for i := range c.Drafts {
+		c.Drafts[i].Rewrite(change)
+	}
+}

@@ -1,0 +1,42 @@
+// Package model asks a language model one question: through Anthropic's API with a dedicated key, or
+// through the Claude Code client on a session's login. It also keeps the user's daily budget.
+//
+// A call ends when its context does, and never reads a credential from this process's environment.
+package model
+
+import (
+	"fmt"
+	"net/http"
+
+	"daybook/internal/plain"
+)
+
+// maxReply bounds what is read of a reply, in bytes.
+const maxReply = 4 << 20
+
+// A Question is one prompt. The caller has redacted it.
+type Question struct {
+	Model     string // haiku, sonnet, opus, or a model's full name
+	System    string
+	Prompt    string
+	Schema    string // of the JSON that is wanted; only the client enforces it
+	MaxTokens int    // of the answer; only the API takes it
+}
+
+// An Answer is what a model said and what that cost. A call that fails may still have a cost.
+type Answer struct {
+	Text  string
+	Model string
+	USD   float64
+}
+
+// refusal describes an HTTP error of the API. login says how to mend the credentials.
+func refusal(status int, message, login string) error {
+	switch status {
+	case http.StatusUnauthorized, http.StatusForbidden:
+		return fmt.Errorf("the login was refused (HTTP %d); %s", status, login)
+	case http.StatusTooManyRequests:
+		return fmt.Errorf("the model's rate limit was reached (HTTP %d)", status)
+	}
+	return fmt.Errorf("the model answered HTTP %d: %s", status, plain.Line(message))
+}

@@ -1,0 +1,142 @@
+// Package transcript reads Claude Code's transcripts as a stream, from any line's offset, and tells
+// who said each thing.
+//
+// Only whole lines are read, so a line that is still being written is read next time. No text that it
+// returns holds anything from inside <private> tags. It does not redact secrets.
+package transcript
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"os"
+	"time"
+)
+
+// MaxLine is the length in bytes past which a line is skipped.
+const MaxLine = 64 << 20
+
+// End stands for the end of a transcript, wherever that is.
+const End = math.MaxInt64
+
+// A Kind says where an entry's text comes from.
+type Kind int
+
+// Only Human and Assistant are the conversation. The rest may have been written by anyone.
+const (
+	Human      Kind = iota // typed by a person, also mid-turn, or given to a headless run
+	Assistant              // the model's prose
+	ToolUse                // the model's call of a tool; it has no text
+	ToolResult             // from a tool, a subagent or a shell escape
+	Summary                // of a compaction
+	Hook                   // a hook's output, which includes recalled memories
+)
+
+// An Entry is one piece of a transcript.
+type Entry struct {
+	Kind Kind
+	Text string
+	Time time.Time // zero if the line has none
+	Cwd  string
+
+	Tool   string // of a ToolUse
+	File   string // that a ToolUse writes
+	Call   string // joins a ToolResult to its ToolUse
+	Failed bool   // of a ToolResult
+}
+
+// Spoken reports whether the entry is part of the conversation.
+func (e Entry) Spoken() bool { return e.Kind == Human || e.Kind == Assistant }
+
+// Progress is how far a read came.
+type Progress struct {
+	Offset  int64 // just past the last line read; where the next read starts
+	Skipped int   // lines that were too long, or not JSON
+}
+
+// Read passes visit the entries of the lines between two offsets, until visit returns false.
+func Read(ctx context.Context, path string, from, to int64, visit func(Entry) bool) (Progress, error) {
+	if _, err := Size(path); err != nil {
+		return Progress{Offset: from}, err
+	}
+	f, err := os.Open(path)
+	if err != nil {
+		return Progress{Offset: from}, fmt.Errorf("read the transcript: %w", err)
+	}
+	defer f.Close()
+	return scan(ctx, io.NewSectionReader(f, from, to-from), from, visit)
+}
+
+// Size returns the length of a transcript. It refuses what is not a regular file, which could block.
+func Size(path string) (int64, error) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return 0, fmt.Errorf("read the transcript: %w", err)
+	}
+	if !info.Mode().IsRegular() {
+		return 0, fmt.Errorf("read the transcript: %s is not a regular file", path)
+	}
+	return info.Size(), nil
+}
+
+func scan(ctx context.Context, source io.ReaderAt, from int64, visit func(Entry) bool) (Progress, error) {
+	r := bufio.NewReaderSize(io.NewSectionReader(source, 0, End), 256<<10)
+	p := Progress{Offset: from}
+	for ctx.Err() == nil {
+		line, err := r.ReadSlice('\n')
+		length, long := len(line), errors.Is(err, bufio.ErrBufferFull)
+		for errors.Is(err, bufio.ErrBufferFull) {
+			line, err = r.ReadSlice('\n')
+			length += len(line)
+		}
+		unended := errors.Is(err, io.EOF)
+		if unended {
+			err = nil
+		}
+		// A long line is measured first and then read in one piece, so it costs its own size once.
+		if long && length > MaxLine {
+			line = nil
+		} else if long && err == nil {
+			line = make([]byte, length)
+			_, err = source.ReadAt(line, p.Offset-from)
+		}
+		if err != nil {
+			return p, fmt.Errorf("read the transcript: %w", err)
+		}
+		entries, ok := parse(bytes.TrimPrefix(line, []byte("\uFEFF")))
+		if unended && !ok {
+			return p, nil
+		}
+		if p.Offset += int64(length); !ok && (line == nil || len(bytes.TrimSpace(line)) > 0) {
+			p.Skipped++
+		}
+		for _, e := range entries {
+			if !visit(e) {
+				return p, nil
+			}
+		}
+	}
+	return p, ctx.Err()
+}
+
+// Last returns up to n of the latest things that the person and the assistant said, oldest first.
+// It reads only the end of the transcript.
+func Last(ctx context.Context, path string, n int) ([]Entry, error) {
+	const tail = 4 << 20
+	size, err := Size(path)
+	if err != nil {
+		return nil, err
+	}
+	var turns []Entry
+	_, err = Read(ctx, path, max(0, size-tail), size, func(e Entry) bool {
+		if e.Spoken() {
+			turns = append(turns, e)
+		}
+		return true
+	})
+	return turns[max(0, len(turns)-n):], err
+}
