@@ -3,6 +3,7 @@ package mcp_test
 import (
 	"encoding/json"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -34,7 +35,7 @@ func connect(t *testing.T, env ...string) agent {
 	s := sandbox.New(t)
 	s.Env = append(s.Env, sandbox.Patience)
 	cmd := s.Command("daybook", "-C", s.Project, "mcp")
-	cmd.Dir, cmd.Env = s.Home, append(env, s.Env...)
+	cmd.Dir, cmd.Env = s.Home, slices.Concat(s.Env, env)
 	session, err := sdk.NewClient(&sdk.Implementation{Name: "editor"}, nil).Connect(t.Context(), &sdk.CommandTransport{Command: cmd}, nil)
 	require.NoError(t, err)
 	t.Cleanup(func() { assert.NoError(t, session.Close(), "the server should exit 0 when its input ends") })
