@@ -34,6 +34,8 @@ linters:
         - fmt.Fprint
         - fmt.Fprintf
         - fmt.Fprintln
+    modernize:
+      disable: [omitzero] # the json tags also drive msgpack, where omitempty does apply to structs
     nolintlint:
       require-explanation: true
       require-specific: true

@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"slices"
 
 	"daybook/internal/pack"
 )
@@ -44,7 +45,7 @@ func Seal(e *Event, prev Hash) (Entry, error) {
 // After returns the same event, linked after the entry whose hash is prev.
 func (en Entry) After(prev Hash) Entry {
 	sum := sha256.Sum256(en.Envelope)
-	en.Link = append(prev[:], sum[:]...)
+	en.Link = slices.Concat(prev[:], sum[:])
 	return en
 }
 

@@ -1,6 +1,9 @@
 package events
 
-import "cmp"
+import (
+	"cmp"
+	"slices"
+)
 
 // A Memory is the fold of one key's revisions. It is immutable: Apply returns a new one.
 type Memory struct {
@@ -37,7 +40,7 @@ func Apply(m *Memory, e *Event) *Memory {
 	if m != nil {
 		next = *m
 	}
-	next.Revisions = append(next.Revisions[:len(next.Revisions):len(next.Revisions)], e.Seq)
+	next.Revisions = append(slices.Clip(next.Revisions), e.Seq)
 	rev := Revision{Ref: e.Ref(), Lamport: e.Lamport, Type: e.Type, Time: e.Time, By: e.Author().Kind}
 	if rev.after(next.Head) {
 		next.Head, next.Record, next.File, next.Notes = rev, e.Body.Record, e.Body.File, e.Body.Notes

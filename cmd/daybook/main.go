@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"strings"
 	"syscall"
 
 	"github.com/alecthomas/kong"
@@ -67,11 +68,8 @@ var description = "Project memory for Claude Code, kept as a journal.\n\n" + exa
 
 // examples formats command lines for a help page.
 func examples(lines ...string) string {
-	text := "Examples:\n"
-	for _, line := range lines {
-		text += "\n\tdaybook " + line
-	}
-	return text
+	const lead = "\n\tdaybook "
+	return "Examples:\n" + lead + strings.Join(lines, lead)
 }
 
 func main() {

@@ -41,7 +41,9 @@ func TestSavesSurviveKilledServices(t *testing.T) {
 	killing, stopKilling := context.WithCancel(t.Context())
 	saved := make([][]string, writers)
 	done := make(chan []sandbox.Result, 1)
+	defer func() { stopKilling(); <-done }() // no writer may outlive a failed test
 	go func() {
+		defer close(done)
 		done <- together(writers, func(i int) (r sandbox.Result) {
 			for n := 0; r.Code == 0 && killing.Err() == nil; n++ {
 				title := fmt.Sprintf("Fact %d of writer %d", n, i)
@@ -56,15 +58,13 @@ func TestSavesSurviveKilledServices(t *testing.T) {
 	// Only the holder of the lock names itself in the journal directory, so a second service would
 	// show as a new name while the first still lives.
 	for victim, killed := 0, 0; killed < kills; killed++ {
-		if !assert.Eventually(t, func() bool { return servicePID(s) != victim }, wait, poll) {
-			break
-		}
+		require.Eventually(t, func() bool { return servicePID(s) != victim }, wait, poll)
 		victim = servicePID(s)
 		busy := acknowledged.Load() + int32(2*killed) // the first dies as soon as it listens
 		assert.Eventually(t, func() bool { return acknowledged.Load() >= busy }, wait, poll)
 		assert.True(t, client.Running(journalDir(s)))
 		assert.Equal(t, victim, servicePID(s), "another service took the store")
-		assert.NoError(t, syscall.Kill(victim, syscall.SIGKILL))
+		require.NoError(t, syscall.Kill(victim, syscall.SIGKILL))
 	}
 	stopKilling()
 

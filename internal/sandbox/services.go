@@ -4,8 +4,6 @@ import (
 	"io/fs"
 	"path/filepath"
 
-	"github.com/stretchr/testify/assert"
-
 	"daybook/internal/client"
 )
 
@@ -15,8 +13,9 @@ func (s *Sandbox) stopServices() {
 		if err != nil || entry.Name() != client.LogFile {
 			return nil //nolint:nilerr // what cannot be read holds no service of ours
 		}
-		_, err = client.Stop(filepath.Dir(path))
-		assert.NoError(s.t, err)
+		if _, err := client.Stop(filepath.Dir(path)); err != nil {
+			s.t.Error(err)
+		}
 		if s.t.Failed() {
 			s.t.Logf("%s:\n%s", path, s.Read(path))
 		}

@@ -48,7 +48,7 @@ func Redact(v Value) (rules []string) {
 	slices.SortFunc(found, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
 	var pairs []string
 	for _, secret := range found {
-		if secret = strings.Trim(secret, separator); secret != "" {
+		if secret = strings.Trim(secret, "\n\x00"); secret != "" {
 			pairs = append(pairs, secret, Mask)
 		}
 	}

@@ -22,14 +22,16 @@ func (d Dedup) Handle(ctx context.Context, batch []events.Event) error {
 		var done int
 		_, err := d.Ledger.Write(ctx, func(s *state.State) (answers []events.Event, _ error) {
 			claims := state.Claims{}
-			for done = 0; done < len(batch); done++ {
-				proposal := &batch[done]
+			done = len(batch)
+			for i := range batch {
+				proposal := &batch[i]
 				if !s.Pending(proposal.ID) {
 					continue
 				}
 				e := answer(s, command(d.Ledger, d.Name()), proposal)
 				e.Body.Redacted = proposal.Body.Redacted
 				if !claims.Add(proposal, &e) {
+					done = i
 					break
 				}
 				answers = append(answers, e)

@@ -81,14 +81,14 @@ type tour struct {
 }
 
 func (t *tour) daybook(about string, args ...string) {
-	action := "$ daybook"
+	action := []string{"$ daybook"}
 	for _, arg := range args {
 		if strings.Contains(arg, " ") {
 			arg = strconv.Quote(arg)
 		}
-		action += " " + arg
+		action = append(action, arg)
 	}
-	t.step(about, action, func() (string, error) { return t.exec("daybook", nil, args...) })
+	t.step(about, strings.Join(action, " "), func() (string, error) { return t.exec("daybook", nil, args...) })
 }
 
 func (t *tour) prompt(about, prompt string) {
