@@ -29,6 +29,7 @@ const (
 // A Handler answers the hooks of all sessions of one project. It is safe for concurrent use.
 type Handler struct {
 	ledger    *ledger.Ledger
+	tracker   *tracker
 	recaller  *recaller
 	housekeep func(ctx context.Context, pluginRoot string)
 
@@ -38,7 +39,7 @@ type Handler struct {
 
 // New returns a Handler. It calls housekeep whenever a session starts.
 func New(l *ledger.Ledger, checker *stale.Checker, housekeep func(ctx context.Context, pluginRoot string)) *Handler {
-	return &Handler{ledger: l, recaller: newRecaller(l, checker), housekeep: housekeep, seen: map[string]time.Time{}}
+	return &Handler{ledger: l, tracker: &tracker{ledger: l}, recaller: newRecaller(l, checker), housekeep: housekeep, seen: map[string]time.Time{}}
 }
 
 // Close keeps what the next service has to know.
@@ -55,6 +56,9 @@ func (h *Handler) Handle(ctx context.Context, r *hookapi.Request) (out hookapi.O
 	h.seen[r.Input.Session] = clock.Now()
 	h.mu.Unlock()
 
+	if err := h.tracker.observe(ctx, r); err != nil {
+		return out, err
+	}
 	switch r.Input.Event {
 	case hookapi.SessionStart:
 		err = h.start(ctx, r)

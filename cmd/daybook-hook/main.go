@@ -79,10 +79,10 @@ func answer(out hookapi.Output) {
 }
 
 func relay(ctx context.Context, p project.Project, in *hookapi.Input, patient bool) hookapi.Output {
-	for _, text := range []*string{&in.Prompt, &in.Error, &in.LastMessage, &in.ToolInput.Command} {
+	for _, text := range []*string{&in.Prompt, &in.Error, &in.LastMessage, &in.ToolInput.Command, &in.ToolInput.Description} {
 		*text = shorten(*text)
 	}
-	request := hookapi.Request{Input: *in, Launch: p.Launch, PluginRoot: os.Getenv("CLAUDE_PLUGIN_ROOT")}
+	request := hookapi.Request{Input: *in, Launch: p.Launch, At: clock.Now().UnixMilli(), PluginRoot: os.Getenv("CLAUDE_PLUGIN_ROOT")}
 	until, _ := ctx.Deadline()
 	request.Until, request.Patient = until.UnixMilli(), patient
 	out, err := client.Call(ctx, client.Client{Project: p}, hookapi.Hook, request)

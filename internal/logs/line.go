@@ -4,6 +4,7 @@ package logs
 
 import (
 	"cmp"
+	"math"
 	"regexp"
 	"slices"
 	"strings"
@@ -85,7 +86,7 @@ func Describe(e *activity.Entry) Line {
 		Data: Data{Reason: e.Detail, Numbers: e.Numbers, Truncated: len(e.Memories) > maxResults},
 	}
 	if e.Millis > 0 {
-		line.Millis = new(e.Millis)
+		line.Millis = new(math.Round(e.Millis*1000) / 1000)
 	}
 	for _, m := range e.Memories[:min(len(e.Memories), maxResults)] {
 		line.Data.Results = append(line.Data.Results, Result{Key: m.Key.String(), Score: m.Score})

@@ -80,7 +80,7 @@ func TestALineHasClaudeMemorysSchema(t *testing.T) {
 
 func TestEachEntryIsWrittenOnce(t *testing.T) {
 	files, dir := open(t)
-	entries := []activity.Entry{entry(0, "retrieval.skip"), entry(0, "hook.handled"), entry(0, "retrieval.skip"), entry(12, "guard.write_deny")}
+	entries := []activity.Entry{entry(0, "retrieval.skip"), entry(0, "hook"), entry(0, "retrieval.skip"), entry(12, "guard.write_deny")}
 	for n := range len(entries) + 1 {
 		require.NoError(t, files.CatchUp(stream(entries[:n]...), Info))
 		require.NoError(t, files.CatchUp(stream(entries[:n]...), Info))

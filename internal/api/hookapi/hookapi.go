@@ -20,19 +20,22 @@ const (
 	PostToolUse        = "PostToolUse"
 	PostToolUseFailure = "PostToolUseFailure"
 	SubagentStart      = "SubagentStart"
+	SubagentStop       = "SubagentStop"
 	Stop               = "Stop"
+	StopFailure        = "StopFailure"
 	PreCompact         = "PreCompact"
 	SessionEnd         = "SessionEnd"
 )
 
 // Input is the part of Claude Code's hook payload that daybook reads.
 type Input struct {
-	Event      string `json:"hook_event_name"`
-	Session    string `json:"session_id"`
-	Cwd        string `json:"cwd"`
-	Transcript string `json:"transcript_path,omitempty"`
-	AgentID    string `json:"agent_id,omitempty"` // in a subagent
-	AgentType  string `json:"agent_type,omitempty"`
+	Event           string `json:"hook_event_name"`
+	Session         string `json:"session_id"`
+	Cwd             string `json:"cwd"`
+	Transcript      string `json:"transcript_path,omitempty"`
+	AgentID         string `json:"agent_id,omitempty"` // in a subagent
+	AgentType       string `json:"agent_type,omitempty"`
+	AgentTranscript string `json:"agent_transcript_path,omitempty"`
 
 	Source string `json:"source,omitempty"` // of SessionStart: startup, resume, clear or compact
 	Prompt string `json:"prompt,omitempty"`
@@ -53,6 +56,9 @@ type ToolInput struct {
 	File     string `json:"file_path,omitempty"`
 	Notebook string `json:"notebook_path,omitempty"`
 	Command  string `json:"command,omitempty"`
+
+	Description string `json:"description,omitempty"` // of a subagent's task
+	AgentType   string `json:"subagent_type,omitempty"`
 }
 
 // Speaks reports whether the user is waiting at this event and can be told things.
@@ -71,6 +77,7 @@ type Request struct {
 	Input      Input  `json:"input"`
 	Launch     string `json:"launch"` // the session's launch directory
 	PluginRoot string `json:"plugin_root,omitempty"`
+	At         int64  `json:"at,omitempty"` // when the event happened, in Unix milliseconds
 
 	Until   int64 `json:"until,omitempty"`   // when the hook stops waiting, in Unix milliseconds of the real clock
 	Patient bool  `json:"patient,omitempty"` // the hook has granted the Patience that it was asked for
