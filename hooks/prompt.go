@@ -37,6 +37,9 @@ func (r *recaller) forPrompt(ctx context.Context, o occasion) offer {
 	if command := slashCommand.FindString(prompt); command != "" && !slices.Contains(rootFolders, strings.TrimSpace(command)) {
 		return offer{skip: skipCommand}
 	}
+	if cfg.Judge.Enabled {
+		return r.judged(ctx, o)
+	}
 	var hits []state.Hit
 	r.ledger.Read(func(s *state.State) { hits = s.Recall(prompt, cfg.MaxInject, o.cfg.Recalls) })
 	return labelled(hits, cfg)

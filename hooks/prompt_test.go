@@ -136,13 +136,15 @@ func TestRecalledShowsEachPromptButKeepsNone(t *testing.T) {
 	c.another().read("cmd/label-worker/main.go")
 
 	recalls := c.recalled(5)
+	assert.Equal(t, printerPrompt, recalls[0].Prompt)
 	require.Len(t, recalls[0].Memories, 1)
 	assert.Equal(t, printers, recalls[0].Memories[0].ID)
 	assert.Equal(t, "already_given", recalls[1].Silent)
+	assert.Equal(t, "xylophone [REDACTED]", recalls[2].Prompt)
 	assert.Equal(t, "no_match", recalls[2].Silent)
 	assert.Equal(t, "slash_command", recalls[3].Silent)
 	assert.Equal(t, hookapi.PostToolUse, recalls[4].Hook)
-	assert.Regexp(t, `prompt\n +nothing \(slash command\)\n$`, c.Run("daybook", "recalled", "-n", "1", "--session", c.session))
+	assert.Regexp(t, `prompt: /help\n +nothing \(slash command\)\n$`, c.Run("daybook", "recalled", "-n", "1", "--session", c.session))
 
 	c.Run("daybook", "stop")
 	require.NoError(t, filepath.WalkDir(c.Dir, func(path string, entry fs.DirEntry, err error) error {

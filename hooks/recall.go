@@ -41,9 +41,10 @@ const (
 
 // A recaller decides which memories the model is given, at each moment that has some.
 type recaller struct {
-	ledger *ledger.Ledger
-	stale  *stale.Checker
-	given  *given.Log
+	ledger  *ledger.Ledger
+	stale   *stale.Checker
+	given   *given.Log
+	prompts recentPrompts
 
 	// giving is held from asking what a context has until adding to it, since tools run in parallel.
 	giving sync.Mutex
@@ -94,6 +95,9 @@ func (r *recaller) answer(ctx context.Context, request *hookapi.Request) (text s
 		return "", found.patience
 	}
 	text, entry := r.give(o, found, moment.MaxChars)
+	if in.Event == hookapi.UserPromptSubmit {
+		entry.Ref = r.prompts.add(in.Prompt)
+	}
 	r.record(in, started, entry)
 	return text, 0
 }

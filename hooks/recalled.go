@@ -2,10 +2,22 @@ package hooks
 
 import (
 	"context"
+	"math/rand/v2"
+	"slices"
+	"sync"
+	"time"
 
 	"daybook/internal/activity"
 	"daybook/internal/api"
 	"daybook/internal/api/hookapi"
+	"daybook/internal/transcript"
+)
+
+const (
+	keptPrompts  = 50
+	excerptChars = 100
+	// redactDelay takes redaction, which costs more than recall, well away from the waiting user.
+	redactDelay = time.Second
 )
 
 // Recalled returns what the latest prompts received, and what was given between them, oldest first.
@@ -29,10 +41,10 @@ func (h *Handler) Recalled(ctx context.Context, q api.RecalledRequest) ([]api.Re
 		}
 		latest = latest[max(0, len(latest)-max(0, q.Limit)):]
 	}
-	recalls := make([]api.Recall, len(latest))
+	recalls, excerpts := make([]api.Recall, len(latest)), h.recaller.prompts.excerpts()
 	for i, e := range latest {
 		recalls[i] = api.Recall{
-			Time: e.Time.String(), Session: e.Session, Hook: e.Hook,
+			Time: e.Time.String(), Session: e.Session, Hook: e.Hook, Prompt: excerpts[e.Ref],
 			Memories: []api.RecalledMemory{}, Silent: e.Detail, JudgeError: e.judgeError,
 		}
 		for _, given := range e.Memories {
@@ -42,4 +54,42 @@ func (h *Handler) Recalled(ctx context.Context, q api.RecalledRequest) ([]api.Re
 		}
 	}
 	return recalls, ctx.Err()
+}
+
+// recentPrompts holds the start of the latest prompts. They never reach the disk.
+type recentPrompts struct {
+	mu      sync.Mutex
+	prompts []recentPrompt
+	due     *time.Timer
+}
+
+type recentPrompt struct {
+	ref     uint64
+	excerpt func() string // lets go of the whole prompt once it has been called
+}
+
+// add keeps a prompt, and returns the number by which an entry of activity can refer to it.
+func (r *recentPrompts) add(prompt string) uint64 {
+	p := recentPrompt{rand.Uint64(), sync.OnceValue(func() string { return transcript.Excerpt(prompt, excerptChars) })}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.prompts = append(r.prompts, p); len(r.prompts) > keptPrompts {
+		r.prompts = slices.Delete(r.prompts, 0, 1)
+	}
+	if r.due == nil {
+		r.due = time.AfterFunc(redactDelay, func() { r.excerpts() })
+	}
+	return p.ref
+}
+
+func (r *recentPrompts) excerpts() map[uint64]string {
+	r.mu.Lock()
+	prompts := slices.Clone(r.prompts)
+	r.due = nil
+	r.mu.Unlock()
+	excerpts := map[uint64]string{}
+	for _, p := range prompts {
+		excerpts[p.ref] = p.excerpt()
+	}
+	return excerpts
 }

@@ -25,7 +25,18 @@ func (reviewListCmd) Run(a *app) error {
 	if err != nil {
 		return err
 	}
-	return emit(a, result, func() { printHeld(result.Held) })
+	doubted, err := doubts(a)
+	if err != nil {
+		return err
+	}
+	all := struct {
+		api.Reviewed
+		api.Doubts
+	}{result, doubted}
+	return emit(a, all, func() {
+		printHeld(all.Held)
+		printDoubts(all.Doubts)
+	})
 }
 
 func printHeld(held []api.HeldDraft) {

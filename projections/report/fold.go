@@ -9,6 +9,7 @@ import (
 
 	"daybook/events"
 	"daybook/internal/activity"
+	"daybook/internal/api/hookapi"
 )
 
 // listed is how many memories each of the report's lists names.
@@ -61,12 +62,16 @@ func (f *Fold) Entry(e *activity.Entry) {
 	case "hook":
 		f.hooks[e.Hook], f.dayHooks[i] = append(f.hooks[e.Hook], e.Millis), append(f.dayHooks[i], e.Millis)
 	case "retrieval.inject":
-		day.Recalled++
+		if e.Hook == hookapi.UserPromptSubmit {
+			day.Recalled++
+		}
 		for _, m := range e.Memories {
 			f.recalls[m.Key]++
 		}
 	case "retrieval.skip":
-		day.Silent++
+		if e.Hook == hookapi.UserPromptSubmit {
+			day.Silent++
+		}
 	}
 }
 

@@ -1,0 +1,69 @@
+package hooks
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"daybook/hooks/internal/judge"
+	"daybook/internal/activity"
+	"daybook/internal/model"
+	"daybook/internal/transcript"
+	"daybook/projections/state"
+)
+
+// judged is forPrompt with a model in place of the gate. If the model fails, the gate decides after all.
+func (r *recaller) judged(ctx context.Context, o occasion) offer {
+	cfg := &o.cfg.Retrieval
+	var pool []state.Hit
+	var fits bool
+	r.ledger.Read(func(s *state.State) {
+		pool, fits = s.Shortlist(transcript.Public(o.Input.Prompt), cfg.Judge.PoolSize, o.cfg.Recalls)
+	})
+	has := r.given.Has(o.context())
+	if !slices.ContainsFunc(pool, func(h state.Hit) bool { return !has(h.Memory) }) { // nothing to pay for
+		return labelled(pool, cfg)
+	}
+	timeout := time.Duration(cfg.Judge.Seconds * float64(time.Second))
+	if !o.Patient {
+		return offer{patience: timeout}
+	}
+	kept, err := r.consult(ctx, o, pool, timeout)
+	switch {
+	case err == nil && len(kept) == 0:
+		return offer{skip: skipJudge}
+	case err != nil && fits:
+		kept = pool[:min(len(pool), cfg.Judge.FallbackTopK)]
+	}
+	return labelled(kept[:min(len(kept), cfg.MaxInject)], cfg)
+}
+
+// consult returns the hits that the judge keeps, in their order, and records how that went.
+func (r *recaller) consult(ctx context.Context, o occasion, pool []state.Hit, timeout time.Duration) ([]state.Hit, error) {
+	started, cfg := time.Now(), &o.cfg.Retrieval.Judge
+	ctx, cancel := context.WithTimeoutCause(ctx, timeout, fmt.Errorf("no answer within %v (retrieval.judge.timeout_per_call)", timeout))
+	defer cancel()
+	c := judge.Case{Prompt: o.Input.Prompt}
+	for _, hit := range pool {
+		c.Memories = append(c.Memories, hit.Record)
+	}
+	if cfg.Conversation && cfg.ContextTurns > 0 {
+		c.Conversation, _ = transcript.Last(ctx, o.Input.Transcript, cfg.ContextTurns) // a first prompt has no transcript
+	}
+	verdict, err := judge.Decide(ctx, model.API{KeyFile: o.cfg.Model.KeyFile, BaseURL: o.cfg.Model.BaseURL}, cfg.Model, c)
+
+	entry := activity.Entry{Type: typeJudge, Numbers: map[string]float64{"candidates": float64(len(pool)), "usd": verdict.USD}}
+	var kept []state.Hit
+	if err != nil {
+		entry.Type, entry.Error = typeFailed, err.Error()
+		r.ledger.TellOnce(`The recall judge failed, so memories were chosen without it. "daybook recalled" shows why.`)
+	} else {
+		for _, place := range verdict.Keep {
+			kept = append(kept, pool[place])
+		}
+		entry.Numbers["kept"] = float64(len(kept))
+	}
+	r.record(&o.Input, started, entry)
+	return kept, err
+}
