@@ -31,6 +31,9 @@ const (
 // places, or a weaker match would pass the gate in their stead.
 func (r *recaller) forPrompt(ctx context.Context, o occasion) offer {
 	prompt, cfg := strings.TrimSpace(o.Input.Prompt), &o.cfg.Retrieval
+	if prompt == "" {
+		return offer{skip: skipEmpty}
+	}
 	if strings.HasPrefix(prompt, "<task-notification>") {
 		return offer{skip: skipNotification}
 	}

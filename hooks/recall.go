@@ -30,6 +30,7 @@ const (
 // Why the model was given nothing.
 const (
 	skipOff          = "disabled"
+	skipEmpty        = "empty_prompt"
 	skipNotification = "task_notification"
 	skipCommand      = "slash_command"
 	skipNoMatch      = "no_match"

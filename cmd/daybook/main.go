@@ -44,6 +44,7 @@ type cli struct {
 
 	Agents agentsCmd `cmd:"" group:"Monitoring" help:"Show and record the runs of agents."`
 	Logs   logsCmd   `cmd:"" group:"Monitoring" help:"Show what the hooks and the service have been doing."`
+	Report reportCmd `cmd:"" group:"Monitoring" help:"Show whether recall and capture are working, and what they cost."`
 
 	Status statusCmd `cmd:"" group:"Service" help:"Show how this project's memory is doing."`
 	Wait   waitCmd   `cmd:"" group:"Service" help:"Return once all background work has caught up."`

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"time"
 
-	"daybook/events"
 	"daybook/internal/api"
 	"daybook/internal/clock"
+	"daybook/internal/config"
 	"daybook/projections/report"
 	"daybook/projections/state"
 )
@@ -24,7 +24,13 @@ func (s *service) health(ctx context.Context, r api.HealthRequest) (report.Repor
 	for _, e := range s.ledger.Activity.Read(ctx, 0) {
 		fold.Entry(&e)
 	}
-	var memories []*events.Memory
-	s.ledger.Read(func(st *state.State) { memories = slices.Collect(st.All()) })
-	return fold.Report(memories), ctx.Err()
+	for e, err := range s.journal.Select(ctx, report.EventTypes()...) {
+		if err != nil {
+			return report.Report{}, err
+		}
+		fold.Event(&e)
+	}
+	now := report.Project{Captures: s.ledger.Config().Capture.Effective() != config.ModeOff}
+	s.ledger.Read(func(st *state.State) { now.Memories = slices.Collect(st.All()) })
+	return fold.Report(now), ctx.Err()
 }

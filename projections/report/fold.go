@@ -1,29 +1,37 @@
 package report
 
 import (
-	"cmp"
 	"maps"
 	"math"
 	"slices"
+	"strings"
 	"time"
 
 	"daybook/events"
 	"daybook/internal/activity"
-	"daybook/internal/api/hookapi"
 )
 
-// listed is how many memories each of the report's lists names.
-const listed = 10
-
-// A Fold gathers a report. Feed it entries and events, oldest first, and then call Report.
+// A Fold gathers a report. Feed it entries and events, each oldest first, and then call Report.
 type Fold struct {
 	report   Report
 	zone     *time.Location
 	dayIndex map[string]int
 
-	hooks    map[string][]float64 // durations in milliseconds
-	dayHooks [][]float64
+	hooks    map[string][][]float64 // each hook's times in milliseconds, by day
+	families map[string]int         // entries, by the first part of their type
+	errors   map[string]int         // those of them that are errors
 	recalls  map[events.Key]int
+	scored   map[events.Category]int
+	fired    map[events.Category]int
+
+	failures int // of capture, since it last completed
+	unheard  int // prompts since capture last looked at a conversation
+}
+
+// A Project is what the report has to know of the present.
+type Project struct {
+	Memories []*events.Memory
+	Captures bool // conversations are meant to be captured
 }
 
 // New starts the report on the given number of days up to now, whose zone says where a day begins.
@@ -31,8 +39,14 @@ func New(now time.Time, days int) *Fold {
 	year, month, day := now.Date()
 	since := time.Date(year, month, day-days+1, 0, 0, 0, 0, now.Location())
 	f := &Fold{
-		report: Report{Since: events.At(since).String(), Until: events.At(now).String(), Capture: Capture{Outcomes: map[string]int{}, Categories: []Trigger{}}},
-		zone:   now.Location(), dayIndex: map[string]int{}, hooks: map[string][]float64{}, dayHooks: make([][]float64, days), recalls: map[events.Key]int{},
+		report: Report{
+			Since: events.At(since).String(), Until: events.At(now).String(), Hooks: []Latency{},
+			Recall:  Recall{Silences: map[string]int{}, Most: []Memory{}, Never: []Memory{}},
+			Capture: Capture{Outcomes: map[string]int{}, Categories: []Trigger{}},
+		},
+		zone: now.Location(), dayIndex: map[string]int{},
+		hooks: map[string][][]float64{}, families: map[string]int{}, errors: map[string]int{},
+		recalls: map[events.Key]int{}, scored: map[events.Category]int{}, fired: map[events.Category]int{},
 	}
 	for i := range days {
 		date := since.AddDate(0, 0, i).Format(time.DateOnly)
@@ -54,61 +68,45 @@ func (f *Fold) Entry(e *activity.Entry) {
 		return
 	}
 	day := &f.report.Days[i]
+	family, _, _ := strings.Cut(e.Type, ".")
 	f.report.Entries++
-	if e.Error != "" {
+	if f.families[family]++; e.Error != "" {
+		f.errors[family]++
 		day.Errors++
 	}
-	switch e.Type {
+	switch family {
 	case "hook":
-		f.hooks[e.Hook], f.dayHooks[i] = append(f.hooks[e.Hook], e.Millis), append(f.dayHooks[i], e.Millis)
-	case "retrieval.inject":
-		if e.Hook == hookapi.UserPromptSubmit {
-			day.Recalled++
+		if f.hooks[e.Hook] == nil {
+			f.hooks[e.Hook] = make([][]float64, len(f.report.Days))
 		}
-		for _, m := range e.Memories {
-			f.recalls[m.Key]++
-		}
-	case "retrieval.skip":
-		if e.Hook == hookapi.UserPromptSubmit {
-			day.Silent++
-		}
+		f.hooks[e.Hook][i] = append(f.hooks[e.Hook][i], e.Millis)
+	case "retrieval":
+		f.retrieval(e, day)
+	case "judge":
+		f.report.Recall.SpendUSD += e.Numbers["usd"]
+	case "triage":
+		f.triage(e)
 	}
 }
 
-// Report finishes the fold. memories are all that the project has.
-func (f *Fold) Report(memories []*events.Memory) Report {
-	r := f.report
-	r.Hooks, r.Findings = []Latency{}, []Finding{}
+// Report finishes the fold.
+func (f *Fold) Report(p Project) Report {
+	r := &f.report
 	for _, hook := range slices.Sorted(maps.Keys(f.hooks)) {
-		r.Hooks = append(r.Hooks, latency(hook, f.hooks[hook]))
+		r.Hooks = append(r.Hooks, latency(hook, slices.Concat(f.hooks[hook]...)))
 	}
 	for i := range r.Days {
-		day, hooks := &r.Days[i], latency("", f.dayHooks[i])
-		day.Prompts, day.Hooks, day.HookP50, day.HookP95 = day.Recalled+day.Silent, hooks.Count, hooks.P50, hooks.P95
-		r.Recall.Recalled += day.Recalled
-		r.Recall.Silent += day.Silent
-	}
-	r.Recall.Prompts = r.Recall.Recalled + r.Recall.Silent
-	r.Recall.RecallRate, r.Recall.SilenceRate = rate(r.Recall.Recalled, r.Recall.Prompts), rate(r.Recall.Silent, r.Recall.Prompts)
-	f.rank(&r.Recall, memories)
-	return r
-}
-
-func (f *Fold) rank(r *Recall, memories []*events.Memory) {
-	r.Most, r.Never = []Memory{}, []Memory{}
-	for _, m := range slices.SortedFunc(slices.Values(memories), func(a, b *events.Memory) int {
-		return cmp.Or(f.recalls[b.Key]-f.recalls[a.Key], cmp.Compare(a.Entered.Seq, b.Entered.Seq))
-	}) {
-		named := Memory{ID: m.Record.ID, Category: m.Record.Category, Title: m.Record.Title, Count: f.recalls[m.Key]}
-		switch {
-		case named.Count > 0 && len(r.Most) < listed:
-			r.Most = append(r.Most, named)
-		case named.Count == 0 && m.Active():
-			if r.NeverCount++; len(r.Never) < listed {
-				r.Never = append(r.Never, named)
-			}
+		var millis []float64
+		for _, days := range f.hooks {
+			millis = append(millis, days[i]...)
 		}
+		day, hooks := &r.Days[i], latency("", millis)
+		day.Hooks, day.HookP50, day.HookP95, day.SpendUSD = hooks.Count, hooks.P50, hooks.P95, dollars(day.SpendUSD)
 	}
+	f.finishRecall(p.Memories)
+	f.finishCapture()
+	r.Findings = f.findings(r, p)
+	return *r
 }
 
 // latency takes percentiles by nearest rank, so each is a time that really occurred.
@@ -122,6 +120,8 @@ func latency(hook string, millis []float64) Latency {
 }
 
 func rate(part, whole int) float64 { return round(float64(part)/float64(max(whole, 1)), 3) }
+
+func dollars(usd float64) float64 { return round(usd, 6) }
 
 func round(x float64, places int) float64 {
 	return math.Round(x*math.Pow10(places)) / math.Pow10(places)

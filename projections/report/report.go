@@ -38,6 +38,9 @@ type Recall struct {
 	Silent      int     `json:"silent"`
 	RecallRate  float64 `json:"recall_rate"`
 	SilenceRate float64 `json:"silence_rate"`
+	// Silences counts the silent prompts by reason, such as no_match or already_given.
+	Silences map[string]int `json:"silences"`
+	SpendUSD float64        `json:"spend_usd"` // on the judge
 
 	Most       []Memory `json:"most_recalled"`
 	Never      []Memory `json:"never_recalled"` // the oldest of the active memories that no hook offered
@@ -58,7 +61,7 @@ type Capture struct {
 	Requested int `json:"requested"`
 	Completed int `json:"completed"`
 	Failed    int `json:"failed"`
-	// Outcomes counts the drafts by dedup's answer: created, updated, retired, duplicate, held or rejected.
+	// Outcomes counts the drafts by the check that dropped them, or else by dedup's answer.
 	Outcomes   map[string]int `json:"outcomes"`
 	SpendUSD   float64        `json:"spend_usd"`
 	Categories []Trigger      `json:"categories"`
