@@ -13,6 +13,7 @@ import (
 	"daybook/internal/ledger"
 	"daybook/internal/plain"
 	"daybook/internal/secrets"
+	"daybook/internal/transcript"
 	"daybook/projections/state"
 )
 
@@ -87,12 +88,10 @@ func ending(in *hookapi.Input, run *events.AgentRun) events.Type {
 	return events.AgentCompleted
 }
 
-var privateOn = regexp.MustCompile(`(?is)<\s*private\b.*`)
-
 // excerpt redacts before it cuts, since half a secret would no longer be recognised.
 func excerpt(text string) string {
 	const length = 255
-	return plain.Clip(plain.Line(secrets.Text(privateOn.ReplaceAllString(text, ""))), length)
+	return plain.Clip(plain.Line(secrets.Text(transcript.Public(text))), length)
 }
 
 func (t *tracker) expect(l launch) {
