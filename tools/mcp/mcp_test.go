@@ -2,6 +2,7 @@ package mcp_test
 
 import (
 	"encoding/json"
+	"fmt"
 	"os"
 	"slices"
 	"strings"
@@ -195,4 +196,23 @@ func TestADisabledProjectIsLeftAlone(t *testing.T) {
 
 	a.Run("daybook", "enable")
 	assert.Equal(t, "created", use[api.Written](a, "save", postgres).Status)
+}
+
+func TestToolsAndShellShareASessionsCap(t *testing.T) {
+	a := connect(t, "CLAUDE_CODE_SESSION_ID=busy")
+	fact := func(n int) string {
+		return fmt.Sprintf(`{"category":"constraint","text":"Queue %d holds %[1]d parcels"}`, n)
+	}
+	for n := range 19 {
+		require.Equal(t, "created", use[api.Written](a, "save", fact(n)).Status)
+	}
+	shell := func(text string) sandbox.Result {
+		return a.Try("", "sh", "-c", `CLAUDECODE=1 CLAUDE_CODE_SESSION_ID=busy daybook save -c constraint "$0"`, text)
+	}
+	assert.Contains(t, shell("Labels are 203 dpi").Stdout, "created")
+
+	assert.Contains(t, a.refusal("save", fact(21)), "limit of 20 new memories")
+	assert.Contains(t, shell("Invoices are in euros").Stderr, "limit of 20 new memories")
+	assert.Equal(t, 20, sandbox.JSON[api.Status](a.Sandbox, "status").Counts.Active)
+	assert.Contains(t, a.Run("daybook", "save", "-c", "constraint", "A person has no cap"), "created")
 }
