@@ -82,16 +82,17 @@ func (c card) render(budget int) string {
 			sections = slices.Concat(sections[:i], sections[i+1:], sections[i:i+1])
 		}
 	}
-	said, facts := map[string]bool{title: true}, ""
+	var choices, facts strings.Builder
+	said := map[string]bool{title: true}
 	for _, section := range sections {
 		if section.Fixed {
-			head += attribute(section.Name, section.Lines[0])
-		} else if !c.brief && len(facts) < 4*budget { // past that, in any script, all is cut
-			facts += unsaid(section, said)
+			choices.WriteString(attribute(section.Name, section.Lines[0]))
+		} else if !c.brief && facts.Len() < 4*budget { // past that, in any script, all is cut
+			facts.WriteString(unsaid(section, said))
 		}
 	}
-	head += ">\n" + escapeText.Replace(title) + "\n" + c.warnings()
-	return head + cut(facts, budget-length(head+end)) + end
+	head += choices.String() + ">\n" + escapeText.Replace(title) + "\n" + c.warnings()
+	return head + cut(facts.String(), budget-length(head+end)) + end
 }
 
 func attribute(name, value string) string {

@@ -67,7 +67,7 @@ func BenchmarkCovering(b *testing.B) {
 		}
 		b.Run(fmt.Sprint(n), func(b *testing.B) {
 			for b.Loop() {
-				for range x.Covering("pkg/p7/main.go") { //nolint:revive // the lookup is what is timed
+				for range x.Covering("pkg/p7/main.go") {
 				}
 			}
 		})
