@@ -36,7 +36,7 @@ func TestBrowserSearchesReadsHistoryAndRetires(t *testing.T) {
 	b.press(".memory a", "Uploads")
 	b.sees(".record", "Uploads are limited to 25 megabytes")
 	b.counts(".history .row", 2)
-	assert.Equal(t, []string{"DEL 10 ", "INS 25 "},
+	assert.Equal(t, []string{"DEL 10", "INS 25"},
 		evaluate[[]string](b, `[...document.querySelectorAll(".history :is(del, ins)")].map((e) => e.tagName + " " + e.textContent)`))
 
 	b.press("button", "Retire")

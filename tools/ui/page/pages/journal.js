@@ -22,7 +22,7 @@ export async function journalPage({ query, signal }) {
   return [
     heading("Journal", filters(
       choice("Event", "type", [["", "Every event"], ...options], query, change),
-      entry("By", "actor", "user, agent, or a name", query, change),
+      entry("By", "actor", "Kind or name", query, change),
       entry("Session", "session", "Its whole id", query, change),
     )),
     await timeline(query, signal),

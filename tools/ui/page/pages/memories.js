@@ -8,7 +8,8 @@ import { about, call } from "../core/service.js";
 import { choice, entry, filters } from "../parts/filters.js";
 import { command, empty, heading, row, statusStamp } from "../parts/notes.js";
 import { pastNotice } from "../parts/past.js";
-import { prose, tagLinks } from "../parts/record.js";
+import { tagLinks } from "../parts/record.js";
+import { prose, titled } from "../parts/text.js";
 
 const statuses = [["", "Active"], ["retired", "Retired"], ["archived", "Archived"], ["all", "All"]];
 
@@ -27,7 +28,7 @@ export async function memoriesPage({ query, signal }) {
       el("label", { class: "wide" }, "Search", el("input", {
         type: "search", name: "q", value: query.q, placeholder: "What do you want to recall?", autocomplete: "off", oninput: search,
       })),
-      choice("Standing", "status", statuses, query, change),
+      choice("Status", "status", statuses, query, change),
       entry("As of", "at", "Entry, date or 2d", query, change),
     )),
     results.element,
@@ -67,7 +68,7 @@ function memoryRow(memory, query) {
   return row(day(memory.updated),
     el("div", { class: `memory ${status}` },
       el("div", {},
-        el("h2", {}, el("a", { class: "lead", href: memoryHref(category, id, { at: query.at }) }, el("bdi", {}, title)), " ", statusStamp(status)),
+        el("h2", {}, el("a", { class: "lead", href: memoryHref(category, id, { at: query.at }) }, titled(title)), " ", statusStamp(status)),
         snippet.replace(/\.$/, "") !== title && el("p", { class: "snippet" }, prose(snippet)),
         memory.tags?.length > 0 && el("p", { class: "marks" }, tagLinks(memory.tags, { status: query.status, at: query.at }))),
       el("span", { class: "kind" }, label(category)),

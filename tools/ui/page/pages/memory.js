@@ -11,6 +11,7 @@ import { lineRow } from "../parts/line.js";
 import { heading, quiet, row, section, statusStamp } from "../parts/notes.js";
 import { pastNotice } from "../parts/past.js";
 import { recordView } from "../parts/record.js";
+import { titled } from "../parts/text.js";
 
 export async function memoryPage({ id, query, signal }) {
   let pages = 1; // of revisions
@@ -40,7 +41,7 @@ async function revisions(id, pages, signal, before = 0) {
 function title({ record, revision }, at) {
   const { category, id, record_status: status } = record;
   const left = record.retired_at ?? record.archived_at;
-  return heading(el("bdi", {}, record.title),
+  return heading(titled(record.title),
     el("div", { class: "standing" },
       statusStamp(status),
       quiet(joined(" · ", [el("a", { href: href("memories", { category, at }) }, label(category)), el("code", {}, id), `revision ${revision}`])),

@@ -3,12 +3,13 @@
 import { el } from "../core/dom.js";
 import { calendarDay, count, dollars, label, millis, number, percentage } from "../core/format.js";
 import { region } from "../core/live.js";
-import { go, memoryHref } from "../core/route.js";
+import { go } from "../core/route.js";
 import { call } from "../core/service.js";
 import { bars, columns, figures } from "../parts/charts.js";
 import { choice, filters } from "../parts/filters.js";
 import { ink } from "../parts/line.js";
 import { empty, heading, quiet, row, section, stamp } from "../parts/notes.js";
+import { memoryLink } from "../parts/text.js";
 
 const periods = [["", "Last 7 days"], ["14", "Last 14 days"], ["30", "Last 30 days"]];
 const severities = { critical: "red", high: "red", medium: "amber", warning: "amber" };
@@ -33,8 +34,6 @@ function draw(report) {
     section("Capture", captureRows(capture, daily)),
   ];
 }
-
-const memoryLink = ({ category, id, title }) => el("a", { href: memoryHref(category, id) }, el("bdi", {}, title));
 
 function recallRows(recall, daily) {
   const { prompts, most_recalled: most, never_recalled: never, never_recalled_count: unused } = recall;

@@ -6,8 +6,13 @@ import { allFields } from "./fields.js";
 
 const tags = { same: "span", removed: "del", added: "ins" };
 
-const corrected = (before, after) =>
-  diffWords(before, after).map(({ change, items }) => el(tags[change], {}, items.join("")));
+function corrected(before, after) {
+  return diffWords(before, after).map(({ change, items }) => {
+    const text = items.join("");
+    const marked = text.trimEnd() || text; // the space after a word is no part of the correction
+    return [el(tags[change], {}, marked), text.slice(marked.length)];
+  });
+}
 
 // A line that was removed where another was added is taken to have been reworded.
 function correctedLines(before, after) {

@@ -2,8 +2,9 @@
 
 import { el, joined } from "../core/dom.js";
 import { clock, day, label, number, short, words } from "../core/format.js";
-import { entryHref, href, memoryHref } from "../core/route.js";
+import { entryHref, href } from "../core/route.js";
 import { quiet, row } from "./notes.js";
+import { memoryLink, titled } from "./text.js";
 
 const inks = {
   green: ["created", "restored", "unarchived", "completed", "approved"],
@@ -37,9 +38,7 @@ export function attribution(line) {
   ]);
 }
 
-export function subject(line) {
-  return line.memory ? el("a", { href: memoryHref(line.category, line.memory) }, el("bdi", {}, line.title)) : el("bdi", {}, line.title);
-}
+export const subject = ({ category, memory, title }) => (memory ? memoryLink({ category, id: memory, title }) : titled(title));
 
 /** Returns the row of an event. One that is not dated stands under a heading that gives its day. */
 export function lineRow(line, { dated = true, named = true } = {}, ...more) {

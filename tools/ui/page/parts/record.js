@@ -5,9 +5,7 @@ import { percentage, words } from "../core/format.js";
 import { href } from "../core/route.js";
 import { contentFields, topics } from "./fields.js";
 import { row } from "./notes.js";
-
-/** Returns text in which what stands between backticks is set as code. No other markup is read. */
-export const prose = (text) => text.split(/`([^`\n]+)`/).map((part, i) => (i % 2 ? el("code", {}, part) : part));
+import { prose } from "./text.js";
 
 function value({ name, role, list, lines }) {
   if (!list) return el("p", { class: `text ${role}` }, prose(lines[0]));

@@ -1,0 +1,13 @@
+// Sets a user's text. Backticks are the only markup that is read.
+
+import { el } from "../core/dom.js";
+import { memoryHref } from "../core/route.js";
+
+/** Returns text in which what stands between backticks is set as code. */
+export const prose = (text) => text.split(/`([^`\n]+)`/).map((part, i) => (i % 2 ? el("code", {}, part) : part));
+
+/** Returns a title that keeps its direction of writing to itself. */
+export const titled = (title) => el("bdi", {}, prose(title));
+
+export const memoryLink = ({ category, id, title }, attributes = {}) =>
+  el("a", { href: memoryHref(category, id), ...attributes }, titled(title));
