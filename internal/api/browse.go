@@ -52,6 +52,7 @@ type Row struct {
 	Category events.Category `json:"category"`
 	Title    string          `json:"title"`
 	Status   events.Status   `json:"status"`
+	Lapsed   string          `json:"lapsed,omitempty"` // as in a SearchResult
 	Snippet  string          `json:"snippet"`
 	Tags     []string        `json:"tags"`
 	Updated  string          `json:"updated"`
@@ -96,6 +97,7 @@ type TimelinePage struct {
 // An EntryDetail is one event among those that led to it and came of it.
 type EntryDetail struct {
 	Revision
+	Erased   bool             `json:"erased,omitempty"`
 	Run      *events.AgentRun `json:"run,omitempty"`
 	Evidence []string         `json:"evidence,omitempty"`
 	Causes   []audit.Line     `json:"causes"`  // the nearest first

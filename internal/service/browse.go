@@ -5,18 +5,63 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"sync/atomic"
+	"time"
 
 	"daybook/events"
 	"daybook/internal/api"
 	"daybook/projections/state"
 )
 
-func (s *service) browse(_ context.Context, r api.BrowseRequest) (page api.Browsed, err error) {
-	s.ledger.Read(func(st *state.State) { page = browse(st, r) })
-	return page, nil
+// A browser pages through the store. It keeps the last past state that it built for a short while,
+// because someone who looks at the past asks for the same point with every key that they press.
+type browser struct {
+	*service
+	past atomic.Pointer[state.State]
 }
 
-func browse(st *state.State, r api.BrowseRequest) api.Browsed {
+func (b *browser) browse(ctx context.Context, r api.BrowseRequest) (page api.Browsed, err error) {
+	if r.At == (api.Point{}) {
+		b.ledger.Read(func(st *state.State) { page = pageOf(st, r) })
+		return page, nil
+	}
+	past, err := b.stateAt(ctx, r.At)
+	if err != nil {
+		return page, err
+	}
+	return pageOf(past, r), nil
+}
+
+func (b *browser) stateAt(ctx context.Context, at api.Point) (*state.State, error) {
+	const keep = 2 * time.Minute
+	if past := b.past.Load(); past != nil && at == (api.Point{Seq: past.Seq()}) && !b.erasedFrom(past) {
+		return past, nil
+	}
+	seq, memories, err := b.memoriesAt(ctx, at)
+	if err != nil {
+		return nil, err
+	}
+	past := state.Of(seq, memories)
+	b.past.Store(past)
+	time.AfterFunc(keep, func() {
+		if kept := b.past.Load(); kept != nil && kept.Seq() == seq {
+			b.past.CompareAndSwap(kept, nil)
+		}
+	})
+	return past, nil
+}
+
+// erasedFrom reports whether a memory of past has been erased since, which is all that can change it.
+func (b *browser) erasedFrom(past *state.State) bool {
+	for m := range past.All() {
+		if b.ledger.Memory(m.Key) == nil {
+			return true
+		}
+	}
+	return false
+}
+
+func pageOf(st *state.State, r api.BrowseRequest) api.Browsed {
 	const pageSize, snippetLength = 50, 180
 	found := matching(st, strings.TrimSpace(r.Query), func(m *events.Memory) bool {
 		return r.Among.Has(m) && (r.Tag == "" || slices.Contains(m.Record.Tags, r.Tag))
@@ -27,7 +72,7 @@ func browse(st *state.State, r api.BrowseRequest) api.Browsed {
 		page.Rows = append(page.Rows, api.Row{
 			ID: m.Record.ID, Category: m.Record.Category, Title: m.Record.Title, Status: m.Record.Status,
 			Snippet: state.Hit{Memory: m}.Snippet(r.Query, snippetLength),
-			Tags:    m.Record.Topics(), Updated: m.Record.UpdatedAt, Revision: m.Revision(),
+			Tags:    m.Record.Topics(), Updated: m.Record.UpdatedAt, Revision: m.Revision(), Lapsed: state.Lapsed(m.Record),
 		})
 	}
 	return page

@@ -43,7 +43,7 @@ func (s *service) operations() map[string]operation {
 	offer(ops, api.ViewsAt, s.viewsAt)
 	offer(ops, api.Diff, s.diff)
 	offer(ops, api.Undo, s.undo)
-	offer(ops, api.Browse, s.browse)
+	offer(ops, api.Browse, (&browser{service: s}).browse)
 	offer(ops, api.Revisions, s.revisions)
 	offer(ops, api.Timeline, s.timeline)
 	offer(ops, api.Entry, s.entry)

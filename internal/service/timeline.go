@@ -1,6 +1,7 @@
 package service
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,6 +10,7 @@ import (
 
 	"daybook/events"
 	"daybook/internal/api"
+	"daybook/internal/plain"
 	"daybook/projections/audit"
 	"daybook/projections/state"
 )
@@ -74,8 +76,13 @@ func (s *service) linesBetween(ctx context.Context, first, last uint64, keep fun
 	return lines, nil
 }
 
+// describe gives the line of an agent's run the agent as its title, and the start of its words.
 func (s *service) describe(e *events.Event) audit.Line {
-	return audit.Describe(e, s.ledger.Memory(e.Key))
+	line := audit.Describe(e, s.ledger.Memory(e.Key))
+	if run := e.Body.Run; run != nil {
+		line.Title, line.Reason = run.Agent, plain.Clip(plain.Line(cmp.Or(run.Message, run.Task, line.Reason)), 200)
+	}
+	return line
 }
 
 func (s *service) entry(ctx context.Context, at api.Position) (detail api.EntryDetail, err error) {
@@ -88,7 +95,7 @@ func (s *service) entry(ctx context.Context, at api.Position) (detail api.EntryD
 	if err != nil {
 		return detail, err
 	}
-	detail.Run = e.Body.Run
+	detail.Run, detail.Erased = e.Body.Run, e.Erased
 	if p := e.Body.Proposal; p != nil {
 		detail.Evidence = p.Evidence
 	}

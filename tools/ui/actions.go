@@ -11,12 +11,15 @@ import (
 
 var errAgent = errors.New(`an agent started this viewer, so it only reads; run "daybook ui" in a terminal of your own`)
 
-// An action is all that the page says of a change. Who makes it is not for the page to say.
+// An action is all that the page says of a change, of which each kind reads its own fields. Who makes
+// the change is not for the page to say.
 type action struct {
 	Type     events.Type `json:"type"` // the event that is wanted
 	ID       string      `json:"id"`
 	Revision *int        `json:"revision"` // that the user was looking at
 	Seq      uint64      `json:"seq"`
+	Session  string      `json:"session"`
+	Accept   bool        `json:"accept"`
 	Reason   string      `json:"reason"`
 }
 
@@ -35,4 +38,12 @@ func asUser[Result any](c client.Client, act func(context.Context, client.Client
 
 func move(ctx context.Context, c client.Client, caller api.Caller, a action) (api.Written, error) {
 	return client.Call(ctx, c, api.Move, api.MoveRequest{Caller: caller, ID: a.ID, Type: a.Type, IfRevision: a.Revision})
+}
+
+func undo(ctx context.Context, c client.Client, caller api.Caller, a action) (api.Undone, error) {
+	return client.Call(ctx, c, api.Undo, api.UndoRequest{Caller: caller, Seq: a.Seq, Session: a.Session})
+}
+
+func settle(ctx context.Context, c client.Client, caller api.Caller, a action) (api.Written, error) {
+	return client.Call(ctx, c, api.Settle, api.SettleRequest{Caller: caller, Seq: a.Seq, Accept: a.Accept})
 }

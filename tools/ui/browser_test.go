@@ -3,10 +3,12 @@
 package ui_test
 
 import (
+	"crypto/rand"
 	"encoding/json"
 	"fmt"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/chromedp/chromedp"
 	"github.com/stretchr/testify/assert"
@@ -15,12 +17,6 @@ import (
 	"daybook/events"
 	"daybook/internal/sandbox"
 )
-
-func update(t *testing.T, s *sandbox.Sandbox, id, patch string) {
-	t.Helper()
-	result := s.Try(patch, "daybook", "update", id, "-")
-	require.Zero(t, result.Code, result.Stderr)
-}
 
 func TestBrowserSearchesReadsHistoryAndRetires(t *testing.T) {
 	s := sandbox.New(t)
@@ -128,7 +124,7 @@ func TestBrowserReadsEveryCategoryAtPhoneWidth(t *testing.T) {
 			}
 		}
 	}
-	for _, page := range []string{"memories", "journal", "entry/1", "agents", "report"} {
+	for _, page := range []string{"memories", "journal", "entry/1", "review", "agents", "report"} {
 		fits(page)
 	}
 }
@@ -136,9 +132,9 @@ func TestBrowserReadsEveryCategoryAtPhoneWidth(t *testing.T) {
 func TestBrowserSaysWhatToDoWhenThereIsNothing(t *testing.T) {
 	s := sandbox.New(t)
 	b := openTab(s, startViewer(t, s))
-	for _, page := range []string{"journal", "agents", "report", "memories"} {
+	for _, page := range []string{"journal", "review", "agents", "report", "memories"} {
 		b.visit("#/" + page)
-		b.counts(".empty:not(.failed)", 1)
+		b.sees(".empty:not(.failed)", "")
 	}
 	s.Run("daybook", "save", "-c", "decision", "Use PostgreSQL")
 	b.sees(".memory", "Use PostgreSQL")
@@ -163,4 +159,57 @@ func TestBrowserDiffsKeepBothTexts(t *testing.T) {
 	assert.Equal(t, "[a ]+[a ][b]", diff("a b", "a a b"))
 	long := strings.Repeat("word ", 2000)
 	assert.Equal(t, "-[a "+long+"b]+[c "+long+"d]", diff("a "+long+"b", "c "+long+"d"), "too long to align")
+}
+
+func TestBrowserVisitsThePastAndUndoes(t *testing.T) {
+	s := sandbox.New(t)
+	s.Run("daybook", "save", "-c", "decision", "Poll the carriers")
+	update(t, s, "poll-the-carriers", `{"title": "Take pushes"}`)
+	b := openTab(s, startViewer(t, s))
+
+	b.visit("#/entry/2")
+	b.press("a", "The store as of this entry")
+	b.press(".memory h2 a", "Poll the carriers")
+	b.sees(".heading .past", "entry 2")
+	b.counts(".heading button", 0)
+	b.press("a", "Return to the present")
+	b.sees("h1", "Take pushes")
+
+	b.press(".history [data-type='memory.updated'] button", "Undo")
+	b.types("\r")
+	b.sees("h1", "Poll the carriers")
+	line := lastLine(t, s)
+	assert.Equal(t, []any{"user:tester", events.RuleUndo, uint64(3)}, []any{line.Actor.String(), line.Rule, line.CauseSeq})
+
+	b.press("button", "Archive")
+	update(t, s, "poll-the-carriers", `{"title": "Changed meanwhile"}`)
+	b.types("\r")
+	b.sees("dialog .problem", "revision is 4, not 3")
+}
+
+func TestBrowserChartsAgentsAndTheReport(t *testing.T) {
+	s := sandbox.New(t)
+	s.Run("daybook", "agents", "start", "planner", "Plan it")
+	s.SetClock(sandbox.Epoch.Add(time.Hour))
+	s.Run("daybook", "agents", "complete", "planner", "Three steps")
+	s.Run("daybook", "agents", "start", "reviewer", "Review it")
+	b := openTab(s, startViewer(t, s))
+
+	b.visit("#/agents")
+	b.sees(".gantt .row", "running")
+	s.SetClock(sandbox.Epoch.Add(4 * time.Hour))
+	s.Run("daybook", "agents", "fail", "reviewer", "Out of context")
+	b.sees(".gantt .row", "Out of context")
+	assert.InDeltaSlice(t, []float64{0, 25, 25, 75}, evaluate[[]float64](b, `[...document.querySelectorAll(".gantt rect")]
+		.flatMap((bar) => ["x", "width"].map((name) => parseFloat(bar.getAttribute(name))))`), 2)
+
+	s.Run("daybook", "save", "-c", "decision", "Store shipments in PostgreSQL")
+	require.Eventually(t, func() bool { // a hook gives up on a machine that is busy
+		prompt := `{"hook_event_name": "UserPromptSubmit", "session_id": "` + rand.Text() + `", "prompt": "Why do we store shipments in PostgreSQL?"}`
+		return strings.Contains(s.Try(prompt, "daybook-hook").Stdout, "PostgreSQL")
+	}, patience, 100*time.Millisecond)
+	b.visit("#/report")
+	b.sees(".bars a", "Store shipments in PostgreSQL")
+	b.sees(".bars", "UserPromptSubmit")
+	b.sees(".columns title", "Dec 26: recalled")
 }

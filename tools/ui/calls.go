@@ -15,14 +15,18 @@ func calls(c client.Client) *http.ServeMux {
 	mux, v := http.NewServeMux(), viewer{c}
 	offer(mux, "about", v.about)
 	offer(mux, "browse", v.browse)
-	offer(mux, "show", relay(c, api.Show))
+	offer(mux, "show", v.show)
 	offer(mux, "revisions", relay(c, api.Revisions))
 	offer(mux, "timeline", relay(c, api.Timeline))
 	offer(mux, "entry", relay(c, api.Entry))
 	offer(mux, "head", relay(c, api.Head))
 	offer(mux, "agents", relay(c, api.Agents))
 	offer(mux, "report", relay(c, api.Health))
+	offer(mux, "review", relay(c, api.Review))
+	offer(mux, "doubts", v.doubts)
 	offer(mux, "move", asUser(c, move))
+	offer(mux, "undo", asUser(c, undo))
+	offer(mux, "settle", asUser(c, settle))
 	return mux
 }
 

@@ -26,6 +26,12 @@ func addDecisions(s *sandbox.Sandbox, n int) {
 	}
 }
 
+func update(t *testing.T, s *sandbox.Sandbox, id, patch string) {
+	t.Helper()
+	result := s.Try(patch, "daybook", "update", id, "-")
+	require.Zero(t, result.Code, result.Stderr)
+}
+
 func ids(page api.Browsed) (ids []string) {
 	for _, row := range page.Rows {
 		ids = append(ids, row.ID)
@@ -104,7 +110,7 @@ func TestRevisionsAndEntries(t *testing.T) {
 	s := sandbox.New(t)
 	s.Run("daybook", "save", "-c", "decision", "Take 1")
 	for n := 2; n <= 22; n++ {
-		require.Zero(t, s.Try(fmt.Sprintf(`{"title": "Take %d"}`, n), "daybook", "update", "take-1", "-").Code)
+		update(t, s, "take-1", fmt.Sprintf(`{"title": "Take %d"}`, n))
 	}
 	v := startViewer(t, s)
 
@@ -150,8 +156,30 @@ func TestAViewerThatAnAgentStartedOnlyReads(t *testing.T) {
 	v := startViewer(t, s, "CLAUDECODE=1")
 
 	assert.Equal(t, 1, call[api.Browsed](v, "browse", `{}`).Total)
-	for _, name := range []string{"move"} {
+	for _, name := range []string{"move", "undo", "settle"} {
 		assert.Contains(t, v.refusal(name, `{"type": "memory.retired", "id": "use-postgresql", "seq": 2}`), "an agent started this viewer", name)
 	}
 	assert.Equal(t, events.MemoryCreated, lastLine(t, s).Type)
+}
+
+func TestThePast(t *testing.T) {
+	t.Parallel()
+	s := sandbox.New(t)
+	s.Run("daybook", "save", "-c", "decision", "Poll the carriers")
+	s.SetClock(sandbox.Epoch.AddDate(0, 0, 3))
+	update(t, s, "poll-the-carriers", `{"title": "Take pushes", "content": {"decision": "Take pushes"}}`)
+	s.Run("daybook", "save", "-c", "decision", "Use PostgreSQL")
+	v := startViewer(t, s)
+
+	for _, at := range []string{"2", " 2 ", "2d", "2026-12-26"} {
+		page := call[api.Browsed](v, "browse", `{"query": "polling", "at": "`+at+`"}`)
+		require.Len(t, page.Rows, 1, at)
+		assert.Equal(t, []any{"Poll the carriers", uint64(2), 1}, []any{page.Rows[0].Title, page.Seq, page.Tally["active"]["decision"]}, at)
+		assert.Equal(t, 1, call[api.Shown](v, "show", `{"id": "poll-the-carriers", "at": "`+at+`"}`).Revision, at)
+	}
+	assert.Equal(t, "Take pushes", call[api.Browsed](v, "browse", `{"at": "3"}`).Rows[0].Title)
+	assert.Empty(t, call[api.Browsed](v, "browse", `{"at": "0"}`).Rows)
+	assert.Empty(t, call[api.Browsed](v, "browse", `{"query": "polling"}`).Rows)
+	assert.Contains(t, v.refusal("browse", `{"at": "soon"}`), "should be a sequence number")
+	assert.Contains(t, v.refusal("show", `{"id": "use-postgresql", "at": "2"}`), "did not exist yet")
 }

@@ -43,6 +43,26 @@ func (v viewer) browse(ctx context.Context, r browseRequest) (page api.Browsed, 
 	return client.Call(ctx, v.Client, api.Browse, r.BrowseRequest)
 }
 
+type showRequest struct {
+	ID string `json:"id"`
+	At string `json:"at"`
+}
+
+func (v viewer) show(ctx context.Context, r showRequest) (api.Shown, error) {
+	switch at, err := parsePoint(r.At); {
+	case err != nil:
+		return api.Shown{}, err
+	case at == api.Point{}:
+		return client.Call(ctx, v.Client, api.Show, api.ShowRequest{ID: r.ID})
+	default:
+		return client.Call(ctx, v.Client, api.ShowAt, api.ShowAtRequest{ID: r.ID, At: at})
+	}
+}
+
+func (v viewer) doubts(ctx context.Context, _ api.None) (api.Doubts, error) {
+	return client.Call(ctx, v.Client, api.Doubt, api.DoubtRequest{Worktree: v.Project.Worktree})
+}
+
 func parsePoint(text string) (api.Point, error) {
 	return api.ParsePoint(strings.TrimSpace(text), clock.Now(), api.EndOfDay)
 }

@@ -11,6 +11,7 @@ import { journalPage } from "./pages/journal.js";
 import { memoriesPage } from "./pages/memories.js";
 import { memoryPage } from "./pages/memory.js";
 import { reportPage } from "./pages/report.js";
+import { reviewPage } from "./pages/review.js";
 import { failure } from "./parts/notes.js";
 
 // A page takes a route and a signal that fires when the user leaves, and returns its content.
@@ -19,6 +20,7 @@ const pages = new Map([
   ["memory", { tab: "memories", draw: memoryPage }],
   ["journal", { tab: "journal", draw: journalPage }],
   ["entry", { tab: "journal", draw: entryPage }],
+  ["review", { tab: "review", draw: reviewPage }],
   ["agents", { tab: "agents", draw: agentsPage }],
   ["report", { tab: "report", draw: reportPage }],
 ]);

@@ -37,7 +37,7 @@ export async function agentsPage({ signal }) {
 }
 
 function chart(session, runs) {
-  const began = (run) => Date.parse(run.started_at ?? run.ended_at) / 1000;
+  const began = (run) => new Date(run.started_at ?? run.ended_at) / 1000;
   const start = Math.min(...runs.map(began));
   const span = Math.max(1, ...runs.map((run) => began(run) + run.duration_seconds - start));
   const ticks = ticksUpTo(span);

@@ -3,8 +3,9 @@
 import { el, joined } from "../core/dom.js";
 import { moment, number, short } from "../core/format.js";
 import { region } from "../core/live.js";
-import { entryHref, href } from "../core/route.js";
+import { href } from "../core/route.js";
 import { call } from "../core/service.js";
+import { undoButton } from "../parts/actions.js";
 import { changesView } from "../parts/changes.js";
 import { attribution, happening, ink, lineRow, subject } from "../parts/line.js";
 import { heading, quiet, row, section, stamp } from "../parts/notes.js";
@@ -24,12 +25,13 @@ function draw(entry) {
       stamp(happening(entry.type), ink(entry.type)),
       quiet(moment(entry.time)),
       el("p", { class: "buttons" },
-        seq > 1 && el("a", { class: "button", "data-key": "earlier", href: entryHref(seq - 1) }, "Entry before"),
+        undoButton(entry),
         el("a", { class: "button", href: href("memories", { at: seq }) }, "The store as of this entry")))),
     el("div", { class: "record" },
-      entry.title && row("Memory", el("p", { class: "gist" }, subject(entry))),
+      entry.erased && row(stamp("erased", "red"), "The text of this entry has been erased. Who wrote it, and when, remains."),
+      entry.category && row("Memory", el("p", { class: "gist" }, subject(entry))),
       row("By", attribution(entry)),
-      entry.reason && row("Reason", el("p", { class: "text" }, entry.reason)),
+      entry.reason && !entry.run && row("Reason", el("p", { class: "text" }, entry.reason)),
       (entry.branch || entry.commit) && row("Written on", joined(" at ", [entry.branch, entry.commit].map((name) => name && el("code", {}, short(name))))),
       entry.run && runRows(entry.run),
       entry.evidence && row("Evidence", entry.evidence.map((quote) => el("blockquote", { class: "text" }, quote))),

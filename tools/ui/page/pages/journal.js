@@ -5,6 +5,7 @@ import { label, longDay, number } from "../core/format.js";
 import { whenGrown } from "../core/live.js";
 import { go, href } from "../core/route.js";
 import { about, call } from "../core/service.js";
+import { undoSessionButton } from "../parts/actions.js";
 import { choice, entry, filters } from "../parts/filters.js";
 import { lineRow } from "../parts/line.js";
 import { command, empty, failure, heading } from "../parts/notes.js";
@@ -24,6 +25,7 @@ export async function journalPage({ query, signal }) {
       choice("Event", "type", [["", "Every event"], ...options], query, change),
       entry("By", "actor", "Kind or name", query, change),
       entry("Session", "session", "Its whole id", query, change),
+      query.session && undoSessionButton(query.session),
     )),
     await timeline(query, signal),
   ];

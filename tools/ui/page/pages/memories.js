@@ -6,7 +6,7 @@ import { region } from "../core/live.js";
 import { go, href, memoryHref } from "../core/route.js";
 import { about, call } from "../core/service.js";
 import { choice, entry, filters } from "../parts/filters.js";
-import { command, empty, heading, row, statusStamp } from "../parts/notes.js";
+import { command, empty, heading, row, stamp, statusStamp } from "../parts/notes.js";
 import { pastNotice } from "../parts/past.js";
 import { tagLinks } from "../parts/record.js";
 import { prose, titled } from "../parts/text.js";
@@ -39,10 +39,15 @@ async function draw(query, signal) {
   const status = query.status === "all" ? "" : query.status || "active";
   const offset = Math.max(Number.parseInt(query.from, 10) || 0, 0);
   const page = await call("browse", { among: { status, category: query.category }, tag: query.tag, query: query.q, at: query.at, offset }, signal);
+  if (query.at) {
+    // An age would name another point with every call, and a date takes a search through the journal.
+    query.at = String(page.seq);
+    history.replaceState(history.state, "", href("memories", query));
+  }
   const link = (changes) => href("memories", { ...query, from: "", ...changes });
   return [
     el("div", { class: "body" },
-      query.at && pastNotice(query.at, page.seq, link({ at: "" })),
+      query.at && pastNotice(query.at, link({ at: "" })),
       tabs(page.tally, status, query, link)),
     page.rows.length === 0 ? nothing(page.tally, query) : [
       el("div", { class: "memories" }, page.rows.map((memory) => memoryRow(memory, query))),
@@ -68,7 +73,8 @@ function memoryRow(memory, query) {
   return row(day(memory.updated),
     el("div", { class: `memory ${status}` },
       el("div", {},
-        el("h2", {}, el("a", { class: "lead", href: memoryHref(category, id, { at: query.at }) }, titled(title)), " ", statusStamp(status)),
+        el("h2", {}, el("a", { class: "lead", href: memoryHref(category, id, { at: query.at }) }, titled(title)), " ",
+          statusStamp(status) || (memory.lapsed && stamp(memory.lapsed, "amber"))),
         snippet.replace(/\.$/, "") !== title && el("p", { class: "snippet" }, prose(snippet)),
         memory.tags?.length > 0 && el("p", { class: "marks" }, tagLinks(memory.tags, { status: query.status, at: query.at }))),
       el("span", { class: "kind" }, label(category)),

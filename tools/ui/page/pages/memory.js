@@ -5,7 +5,7 @@ import { label, moment } from "../core/format.js";
 import { region } from "../core/live.js";
 import { href, memoryHref } from "../core/route.js";
 import { call } from "../core/service.js";
-import { moveButtons } from "../parts/actions.js";
+import { moveButtons, undoButton } from "../parts/actions.js";
 import { changesView } from "../parts/changes.js";
 import { lineRow } from "../parts/line.js";
 import { heading, quiet, row, section, statusStamp } from "../parts/notes.js";
@@ -17,17 +17,20 @@ export async function memoryPage({ id, query, signal }) {
   let pages = 1; // of revisions
   const { element, redraw } = await region(signal, async () => {
     const [shown, log] = await Promise.all([call("show", { id, at: query.at }, signal), revisions(id, pages, signal)]);
-    const more = () => redraw(pages++);
     return [
       title(shown, query.at),
       recordView(shown.record),
       shown.cues && row("Cues", shown.cues.join(", ")),
-      row("Kept in", shown.path ? el("code", {}, shown.path) : "The journal only: its file has been cleaned away."),
+      !query.at && row("Kept in", shown.path ? el("code", {}, shown.path) : "The journal only: its file has been cleaned away."),
       section("History",
         el("div", { class: "history" }, log.revisions.map(revisionRow)),
         log.next && el("p", { class: "footing body" }, el("button", { type: "button", name: "older", onclick: more }, "Earlier revisions"))),
     ];
   });
+  function more() {
+    pages++;
+    redraw();
+  }
   return element;
 }
 
@@ -47,12 +50,13 @@ function title({ record, revision }, at) {
       quiet(joined(" · ", [el("a", { href: href("memories", { category, at }) }, label(category)), el("code", {}, id), `revision ${revision}`])),
       !at && el("p", { class: "buttons" }, moveButtons(record, revision))),
     left && el("p", { class: "text reason" }, `${label(status)} ${moment(left)}: `, record.retired_reason ?? record.archived_reason),
-    at && pastNotice(at, 0, memoryHref(category, id)));
+    at && pastNotice(at, memoryHref(category, id)));
 }
 
 function revisionRow(revision) {
   const { record, previous, category, memory, seq } = revision;
   return lineRow(revision, { named: false },
     record ? previous && changesView(previous, record) : quiet("The text of this revision has been erased."),
-    record && quiet(el("a", { href: memoryHref(category, memory, { at: seq }) }, `Read revision ${revision.number}`)));
+    record && el("p", { class: "quiet links" },
+      el("a", { href: memoryHref(category, memory, { at: seq }) }, `Read revision ${revision.number}`), undoButton(revision)));
 }
