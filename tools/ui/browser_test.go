@@ -134,7 +134,7 @@ func TestBrowserSaysWhatToDoWhenThereIsNothing(t *testing.T) {
 	b := openTab(s, startViewer(t, s))
 	for _, page := range []string{"journal", "review", "agents", "report", "memories"} {
 		b.visit("#/" + page)
-		b.sees(".empty:not(.failed)", "")
+		b.finds(".empty:not(.failed)")
 	}
 	s.Run("daybook", "save", "-c", "decision", "Use PostgreSQL")
 	b.sees(".memory", "Use PostgreSQL")
@@ -212,4 +212,42 @@ func TestBrowserChartsAgentsAndTheReport(t *testing.T) {
 	b.sees(".bars a", "Store shipments in PostgreSQL")
 	b.sees(".bars", "UserPromptSubmit")
 	b.sees(".columns title", "Dec 26: recalled")
+}
+
+// doubt proposes sentences as capture does when it is unsure of them.
+func doubt(t *testing.T, s *sandbox.Sandbox, sentences ...string) {
+	j := openJournal(t, s)
+	defer j.Close()
+	capture := events.Command{Actor: events.Actor{Kind: events.ActorConsumer, Name: "capture", Session: "monday"}, Now: events.At(sandbox.Epoch)}
+	for _, sentence := range sentences {
+		record, err := events.FromSentence(events.CategoryDecision, sentence)
+		require.NoError(t, err)
+		proposal := events.Proposal{Draft: true, Doubt: "only the assistant said it", Evidence: []string{"Let us " + strings.ToLower(sentence)}}
+		require.NoError(t, j.Append(t.Context(), []events.Event{capture.Propose(record, events.Notes{}, proposal)}))
+	}
+}
+
+func TestBrowserWorksThroughTheReviewQueue(t *testing.T) {
+	s := sandbox.New(t)
+	s.Run("daybook", "save", "-c", "constraint", "The gateway allows 100 label uploads a minute")
+	s.Run("daybook", "save", "-c", "constraint", "The gateway allows 200 label uploads a minute")
+	doubt(t, s, "Cache the rates", "Drop the ledger")
+	b := openTab(s, startViewer(t, s))
+
+	b.visit("#/review")
+	b.sees("blockquote", "Let us drop the ledger")
+	b.press("button", "Accept")
+	b.types("\r")
+	b.counts("blockquote, dialog", 1)
+	assert.Equal(t, "user:tester", lastLine(t, s).Author.String())
+	b.press("button", "Reject")
+	b.types("We need it\r")
+	b.sees(".empty", "No draft waits for you")
+	line := lastLine(t, s)
+	assert.Equal(t, []string{"memory.rejected", "user:tester", "We need it"}, []string{string(line.Type), line.Actor.String(), line.Reason})
+
+	b.counts("dialog", 0)
+	b.press("button", "Retire")
+	b.types("\r")
+	b.sees(".empty", "No two memories are alike")
 }

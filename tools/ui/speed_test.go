@@ -4,7 +4,6 @@ package ui_test
 
 import (
 	"fmt"
-	"path/filepath"
 	"slices"
 	"testing"
 
@@ -12,7 +11,6 @@ import (
 
 	"daybook/events"
 	"daybook/internal/sandbox"
-	"daybook/journal"
 )
 
 // fill writes a journal in which the sample store's records are repeated to make so many memories,
@@ -23,8 +21,7 @@ func fill(b *testing.B, s *sandbox.Sandbox, memories, entries int) {
 	records := slices.DeleteFunc(sandbox.JSON[[]*events.Record](samples, "list"), func(r *events.Record) bool {
 		return r.Category == events.CategorySessionSummary // their window would retire them
 	})
-	j, err := journal.Open(b.Context(), journal.Options{Dir: s.Path(".git/daybook"), BackupDir: filepath.Join(s.Dir, "backup")})
-	require.NoError(b, err)
+	j := openJournal(b, s)
 	defer j.Close()
 
 	cmd := events.Command{Actor: events.Actor{Kind: events.ActorUser, Name: "tester"}, Now: events.At(sandbox.Epoch)}
@@ -38,8 +35,9 @@ func fill(b *testing.B, s *sandbox.Sandbox, memories, entries int) {
 			}
 			wanted := *m.Record
 			wanted.Title = fmt.Sprint("Memory ", i, ", take ", m.Revision())
-			batch[i], err = cmd.Update(m, &wanted, nil)
+			e, err := cmd.Update(m, &wanted, nil)
 			require.NoError(b, err)
+			batch[i] = e
 		}
 		require.NoError(b, j.Append(b.Context(), batch))
 		for i := range all {
@@ -55,21 +53,24 @@ func BenchmarkPages(b *testing.B) {
 	s.Run("daybook", "wait")
 	tab := openTab(s, startViewer(b, s))
 
+	n := 0 // makes each address a new one
 	for _, page := range []struct{ name, address, done string }{
-		{"memories", "memories?", ".memory"},
-		{"last page", "memories?from=9950&", ".memory"},
-		{"search", "memories?q=carrier+tracking+webhooks&", ".memory"},
-		{"memory", "memory/memory-5000?", ".history"},
-		{"journal", "journal?", ".timeline .row"},
-		{"journal without a match", "journal?actor=nobody&", ".empty"},
-		{"entry", "entry/50000?", ".record"},
-		{"agents", "agents?", ".empty"},
-		{"report", "report?", ".empty"},
+		{"memories", "memories?n=", ".memory"},
+		{"last page", "memories?from=9950&n=", ".memory"},
+		{"search", "memories?q=carrier+tracking+webhooks&n=", ".memory"},
+		{"memory", "memory/memory-5000?n=", ".history"},
+		{"journal", "journal?n=", ".timeline .row"},
+		{"journal without a match", "journal?actor=nobody&n=", ".empty"},
+		{"entry", "entry/50000?n=", ".record"},
+		{"a new point in the past", "memories?at=", ".memory"},
+		{"agents", "agents?n=", ".empty"},
+		{"report", "report?n=", ".empty, .record"},
 	} {
 		b.Run(page.name, func(b *testing.B) {
-			for n := 0; b.Loop(); n++ {
-				tab.visit(fmt.Sprint("#/", page.address, "n=", n))
-				tab.sees(page.done+":not(.failed)", "")
+			for b.Loop() {
+				n++
+				tab.visit(fmt.Sprint("#/", page.address, 50_000+n))
+				tab.finds(page.done + ":not(.failed)")
 				evaluate[bool](tab, `new Promise((painted) => requestAnimationFrame(() => setTimeout(painted, 0, true)))`)
 			}
 		})

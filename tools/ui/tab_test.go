@@ -5,6 +5,8 @@ package ui_test
 import (
 	"context"
 	"os/exec"
+	"path/filepath"
+	"testing"
 	"time"
 
 	"github.com/chromedp/chromedp"
@@ -12,6 +14,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"daybook/internal/sandbox"
+	"daybook/journal"
 )
 
 // patience bounds each wait. It is only ever used up by a test that fails.
@@ -79,6 +82,11 @@ func (b *tab) sees(selector, text string) {
 	b.await(`(selector, text) => [...document.querySelectorAll(selector)].some((e) => e.textContent.includes(text))`, selector, text)
 }
 
+func (b *tab) finds(selector string) {
+	b.t.Helper()
+	b.await(`(selector) => document.querySelector(selector) !== null`, selector)
+}
+
 func (b *tab) counts(selector string, n int) {
 	b.t.Helper()
 	b.await(`(selector, n) => document.querySelectorAll(selector).length === n`, selector, n)
@@ -107,4 +115,13 @@ func (b *tab) visit(fragment string) {
 		document.querySelector("main").addEventListener("turned", () => resolve(true), { once: true });
 		location.hash = fragment;
 	})`, fragment)
+}
+
+// openJournal stops the service and takes its place, to write what no command can.
+func openJournal(t testing.TB, s *sandbox.Sandbox) *journal.Journal {
+	t.Helper()
+	s.Run("daybook", "stop")
+	j, err := journal.Open(t.Context(), journal.Options{Dir: s.Path(".git/daybook"), BackupDir: filepath.Join(s.Home, ".local/share/daybook/backups")})
+	require.NoError(t, err)
+	return j
 }

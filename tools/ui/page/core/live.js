@@ -16,19 +16,20 @@ export async function watchJournal(pulse) {
     pulse.textContent = text;
   };
   let seq = about.seq;
-  for (;;) {
+  for (let failures = 0; ; ) {
+    if (failures === 0) show("live", `${readOnly ? "Read only" : "Live"}, at entry ${number(seq)}`);
+    // A browser allows a server six connections, so a tab that is out of sight holds none.
+    while (document.hidden) await next(document, "visibilitychange");
     try {
-      show("live", `${readOnly ? "Read only" : "Live"}, at entry ${number(seq)}`);
-      // A browser allows a server six connections, so a tab that is out of sight holds none.
-      while (document.hidden) await next(document, "visibilitychange");
-      const head = await call("head", { known: seq });
-      if (head.seq !== seq) journal.dispatchEvent(new Event("grown"));
-      seq = head.seq;
+      const head = await call("head", failures === 0 ? { known: seq } : {});
+      if (head.seq !== seq || failures > 0) journal.dispatchEvent(new Event("grown"));
+      [seq, failures] = [head.seq, 0];
       await pause(200); // a burst of events makes a few redraws, not one each
     } catch (error) {
-      if (error instanceof Stopped) return show("lost", "Stopped: run daybook ui again");
+      // One failure may only mean that the machine has been asleep.
+      if (++failures > 1 && error instanceof Stopped) return show("lost", "Stopped: run daybook ui again");
       show("lost", "Cannot reach the journal");
-      await pause(3000);
+      await pause(Math.min(failures, 10) * 1000);
     }
   }
 }

@@ -35,6 +35,9 @@ function draw(report) {
   ];
 }
 
+const counted = (counts, inkOf) =>
+  bars(Object.entries(counts).sort(([, a], [, b]) => b - a).map(([name, value]) => ({ name: label(name), value, ink: inkOf(name) })), number);
+
 function recallRows(recall, daily) {
   const { prompts, most_recalled: most, never_recalled: never, never_recalled_count: unused } = recall;
   if (prompts === 0) return row(null, quiet("No prompt came in this period."));
@@ -44,6 +47,8 @@ function recallRows(recall, daily) {
       { name: "recalled", ink: "green", value: (day) => day.recalled },
       { name: "silent", ink: "pale", value: (day) => day.silent },
     ])),
+    recall.silent > 0 && row("Why it was silent", counted(recall.silences, () => "pale")),
+    recall.spend_usd > 0 && row("The judge cost", dollars(recall.spend_usd)),
     most.length > 0 && row("Most recalled", bars(most.map((memory) => ({ name: memoryLink(memory), value: memory.count, ink: "green" })), number)),
     unused > 0 && row("Never recalled",
       el("ul", { class: "names" }, never.map((memory) => el("li", {}, memoryLink(memory)))),
@@ -65,8 +70,7 @@ function hookRows({ hooks, days }, daily) {
 }
 
 function captureRows(capture, daily) {
-  const { triaged, completed, failed, spend_usd: spend, categories } = capture;
-  const outcomes = Object.entries(capture.outcomes).sort(([, a], [, b]) => b - a);
+  const { triaged, completed, failed, spend_usd: spend, outcomes, categories } = capture;
   if (triaged + completed + failed === 0) return row(null, quiet("No conversation was looked at in this period."));
   return [
     row("In all", figures([number(triaged), "stretches scored"], [number(completed), "captured"], [number(failed), "failed"], [dollars(spend), "spent"])),
@@ -75,7 +79,7 @@ function captureRows(capture, daily) {
       { name: "failed", ink: "red", value: (day) => day.capture_failures },
     ])),
     spend > 0 && row("Spend a day", daily([{ name: "spent", ink: "amber", value: (day) => day.spend_usd }], dollars)),
-    outcomes.length > 0 && row("Drafts", bars(outcomes.map(([name, value]) => ({ name: label(name), value, ink: ink(name) })), number)),
+    Object.keys(outcomes).length > 0 && row("Drafts", counted(outcomes, ink)),
     categories.length > 0 && row("Signs that led to a capture",
       bars(categories.map(({ category, scored, fired }) => ({ name: label(category), value: fired, text: `${number(fired)} of ${number(scored)}` })))),
   ];

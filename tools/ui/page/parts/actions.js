@@ -12,9 +12,9 @@ const moves = {
 
 const movesFrom = { active: ["Retire", "Archive"], retired: ["Restore"], archived: ["Unarchive"] };
 
-function moveButton(verb, { category, id }, revision, afterwards) {
+function moveButton(verb, { category, id, title }, revision, afterwards) {
   return actionButton({
-    verb, explanation: moves[verb], name: "move",
+    verb, title, explanation: moves[verb], name: "move",
     request: { type: `memory.${verb.toLowerCase()}d`, id: `${category}/${id}`, revision },
     done({ seq }) {
       afterwards?.();
@@ -43,9 +43,9 @@ export const undoButton = ({ seq, type, number: revision, record }) =>
 export const undoSessionButton = (session) =>
   undoing("Undo this session", "This takes back every change that the session made to a memory.", { session });
 
-export function settleButtons({ seq }) {
+export function settleButtons({ seq, title }) {
   const button = (verb, accept, explanation) => actionButton({
-    verb, explanation, name: "settle", primary: accept, request: { seq, accept },
+    verb, title, explanation, name: "settle", primary: accept, request: { seq, accept },
     done: ({ status, reason, seq }) => ({ seq, text: accept && status === "rejected" ? `It could not be saved: ${reason}` : `${verb}ed.` }),
   });
   return [button("Accept", true, "The draft takes effect, in your name."), button("Reject", false, "The draft is dropped, and no memory changes.")];

@@ -4,6 +4,7 @@ import { el } from "../core/dom.js";
 import { number } from "../core/format.js";
 import { entryHref } from "../core/route.js";
 import { call, readOnly } from "../core/service.js";
+import { titled } from "./text.js";
 
 const slip = document.querySelector("#slip");
 
@@ -15,7 +16,7 @@ function tell(...content) {
 addEventListener("hashchange", () => slip.replaceChildren());
 
 // A refusal is shown in the dialog, where the reason that the user typed still is.
-function ask({ verb, explanation, perform }) {
+function ask({ verb, title, explanation, perform }) {
   const reason = el("input", { name: "reason", autocomplete: "off", maxlength: 300 });
   const problem = el("p", { class: "problem", role: "alert" });
   const confirm = el("button", { class: "primary" }, verb);
@@ -33,6 +34,7 @@ function ask({ verb, explanation, perform }) {
   const dialog = el("dialog", { "aria-labelledby": "asking", onclose: () => dialog.remove() },
     el("form", { onsubmit: submit },
       el("h2", { id: "asking" }, `${verb}?`),
+      title && el("p", {}, el("b", {}, titled(title))),
       el("p", {}, explanation),
       el("label", {}, "Reason, for the journal (optional)", reason),
       problem,
@@ -45,7 +47,7 @@ function ask({ verb, explanation, perform }) {
  * Returns a button that makes the named call once the user has confirmed it. done turns the result into
  * the text to show and the entry that was written.
  */
-export function actionButton({ verb, explanation, name, request, done, primary = false }) {
+export function actionButton({ verb, title, explanation, name, request, done, primary = false }) {
   async function perform(reason) {
     const result = await call(name, { ...request, reason });
     const { text, seq } = done(result);
@@ -57,6 +59,6 @@ export function actionButton({ verb, explanation, name, request, done, primary =
     "data-key": `${verb} ${request.id ?? request.seq ?? request.session}`,
     disabled: readOnly,
     title: readOnly && "An agent started this viewer, so it only reads.",
-    onclick: () => ask({ verb, explanation, perform }),
+    onclick: () => ask({ verb, title, explanation, perform }),
   }, verb);
 }
