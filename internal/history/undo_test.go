@@ -106,3 +106,25 @@ func TestUndoingASessionRestoresWhatItFoundHoweverOftenItIsRetried(t *testing.T)
 		require.Empty(rt, plan(events.ID(ulid.Make())))
 	})
 }
+
+func TestAnErasedMemoryHasNoPastAndNoUndo(t *testing.T) {
+	b, cmd := &book{State: state.New()}, events.Command{Now: 1000, Actor: events.Actor{Session: "s"}}
+	record, err := events.FromSentence(events.CategoryDecision, "Use PostgreSQL")
+	require.NoError(t, err)
+	b.add(cmd.Create(record, "use-postgresql", events.Notes{}))
+	retired, err := cmd.Move(b.Memory(b.events[0].Key), events.MemoryRetired)
+	require.NoError(t, err)
+	b.add(retired)
+	for i := range b.events {
+		b.events[i].Body, b.events[i].Erased = events.Body{}, true
+	}
+
+	past, err := history.At(t.Context(), b, b.Memory(retired.Key), 1)
+	require.NoError(t, err)
+	require.Nil(t, past)
+	_, err = history.EventTargets(t.Context(), b, 2)
+	require.ErrorContains(t, err, "was erased")
+	targets, err := history.SessionTargets(t.Context(), b, "s")
+	require.NoError(t, err)
+	require.Empty(t, targets)
+}
