@@ -20,6 +20,9 @@ type Activity struct{ stream *stream }
 
 // Activity opens the activity stream, and has it keep entries for maxAge. Zero bounds it by size alone.
 func (j *Journal) Activity(ctx context.Context, maxAge time.Duration) (*Activity, error) {
+	if j.readOnly != nil {
+		return nil, j.readOnly
+	}
 	js, err := jetstream.New(j.stream.conn)
 	if err != nil {
 		return nil, err
@@ -31,7 +34,7 @@ func (j *Journal) Activity(ctx context.Context, maxAge time.Duration) (*Activity
 			MaxAge: maxAge, MaxBytes: maxActivityBytes, Duplicates: 100 * time.Millisecond,
 		})
 	}
-	return &Activity{&stream{s, j.stream.server, j.stream.conn}}, err
+	return &Activity{&stream{Stream: s, conn: j.stream.conn}}, err
 }
 
 // Add appends an entry without waiting for anything.

@@ -1,6 +1,7 @@
 package journal
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"encoding/json"
@@ -33,11 +34,15 @@ type message struct {
 
 // Append commits the events in order, and fills in the Seq, Device, Lamport counter and, unless it is
 // set, the ID of each. After an error that is ErrBroken, any prefix of them may have been committed.
+// The bodies that a memory.erased event lists go when the journal is next opened.
 func (j *Journal) Append(ctx context.Context, batch []events.Event) error {
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	if j.broken != nil {
-		return j.broken
+	if err := cmp.Or(j.readOnly, j.broken); err != nil {
+		return err
+	}
+	if err := j.noteErasure(batch); err != nil {
+		return err
 	}
 	head, lamport := j.head, j.lamport
 	messages := make([]message, len(batch))
@@ -45,8 +50,7 @@ func (j *Journal) Append(ctx context.Context, batch []events.Event) error {
 		e := &batch[i]
 		head.Seq++
 		lamport++
-		e.Seq, e.Device, e.Lamport, e.Body.Salt = head.Seq, j.device, lamport, make([]byte, saltSize)
-		rand.Read(e.Body.Salt)
+		e.Seq, e.Device, e.Lamport, e.Body.Salt = head.Seq, j.device, lamport, newSalt()
 		if e.ID.IsZero() {
 			e.ID = events.ID(ulid.Make())
 		}
@@ -71,7 +75,14 @@ func (j *Journal) Append(ctx context.Context, batch []events.Event) error {
 		c.announce(batch)
 	}
 	j.extendBackup(ctx, messages)
+	j.writeWitness(witness{Head: head})
 	return nil
+}
+
+func newSalt() []byte {
+	salt := make([]byte, saltSize)
+	rand.Read(salt)
+	return salt
 }
 
 // publish stores the messages, each at exactly its sequence number or not at all.
@@ -114,9 +125,10 @@ func (s *stream) commit(ctx context.Context, messages []message) error {
 
 	ctx, cancel := context.WithTimeout(ctx, ackTimeout)
 	defer cancel()
+	defer context.AfterFunc(s.failed, cancel)()
 	reply, err := s.conn.RequestMsgWithContext(ctx, msg)
 	if err != nil {
-		return err
+		return cmp.Or(context.Cause(s.failed), err)
 	}
 	var ack server.JSPubAckResponse
 	if err := json.Unmarshal(reply.Data, &ack); err != nil {

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"iter"
 	"os"
 	"time"
 
@@ -68,28 +67,6 @@ func (b *backup) write(data []byte) error {
 	}
 	b.size += int64(len(data))
 	return nil
-}
-
-// frames returns the file's intact frames. It adds the bytes that it had to skip to *skipped.
-func (b *backup) frames(skipped *int) iter.Seq2[frames.Frame, error] {
-	return func(yield func(frames.Frame, error) bool) {
-		f, err := os.Open(b.path)
-		if errors.Is(err, fs.ErrNotExist) {
-			return
-		} else if err != nil {
-			yield(frames.Frame{}, err)
-			return
-		}
-		defer f.Close()
-		r := frames.NewReader(f)
-		defer func() { *skipped += r.Skipped }()
-		for {
-			frame, err := r.Next()
-			if errors.Is(err, io.EOF) || !yield(frame, err) || err != nil {
-				return
-			}
-		}
-	}
 }
 
 // extendBackup adds what was just committed. A failing backup never fails a write: it is reported,

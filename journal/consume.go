@@ -48,6 +48,9 @@ func (j *Journal) Consume(ctx context.Context, h Handler, from uint64) (*Consume
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	c := &Consumer{journal: j, handler: h, types: h.Types()}
+	if j.readOnly != nil {
+		return c, nil
+	}
 	config := jetstream.ConsumerConfig{
 		Name: h.Name(), OptStartSeq: max(from, 1),
 		AckPolicy: jetstream.AckAllPolicy, AckWait: time.Hour, MaxAckPending: 2 * consumeBatch,
@@ -86,6 +89,10 @@ func (c *Consumer) announce(batch []events.Event) {
 
 // Run handles events until ctx ends, or until one can be neither handled nor parked.
 func (c *Consumer) Run(ctx context.Context) error {
+	if c.journal.readOnly != nil { // it could record nothing
+		<-ctx.Done()
+		return nil
+	}
 	defer c.messages.stop()
 	for {
 		batch, last, err := c.next(ctx)

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/oklog/ulid/v2"
 
@@ -11,45 +12,101 @@ import (
 	"daybook/internal/durable"
 )
 
-const identityFile = "identity.json"
+const (
+	identityFile = "identity.json"
+	backupExt    = ".daybook"
+	ownerExt     = ".json" // beside a backup: the identity of the journal that writes it
+)
 
 type identity struct {
 	Device string `json:"device"`
-	Dir    string `json:"dir"` // where the journal was when it was last opened
+	Dir    string `json:"dir"`              // where the journal was when it was last opened
+	Origin string `json:"origin,omitempty"` // see Options.Origin
 }
 
-// identify returns the device that the journal in dir writes as, and whether it is new. A moved
-// journal stays the same device. A copy becomes another, or both would append to one backup.
-func identify(dir string) (device events.ID, fresh bool, err error) {
-	id := readIdentity(dir)
-	device, err = events.ParseID(id.Device)
-	if err == nil && id.Dir == dir {
-		return device, false, nil
+// identify settles the device that the journal writes as. A moved journal stays the same device.
+// A copy becomes another, or both would append to one backup.
+func (j *Journal) identify() (err error) {
+	path := filepath.Join(j.opts.Dir, identityFile)
+	stored := readIdentity(path)
+	j.device, err = events.ParseID(stored.Device)
+	ownerPath := func() string { return filepath.Join(j.opts.BackupDir, j.device.String()+ownerExt) }
+	owner := readIdentity(ownerPath())
+	if j.fresh = err != nil || stored.livesApart(j.opts.Dir) || owner.livesApart(j.opts.Dir); j.fresh {
+		j.device = events.ID(ulid.Make())
+		_ = os.Remove(j.witnessPath()) // the copy of a running journal's may be ahead of its blocks
 	}
-	if fresh = err != nil || isCopy(dir, id); fresh {
-		device = events.ID(ulid.Make())
+	j.backup.path = filepath.Join(j.opts.BackupDir, j.device.String()+backupExt)
+	now := identity{j.device.String(), j.opts.Dir, j.opts.Origin}
+	if owner != now {
+		_ = now.write(ownerPath()) // the backup beside it fails too, and that is reported
 	}
-	data, err := json.Marshal(identity{device.String(), dir})
-	if err != nil {
-		return device, fresh, err
+	if stored == now {
+		return nil
 	}
-	return device, fresh, durable.WriteFile(filepath.Join(dir, identityFile), data, 0o600)
+	if err := now.write(path); j.fresh {
+		return err
+	}
+	return nil
 }
 
-// isCopy reports whether the journal that id describes is still in its old place, and is not dir
-// under another name.
-func isCopy(dir string, id identity) bool {
-	here, err := os.Stat(dir)
-	if err != nil {
+// lives reports whether the journal is still where it was last opened.
+func (id identity) lives() bool {
+	return id.Dir != "" && readIdentity(filepath.Join(id.Dir, identityFile)).Device == id.Device
+}
+
+// livesApart is lives, in another directory than dir by any name.
+func (id identity) livesApart(dir string) bool {
+	if id.Dir == dir || !id.lives() {
 		return false
 	}
-	there, err := os.Stat(id.Dir)
-	return err == nil && !os.SameFile(here, there) && readIdentity(id.Dir).Device == id.Device
+	here, _ := os.Stat(dir)
+	there, _ := os.Stat(id.Dir)
+	return !os.SameFile(here, there)
 }
 
-func readIdentity(dir string) (id identity) {
-	if data, err := os.ReadFile(filepath.Join(dir, identityFile)); err == nil {
+func (id identity) write(path string) error {
+	data, err := json.Marshal(id)
+	if err != nil {
+		return err
+	}
+	return durable.WriteFile(path, data, 0o600)
+}
+
+func readIdentity(path string) (id identity) {
+	if data, err := os.ReadFile(path); err == nil {
 		_ = json.Unmarshal(data, &id) // an unreadable identity is no identity
 	}
 	return id
+}
+
+// Orphans returns the continuous backups of journals that are gone, and that were in this directory
+// or had the same origin. A repository that was deleted and cloned again has one.
+func (j *Journal) Orphans() (paths []string) {
+	entries, _ := os.ReadDir(j.opts.BackupDir)
+	for _, entry := range entries {
+		name, ok := strings.CutSuffix(filepath.Join(j.opts.BackupDir, entry.Name()), ownerExt)
+		if !ok {
+			continue
+		}
+		id := readIdentity(name + ownerExt)
+		if related := id.Dir == j.opts.Dir || id.Origin != "" && id.Origin == j.opts.Origin; !related || id.lives() {
+			continue
+		}
+		if head, _, err := (&backup{path: name + backupExt}).head(); head.Seq > 0 || isDamage(err) {
+			paths = append(paths, name+backupExt)
+		}
+	}
+	return paths
+}
+
+// dropOrphan removes a recovered file if it is an orphan. This journal's own backup now has its
+// events, and an erasure would not reach the old one.
+func (j *Journal) dropOrphan(recovered string) {
+	was, _ := os.Stat(recovered)
+	for _, path := range j.Orphans() {
+		if info, _ := os.Stat(path); os.SameFile(info, was) && os.Remove(path) == nil {
+			_ = os.Remove(strings.TrimSuffix(path, backupExt) + ownerExt)
+		}
+	}
 }

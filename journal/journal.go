@@ -16,8 +16,8 @@ import (
 	"log/slog"
 	"net"
 	"os"
-	"path/filepath"
 	"sync"
+	"time"
 
 	"github.com/nats-io/nats.go"
 
@@ -32,6 +32,9 @@ type Options struct {
 
 	// Thorough makes Open compare every event of the two copies, not just their heads.
 	Thorough bool
+	Recovery
+	// Origin is the same for the journals of all clones of a repository, or empty.
+	Origin string
 	// Guests lists the subjects on which connections from Dial may publish.
 	Guests []string
 }
@@ -46,8 +49,12 @@ type Head struct {
 type Journal struct {
 	opts     Options
 	device   events.ID
-	repaired string // what Open had to do
+	fresh    bool     // the device is new, so it has no backup yet
+	recovery Recovery // what Open has yet to do of opts.Recovery
+	repaired string   // what Open had to do
 	stream   *stream
+	readOnly error
+	retry    time.Time // before which opening a read-only journal again is pointless
 
 	mu        sync.Mutex // serialises appends, and guards the fields below
 	head      Head
@@ -57,7 +64,8 @@ type Journal struct {
 	broken    error // set by an append whose outcome is unknown; only reopening finds out
 }
 
-// Open opens the journal in opts.Dir, creating it if there is none.
+// Open opens the journal in opts.Dir, creating it if there is none. It repairs damage and finishes
+// erasures. Where it cannot, or cannot write, the journal is read-only and has the events that are intact.
 func Open(ctx context.Context, opts Options) (*Journal, error) {
 	if opts.Log == nil {
 		opts.Log = slog.New(slog.DiscardHandler)
@@ -65,17 +73,21 @@ func Open(ctx context.Context, opts Options) (*Journal, error) {
 	if err := os.MkdirAll(opts.Dir, 0o700); err != nil {
 		return nil, err
 	}
-	device, fresh, err := identify(opts.Dir)
-	if err != nil {
+	j := &Journal{opts: opts, recovery: opts.Recovery}
+	if err := j.identify(); err != nil {
 		return nil, fmt.Errorf("open the journal: %w", err)
 	}
-	j := &Journal{opts: opts, device: device}
-	j.backup.path = filepath.Join(opts.BackupDir, device.String()+".daybook")
-	if j.stream, err = openStream(ctx, opts); err == nil {
-		err = j.reconcile(ctx, fresh)
+	err := j.probe()
+	if err == nil {
+		err = j.reconcile(ctx)
+	}
+	switch {
+	case err == nil && opts.Recover != "" && !opts.Salvage:
+		j.dropOrphan(opts.Recover)
+	case err != nil && ctx.Err() == nil && !errors.Is(err, events.ErrNewerFormat) && !errors.Is(err, ErrOtherEvents):
+		err = j.freeze(ctx, err)
 	}
 	if err != nil {
-		j.Close()
 		return nil, fmt.Errorf("open the journal: %w", err)
 	}
 	return j, nil
@@ -83,8 +95,9 @@ func Open(ctx context.Context, opts Options) (*Journal, error) {
 
 // Close stops the embedded server. Consumers must have returned.
 func (j *Journal) Close() {
-	if j.stream != nil {
-		j.stream.close()
+	j.stream.close()
+	if j.readOnly == nil && j.broken == nil {
+		j.writeWitness(witness{j.head, true})
 	}
 }
 

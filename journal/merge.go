@@ -1,128 +1,172 @@
 package journal
 
 import (
-	"bufio"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"iter"
-	"os"
-	"strings"
+	"slices"
+
+	"github.com/oklog/ulid/v2"
 
 	"daybook/events"
-	"daybook/internal/clock"
-	"daybook/internal/durable"
 	"daybook/journal/internal/frames"
 )
 
-// damage is what a merge found.
-type damage struct {
-	streamBad, backupBad int  // events that only the other copy had intact
-	skipped              int  // bytes of the backup that were no frame
-	forked               bool // the copies had different valid events in one place
+// maxLost keeps a wild sequence number from making a salvage fill the disk.
+const maxLost = 1 << 20
+
+// A merge is the best of several copies, event by event, without the bodies that were erased.
+// Checking, repairing, erasing, exporting and recovering are all this one walk.
+type merge struct {
+	replicas []replica // where two have different valid events, the earlier wins
+	erasures erasures
+	known    uint64 // so many events were committed, whatever the copies have
+	limit    uint64 // if not zero, later events are ignored
+	salvage  bool   // go on past an event that no copy has
+	by       events.Command
+	device   events.ID
 }
 
-func (d damage) String() string {
-	var parts []string
-	if d.streamBad > 0 {
-		parts = append(parts, fmt.Sprintf("events restored to the stream from the backup: %d", d.streamBad))
+// merged is what a merge found.
+type merged struct {
+	head      Head
+	lamport   uint64
+	sources   map[string]*source
+	firstLost uint64 // the first event that no copy had intact
+	lost      int
+	carried   int // erasures that were added from outside the chain
+}
+
+func discard(frames.Frame) error { return nil }
+
+// run passes the merged entries to emit. Unless it salvages, it ends at the first lost event.
+func (m merge) run(ctx context.Context, emit func(frames.Frame) error) (*merged, error) {
+	w := walk{merge: m, merged: &merged{sources: map[string]*source{}}, emit: emit, owed: map[events.ID]bool{}}
+	for _, r := range m.replicas {
+		s := &source{Fault: Fault{Copy: r.name}}
+		var stop func()
+		s.next, stop = iter.Pull(r.frames(&s.stray))
+		defer stop()
+		w.order, w.sources[r.name] = append(w.order, s), s
 	}
-	if d.backupBad > 0 {
-		parts = append(parts, fmt.Sprintf("events restored to the backup from the stream: %d", d.backupBad))
-	} else if d.skipped > 0 {
-		parts = append(parts, fmt.Sprintf("stray bytes removed from the backup: %d", d.skipped))
+	for m.limit == 0 || w.head.Seq < m.limit {
+		if more, err := w.step(); cmp.Or(err, ctx.Err()) != nil {
+			return w.merged, cmp.Or(err, ctx.Err())
+		} else if !more {
+			break
+		}
 	}
-	if d.forked {
-		parts = append(parts, `the two copies disagreed, and the one overruled was kept with ".forked" in its name`)
+	if w.lost > 0 && !m.salvage {
+		return w.merged, nil
 	}
-	return strings.Join(parts, "; ")
+	return w.merged, w.carry()
 }
 
-func setAsideName(path string) string { return fmt.Sprintf("%s.forked.%d", path, clock.Now().Unix()) }
+type walk struct {
+	merge
+	*merged
+	order []*source
+	emit  func(frames.Frame) error
 
-// merge replaces the backup with the best of both copies, event by event. Where both have a valid
-// event and they differ, the stream wins if its own chain is whole, since its ack was the commit.
-func (j *Journal) merge(ctx context.Context) (found damage, err error) {
-	streamWhole := true
-	for _, err := range chained(j.stream.scan(ctx, 1, j.head.Seq), 1) {
-		streamWhole = err == nil
+	follows events.Hash        // what the next event links to; after a gap this is not head's hash
+	gap     bool               // the last event was lost, so the next cannot be checked against it
+	owed    map[events.ID]bool // erasures that took a body and have not been seen in the chain
+}
+
+func (w *walk) step() (more bool, err error) {
+	seq, end := w.head.Seq+1, w.known
+	offers := make([]candidate, len(w.order))
+	for i, s := range w.order {
+		c := s.at(seq)
+		switch _, erased := w.erasures.of[c.envelope.ID]; {
+		case errors.Is(c.err, events.ErrNewerFormat):
+			return false, c.err
+		case c.err != nil:
+		case len(c.Body) == 0 && !erased:
+			c.err = errUnexcused
+		case c.Prev() != w.follows && (!w.gap || s.astray):
+			c.err = errUnchained
+		}
+		if offers[i] = c; !s.astray {
+			end = max(end, s.current.Seq)
+		}
 	}
-	err = durable.Write(j.backup.path, 0o600, func(w io.Writer) error {
-		stream, backup := newSource(j.stream.scan(ctx, 1, j.head.Seq)), newSource(j.backup.frames(&found.skipped))
-		defer stream.stop()
-		defer backup.stop()
-		if err := mergeCopies(w, stream, backup, streamWhole, j.head.Seq, &found); err != nil {
-			return err
-		}
-		if found.forked && streamWhole {
-			return os.Link(j.backup.path, setAsideName(j.backup.path))
-		}
-		return nil
-	})
-	return found, err
-}
-
-func mergeCopies(w io.Writer, stream, backup *source, streamWins bool, streamEnd uint64, found *damage) error {
-	out := bufio.NewWriter(w)
-	_, _ = out.WriteString(frames.Header) // Flush reports any failure
-	for head := (Head{}); ; {
-		s, inStream := stream.after(head)
-		b, inBackup := backup.after(head)
-		if err := errors.Join(stream.err, backup.err); err != nil {
-			return err
-		}
-		if inStream && inBackup && s.Hash() != b.Hash() {
-			found.forked, inStream, inBackup = true, streamWins, !streamWins
-		}
-		switch {
-		case !inStream && !inBackup && head.Seq >= streamEnd && (backup.last <= head.Seq || found.forked):
-			return out.Flush()
-		case !inStream && !inBackup:
-			return fmt.Errorf("event %d: %w in both the stream and the backup", head.Seq+1, events.ErrDamaged)
-		case !inStream:
-			s = b
-			found.streamBad++
-		case !inBackup:
-			found.backupBad++
-		}
-		_, _ = out.Write(frames.Append(nil, s.frame))
-		head = s.head()
+	best := slices.IndexFunc(offers, func(c candidate) bool { return c.err == nil })
+	if best < 0 && seq > end {
+		return false, nil
 	}
-}
-
-// source is one copy of the journal, read once from its start.
-type source struct {
-	next    func() (frames.Frame, error, bool)
-	stop    func()
-	current frames.Frame
-	last    uint64 // the highest sequence number seen
-	err     error  // a failure other than damage
-}
-
-func newSource(all iter.Seq2[frames.Frame, error]) *source {
-	next, stop := iter.Pull2(all)
-	return &source{next: next, stop: stop}
-}
-
-// after returns the copy's event that follows head, if it has that intact.
-func (s *source) after(head Head) (placed, bool) {
-	for s.current.Seq <= head.Seq {
-		f, err, more := s.next()
-		if !more || err != nil {
-			if !isDamage(err) {
-				s.err = err
+	for i, s := range w.order {
+		switch c := offers[i]; {
+		case c.err != nil:
+			s.fault(seq, c.err.Error())
+		case c.Hash() != offers[best].Hash():
+			s.forked, s.astray = true, true
+			s.fault(seq, "it differs from the other copy")
+		default:
+			_, erased := w.erasures.of[c.envelope.ID]
+			if s.astray = false; erased && len(c.Body) > 0 {
+				s.unerased = true
 			}
-			return placed{}, false
 		}
-		s.current, s.last = f, max(s.last, f.Seq)
 	}
-	entry, err := place(s.current)
-	if err != nil || s.current.Seq != head.Seq+1 || entry.Prev() != head.Hash {
-		return placed{}, false
+	if best >= 0 {
+		return true, w.take(offers[best])
 	}
-	if _, err = entry.Header(); errors.Is(err, events.ErrNewerFormat) {
-		s.err = err
+	w.firstLost, w.gap = cmp.Or(w.firstLost, seq), true
+	if w.lost++; !w.salvage {
+		return false, nil
+	} else if w.lost > maxLost {
+		return false, fmt.Errorf("more than %d events are missing; there is too little to salvage", maxLost)
 	}
-	return entry, err == nil
+	return true, w.add(w.by.Event(events.JournalLost))
+}
+
+func (w *walk) take(c candidate) error {
+	w.follows, w.gap, w.lamport = c.Hash(), false, max(w.lamport, c.envelope.Lamport)
+	if c.envelope.Type == events.MemoryErased {
+		w.owed[c.envelope.ID] = false
+	}
+	entry, data := c.Entry, c.frame.Entry
+	if by, erased := w.erasures.of[c.envelope.ID]; erased {
+		if _, seen := w.owed[by]; !seen {
+			w.owed[by] = true
+		}
+		entry.Body, data = nil, nil
+	}
+	if entry.Prev() != w.head.Hash {
+		entry, data = entry.After(w.head.Hash), nil
+	}
+	if data == nil {
+		data = entry.Bytes()
+	}
+	w.head = Head{w.head.Seq + 1, entry.Hash()}
+	return w.emit(frames.Frame{Seq: w.head.Seq, Entry: data})
+}
+
+// add appends an event that no copy has.
+func (w *walk) add(e events.Event) error {
+	e.ID, e.Device, e.Lamport, e.Body.Salt = events.ID(ulid.Make()), w.device, w.lamport, newSalt()
+	entry, err := events.Seal(&e, w.head.Hash)
+	if err != nil {
+		return err
+	}
+	w.head = Head{w.head.Seq + 1, entry.Hash()}
+	return w.emit(frames.Frame{Seq: w.head.Seq, Entry: entry.Bytes()})
+}
+
+// carry repeats the erasures that the merged chain lacks, as when it is an older backup.
+func (w *walk) carry() error {
+	for _, e := range w.erasures.events {
+		if w.owed[e.ID] {
+			w.owed[e.ID], e.Cause = false, e.ID
+			w.lamport++
+			w.carried++
+			if err := w.add(e); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }

@@ -20,10 +20,14 @@ import (
 func (j *Journal) Read(ctx context.Context, from uint64) iter.Seq2[events.Event, error] {
 	return func(yield func(events.Event, error) bool) {
 		from = max(from, 1)
+		excuse := j.excuser(ctx)
 		for entry, err := range chained(j.stream.scan(ctx, from, j.Head().Seq), from) {
 			var e events.Event
 			if err == nil {
 				e, err = entry.open()
+			}
+			if err == nil {
+				err = excuse(e)
 			}
 			if !yield(e, err) || err != nil {
 				return
@@ -95,6 +99,12 @@ func chained(source iter.Seq2[frames.Frame, error], from uint64) iter.Seq2[place
 }
 
 func (s *stream) get(ctx context.Context, seq uint64) (placed, error) {
+	if s.Stream == nil {
+		if seq < 1 || seq > uint64(len(s.frozen)) {
+			return placed{}, missing(seq)
+		}
+		return place(frames.Frame{Seq: seq, Entry: s.frozen[seq-1]})
+	}
 	msg, err := s.GetMsg(ctx, seq)
 	if errors.Is(err, jetstream.ErrMsgNotFound) {
 		return placed{}, missing(seq)
@@ -109,7 +119,7 @@ func (s *stream) get(ctx context.Context, seq uint64) (placed, error) {
 func (s *stream) scan(ctx context.Context, from, to uint64) iter.Seq2[frames.Frame, error] {
 	const few = 8 // fetching these one by one beats setting up a consumer
 	return func(yield func(frames.Frame, error) bool) {
-		if from+few <= to {
+		if from+few <= to && s.Stream != nil {
 			for f, err := range s.deliver(ctx, from, to) {
 				if !yield(f, err) || err != nil {
 					return

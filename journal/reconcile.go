@@ -6,41 +6,90 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"path/filepath"
 
 	"daybook/events"
 )
 
-// reconcile makes the stream and the backup hold the same events, before anything is written.
-// It costs two reads when they already do. A fresh device has no backup yet.
-func (j *Journal) reconcile(ctx context.Context, fresh bool) error {
-	err := j.findHead(ctx)
-	if err == nil && !j.opts.Thorough {
-		_, _, before := j.backup.head()
-		err = j.fillBackup(ctx)
-		if !isDamage(err) {
-			if err == nil && errors.Is(before, fs.ErrNotExist) && !fresh && j.head.Seq > 0 {
-				j.repaired = fmt.Sprintf("the backup was missing; its %d events were copied from the stream", j.head.Seq)
-			}
-			j.backupDone(err)
+// reconcile starts the stream, and makes it and the backup hold the same events before anything is
+// written. It costs two reads when they already do.
+func (j *Journal) reconcile(ctx context.Context) (err error) {
+	if j.doubtful() {
+		err = j.mend(ctx, false)
+	}
+	// The second mend rebuilds a stream whose blocks are good but which the server reads wrongly.
+	for mends := 0; err == nil; mends++ {
+		if err = j.attach(ctx); err == nil {
+			j.writeWitness(witness{Head: j.head})
 			return nil
 		}
+		if j.detach(); !isDamage(err) || mends == 2 {
+			break
+		}
+		err = j.mend(ctx, mends == 1)
 	}
-	if err != nil && !isDamage(err) {
-		return err
-	}
-	return j.repair(ctx)
+	return err
 }
 
-// findHead reads the last event. It returns events.ErrDamaged if the stream knows of a gap.
+// doubtful reports whether the files must be merged before the server sees them. After a crash it
+// cuts a damaged block short, which is only harmless if the backup is whole.
+func (j *Journal) doubtful() bool {
+	if j.opts.Thorough || j.opts.Salvage || j.opts.Recover != "" || j.marked(mendingFile) || j.marked(erasingFile) {
+		return true
+	}
+	w := j.readWitness()
+	if w.closed {
+		return false
+	}
+	var stray int
+	var count uint64
+	for range j.backupReplica().frames(&stray) {
+		count++
+	}
+	return stray > 0 || count < max(w.Seq, 1)
+}
+
+// attach starts the server and compares the heads.
+func (j *Journal) attach(ctx context.Context) (err error) {
+	if j.stream, err = openStream(ctx, j.opts, j.storePath()); err != nil {
+		return err
+	}
+	if err := j.findHead(ctx); err != nil {
+		return err
+	}
+	if j.opts.Thorough {
+		for _, err := range j.Read(ctx, 1) {
+			if err != nil {
+				return err
+			}
+		}
+	}
+	_, _, before := j.backup.head()
+	if err = j.fillBackup(ctx); isDamage(err) && j.backup.err == nil {
+		return err
+	}
+	if err == nil && errors.Is(before, fs.ErrNotExist) && !j.fresh && j.head.Seq > 0 {
+		j.repaired = fmt.Sprintf("the backup was missing; its %d events were copied from the stream", j.head.Seq)
+	}
+	j.backupDone(err)
+	return nil
+}
+
+func (j *Journal) detach() {
+	if j.stream != nil {
+		j.stream.close()
+		j.stream = nil
+	}
+}
+
+// findHead reads the last event. It returns events.ErrDamaged if the stream is known to lack any.
 func (j *Journal) findHead(ctx context.Context) error {
 	info, err := j.stream.Info(ctx)
 	if err != nil {
 		return err
 	}
 	j.head, j.lamport = Head{Seq: info.State.LastSeq}, 0
-	if info.State.Msgs != j.head.Seq {
-		return fmt.Errorf("%w: the stream has %d of its %d events", events.ErrDamaged, info.State.Msgs, j.head.Seq)
+	if want := max(j.head.Seq, j.readWitness().Seq); info.State.Msgs != want {
+		return fmt.Errorf("%w: the stream has %d of its %d events", events.ErrDamaged, info.State.Msgs, want)
 	}
 	if j.head.Seq == 0 {
 		return nil
@@ -54,60 +103,33 @@ func (j *Journal) findHead(ctx context.Context) error {
 	return err
 }
 
-// repair merges the two copies into a new backup, and then rebuilds the stream from that if it was
-// at fault. A crash at any point leaves every event in one copy or the other.
-func (j *Journal) repair(ctx context.Context) error {
-	found, err := j.merge(ctx)
+// buildStream fills a new store from the backup. The stream denies deletes, so this is the only way
+// to change what it holds.
+func (j *Journal) buildStream(ctx context.Context, store string) error {
+	if err := os.RemoveAll(store); err != nil {
+		return err
+	}
+	s, err := openStream(ctx, j.opts, store)
 	if err != nil {
 		return err
 	}
-	if found.streamBad > 0 {
-		if err := j.rebuildStream(ctx, found.forked); err != nil {
-			return fmt.Errorf("rebuild the stream: %w", err)
-		}
-	}
-	if err := j.findHead(ctx); err != nil {
-		return err
-	}
-	j.repaired = found.String()
-	j.backupDone(j.fillBackup(ctx))
-	return nil
-}
-
-// rebuildStream replaces the stream, which denies deletes, with a copy of the backup. The old store
-// is removed at the end, unless it holds events that the backup does not.
-func (j *Journal) rebuildStream(ctx context.Context, keepOld bool) (err error) {
-	j.stream.close()
-	j.stream = nil
-	store := filepath.Join(j.opts.Dir, storeDir)
-	old := store + ".replaced"
-	if keepOld {
-		old = setAsideName(store)
-	}
-	if err := errors.Join(os.RemoveAll(old), os.Rename(store, old)); err != nil {
-		return err
-	}
-	if j.stream, err = openStream(ctx, j.opts); err != nil {
-		return err
-	}
+	defer s.close()
 	var batch []message
-	for entry, err := range chained(j.backup.frames(new(0)), 1) {
-		var envelope events.Envelope
-		if err == nil {
-			envelope, err = entry.Header()
-		}
+	for f := range j.backupReplica().frames(new(0)) {
+		entry, err := place(f)
 		if err != nil {
 			return err
 		}
-		if batch = append(batch, message{entry.frame, subject(envelope.Type)}); len(batch) == maxBatch {
-			if err := j.stream.publish(ctx, batch); err != nil {
+		envelope, err := entry.Header()
+		if err != nil {
+			return err
+		}
+		if batch = append(batch, message{f, subject(envelope.Type)}); len(batch) == maxBatch {
+			if err := s.publish(ctx, batch); err != nil {
 				return err
 			}
 			batch = batch[:0]
 		}
 	}
-	if err := j.stream.publish(ctx, batch); err != nil || keepOld {
-		return err
-	}
-	return os.RemoveAll(old)
+	return s.publish(ctx, batch)
 }

@@ -3,6 +3,7 @@ package journal
 import (
 	"context"
 	"iter"
+	"slices"
 
 	"github.com/nats-io/nats.go/jetstream"
 
@@ -17,6 +18,14 @@ func (j *Journal) Select(ctx context.Context, types ...events.Type) iter.Seq2[ev
 		config.FilterSubjects = append(config.FilterSubjects, subject(t))
 	}
 	return func(yield func(events.Event, error) bool) {
+		if j.readOnly != nil {
+			for seq := range j.head.Seq {
+				if e, err := j.Get(ctx, seq+1); (err != nil || slices.Contains(types, e.Type)) && (!yield(e, err) || err != nil) {
+					return
+				}
+			}
+			return
+		}
 		messages, err := j.stream.subscribe(ctx, config)
 		if err != nil {
 			yield(events.Event{}, err)

@@ -6,7 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
-	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/nats-io/nats-server/v2/server"
@@ -29,9 +29,14 @@ type stream struct {
 	jetstream.Stream
 	server *server.Server
 	conn   *nats.Conn
+	// failed ends, with the cause, when the server cannot write. It answers no publish after that.
+	failed context.Context
+	// frozen is the entries of a read-only journal, whose server has no JetStream.
+	frozen [][]byte
 }
 
-func openStream(ctx context.Context, opts Options) (*stream, error) {
+// openStream starts a server on a store. Without one it only passes messages.
+func openStream(ctx context.Context, opts Options, store string) (*stream, error) {
 	owner := &server.User{Username: "owner", Password: rand.Text()}
 	guest := &server.User{Username: "guest", Permissions: &server.Permissions{
 		Publish:   &server.SubjectPermission{Allow: append([]string{"guest"}, opts.Guests...)},
@@ -40,31 +45,32 @@ func openStream(ctx context.Context, opts Options) (*stream, error) {
 	srv, err := server.NewServer(&server.Options{
 		ServerName: "daybook", DontListen: true, NoSigs: true,
 		Users: []*server.User{owner, guest}, NoAuthUser: guest.Username,
-		JetStream: true, StoreDir: filepath.Join(opts.Dir, storeDir), SyncAlways: true,
+		JetStream: store != "", StoreDir: store, SyncAlways: true,
 		JetStreamMaxStore:  1 << 50, // the default is fixed at start from the free space of the moment
 		JetStreamMaxMemory: 1 << 30,
 	})
 	if err != nil {
 		return nil, err
 	}
-	srv.SetLogger(serverLog{opts.Log}, false, false)
-	s := &stream{server: srv}
+	failed, fail := context.WithCancelCause(context.Background())
+	srv.SetLogger(serverLog{opts.Log, fail}, false, false)
+	s := &stream{server: srv, failed: failed}
 	srv.Start()
-	if err := s.connect(ctx, owner); err != nil {
+	s.conn, err = nats.Connect("", nats.InProcessServer(s.server), nats.UserInfo(owner.Username, owner.Password),
+		nats.NoReconnect(), nats.Timeout(ackTimeout))
+	if err == nil && store != "" {
+		err = s.bind(ctx)
+	}
+	if err != nil {
 		s.close()
 		return nil, err
 	}
 	return s, nil
 }
 
-func (s *stream) connect(ctx context.Context, owner *server.User) (err error) {
+func (s *stream) bind(ctx context.Context) error {
 	if !s.server.JetStreamEnabled() {
 		return errors.New("JetStream did not start; the service log has the cause")
-	}
-	s.conn, err = nats.Connect("", nats.InProcessServer(s.server), nats.UserInfo(owner.Username, owner.Password),
-		nats.NoReconnect(), nats.Timeout(ackTimeout))
-	if err != nil {
-		return err
 	}
 	js, err := jetstream.New(s.conn, jetstream.WithDefaultTimeout(ackTimeout))
 	if err != nil {
@@ -89,13 +95,29 @@ func (s *stream) close() {
 	s.server.WaitForShutdown()
 }
 
-// serverLog keeps the embedded server's complaints and drops its chatter.
-type serverLog struct{ log *slog.Logger }
+// serverLog keeps the embedded server's complaints and drops its chatter. They are also the only
+// sign of a failed write: the publisher itself would just time out.
+type serverLog struct {
+	log  *slog.Logger
+	fail context.CancelCauseFunc
+}
 
 func (serverLog) Noticef(string, ...any) {}
 func (serverLog) Debugf(string, ...any)  {}
 func (serverLog) Tracef(string, ...any)  {}
 
-func (l serverLog) Warnf(format string, v ...any)  { l.log.Warn("nats: " + fmt.Sprintf(format, v...)) }
-func (l serverLog) Errorf(format string, v ...any) { l.log.Error("nats: " + fmt.Sprintf(format, v...)) }
+func (l serverLog) Warnf(format string, v ...any) { l.note(slog.LevelWarn, fmt.Sprintf(format, v...)) }
+func (l serverLog) Errorf(format string, v ...any) {
+	l.note(slog.LevelError, fmt.Sprintf(format, v...))
+}
 func (l serverLog) Fatalf(format string, v ...any) { l.Errorf(format, v...) }
+
+func (l serverLog) note(level slog.Level, text string) {
+	l.log.Log(context.Background(), level, "nats: "+text)
+	_, cause, failed := strings.Cut(text, "ritical write error: ")
+	if failed && strings.Contains(text, streamName) {
+		l.fail(errors.New(cause))
+	} else if strings.Contains(text, "disabling JetStream") || strings.Contains(text, "will be DISABLED") {
+		l.fail(errors.New(text))
+	}
+}

@@ -1,0 +1,81 @@
+package journal
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"slices"
+
+	"daybook/events"
+)
+
+// erasures are the memory.erased events of some copies. Only they excuse a missing body.
+type erasures struct {
+	events []events.Event
+	of     map[events.ID]events.ID // each event whose body goes, and the first erasure that lists it
+}
+
+// findErasures runs before anything is copied, since an erasure comes after the events that it lists.
+// A limit other than zero leaves out later ones.
+func findErasures(limit uint64, replicas ...replica) erasures {
+	found := erasures{of: map[events.ID]events.ID{}}
+	for _, r := range replicas {
+		for f := range r.frames(new(0)) {
+			if limit > 0 && f.Seq > limit || !bytes.Contains(f.Entry, []byte(events.MemoryErased)) {
+				continue
+			}
+			if p, err := place(f); err == nil {
+				if e, err := p.open(); err == nil {
+					found.add(e)
+				}
+			}
+		}
+	}
+	return found
+}
+
+func (x *erasures) add(e events.Event) {
+	if !isErasure(e) {
+		return
+	}
+	x.events = append(x.events, e)
+	for _, id := range e.Body.Erasure.Events {
+		if _, ok := x.of[id]; !ok {
+			x.of[id] = e.ID
+		}
+	}
+}
+
+func isErasure(e events.Event) bool { return e.Type == events.MemoryErased && e.Body.Erasure != nil }
+
+// excuser returns a function that fails for an event whose body is missing without an erasure.
+// It reads the erasures when it first needs them.
+func (j *Journal) excuser(ctx context.Context) func(events.Event) error {
+	var known erasures
+	return func(e events.Event) error {
+		if !e.Erased {
+			return nil
+		}
+		if known.of == nil {
+			known.of = map[events.ID]events.ID{}
+			for erasure, err := range j.Select(ctx, events.MemoryErased) {
+				if err != nil {
+					return err
+				}
+				known.add(erasure)
+			}
+		}
+		if _, ok := known.of[e.ID]; !ok {
+			return fmt.Errorf("event %d: %w: %w", e.Seq, events.ErrDamaged, errUnexcused)
+		}
+		return nil
+	}
+}
+
+// noteErasure makes the next Open finish the erasures of a batch that is about to be committed.
+func (j *Journal) noteErasure(batch []events.Event) error {
+	if !slices.ContainsFunc(batch, isErasure) {
+		return nil
+	}
+	return j.mark(erasingFile)
+}

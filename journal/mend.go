@@ -1,0 +1,177 @@
+package journal
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"daybook/events"
+	"daybook/internal/clock"
+	"daybook/internal/durable"
+	"daybook/journal/internal/frames"
+)
+
+// In the journal directory.
+const (
+	mendingFile = "mending" // the copies have to be merged before they are used
+	erasingFile = "erasing" // the same, and then whatever was kept aside has to go
+	keptDir     = "kept"    // copies that held something which the journal does not
+)
+
+func (j *Journal) mark(name string) error {
+	return durable.WriteFile(filepath.Join(j.opts.Dir, name), nil, 0o600)
+}
+
+func (j *Journal) marked(name string) bool {
+	_, err := os.Lstat(filepath.Join(j.opts.Dir, name))
+	return err == nil
+}
+
+// mend brings both copies to their merge, while no server runs. Each is replaced whole, the backup
+// first, so a crash at any point leaves every event in one or the other.
+func (j *Journal) mend(ctx context.Context, rebuild bool) error {
+	m, found, err := j.survey(ctx, Head{}, j.recovery)
+	if err != nil {
+		return err
+	}
+	if found.lost > 0 && !m.salvage {
+		return errors.Join(lostError(found.firstLost), j.mark(mendingFile))
+	}
+	stream, backup := found.sources[CopyStream], found.sources[CopyBackup]
+	replaced := stream == nil
+	if replaced {
+		stream, backup = &source{forked: true}, &source{forked: true}
+	}
+	erasing := j.marked(erasingFile) || stream.unerased || backup.unerased
+	rebuild = rebuild || stream.Events > 0 || stream.unerased || found.carried > 0 || replaced
+	kept := ""
+	if !erasing && (found.lost > 0 || stream.forked || backup.forked) {
+		kept = filepath.Join(j.opts.Dir, keptDir, clock.Now().UTC().Format("20060102T150405.000"))
+	}
+
+	switch {
+	case erasing:
+		if err = j.mark(erasingFile); err == nil {
+			err = j.replaceCopies(ctx, m, kept)
+		}
+	case rebuild:
+		if err = j.mark(mendingFile); err == nil {
+			err = j.replaceCopies(ctx, m, kept)
+		}
+	case backup.Events > 0 || backup.stray > 0:
+		// The stream is whole, and a failing backup never stops it.
+		if j.backupDone(j.replaceBackup(ctx, m, kept)); j.backup.err != nil {
+			return nil
+		}
+	}
+	if err != nil {
+		return fmt.Errorf("rewrite the journal: %w", err)
+	}
+	if !j.fresh && (j.recovery.Recover == "" || found.lost > 0) {
+		j.repaired = strings.TrimPrefix(j.repaired+describe(found, stream, backup, kept), "; ")
+	}
+	j.recovery = Recovery{}
+	if erasing {
+		if err := os.RemoveAll(filepath.Join(j.opts.Dir, keptDir)); err != nil {
+			return err
+		}
+	}
+	return errors.Join(os.RemoveAll(filepath.Join(j.opts.Dir, mendingFile)), os.RemoveAll(filepath.Join(j.opts.Dir, erasingFile)))
+}
+
+func (j *Journal) replaceCopies(ctx context.Context, m merge, kept string) error {
+	if err := j.replaceBackup(ctx, m, kept); err != nil {
+		return err
+	}
+	head, _, err := j.backup.head() // events that a merge adds differ from run to run
+	if err != nil {
+		return err
+	}
+	j.writeWitness(witness{Head: head})
+	store, built := j.storePath(), j.storePath()+".new"
+	if err := j.buildStream(ctx, built); err != nil {
+		return errors.Join(err, os.RemoveAll(built))
+	}
+	if kept != "" {
+		if err := os.Rename(store, filepath.Join(kept, storeDir)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+	}
+	if err := os.RemoveAll(store); err != nil {
+		return err
+	}
+	return errors.Join(os.Rename(built, store), durable.SyncDir(j.opts.Dir))
+}
+
+// replaceBackup works in a folder of its own, so that what a killed run left is known and removed.
+func (j *Journal) replaceBackup(ctx context.Context, m merge, kept string) error {
+	staging := j.backup.path + ".new"
+	built := filepath.Join(staging, "backup")
+	if err := os.RemoveAll(staging); err != nil {
+		return err
+	}
+	defer os.RemoveAll(staging) //nolint:errcheck // the next run removes it
+	if err := m.writeFile(ctx, built); err != nil {
+		return err
+	}
+	if kept != "" {
+		if err := keep(j.backup.path, filepath.Join(kept, "backup"+backupExt)); err != nil {
+			return err
+		}
+	}
+	return errors.Join(os.Rename(built, j.backup.path), durable.SyncDir(j.opts.BackupDir))
+}
+
+func (m merge) writeFile(ctx context.Context, path string) error {
+	return durable.Write(path, 0o600, func(w io.Writer) error {
+		out := bufio.NewWriter(w)
+		_, _ = out.WriteString(frames.Header) // Flush reports any failure
+		found, err := m.run(ctx, func(f frames.Frame) error {
+			_, err := out.Write(frames.Append(out.AvailableBuffer(), f))
+			return err
+		})
+		if err == nil && found.lost > 0 && !m.salvage {
+			err = lostError(found.firstLost)
+		}
+		return errors.Join(err, out.Flush())
+	})
+}
+
+func keep(from, to string) error {
+	f, err := os.Open(from)
+	if errors.Is(err, fs.ErrNotExist) {
+		return os.MkdirAll(filepath.Dir(to), 0o700)
+	} else if err != nil {
+		return err
+	}
+	defer f.Close()
+	return durable.Write(to, 0o600, func(w io.Writer) error {
+		_, err := io.Copy(w, f)
+		return err
+	})
+}
+
+// describe returns a clause for each thing that a mend did, each after a semicolon.
+func describe(found *merged, stream, backup *source, kept string) (text string) {
+	for _, s := range []*source{stream, backup} {
+		if n := s.Events - found.lost; n > 0 {
+			text += fmt.Sprintf("; events restored to the %s from the other copy: %d, the first being event %d", s.Copy, n, s.Seq)
+		}
+	}
+	if backup.Events == 0 && backup.stray > 0 {
+		text += fmt.Sprintf("; stray bytes removed from the backup: %d", backup.stray)
+	}
+	if found.lost > 0 {
+		text += fmt.Sprintf("; events lost: %d, the first being event %d, each replaced by a %s event", found.lost, found.firstLost, events.JournalLost)
+	}
+	if kept != "" {
+		text += "; the copies as they were are kept in " + kept
+	}
+	return text
+}

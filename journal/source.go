@@ -1,0 +1,115 @@
+package journal
+
+import (
+	"errors"
+	"io"
+	"iter"
+	"os"
+	"path/filepath"
+
+	"daybook/events"
+	"daybook/journal/internal/blocks"
+	"daybook/journal/internal/frames"
+)
+
+// The copies of a journal, as a Fault names them.
+const (
+	CopyStream = "stream"
+	CopyBackup = "backup"
+	copyFile   = "file" // the one being recovered
+)
+
+// A replica is one copy of a journal as it is on disk. What cannot be read counts as missing.
+type replica struct {
+	name string
+	// frames adds the bytes that were no frame to *stray.
+	frames func(stray *int) iter.Seq[frames.Frame]
+}
+
+func (j *Journal) storePath() string { return filepath.Join(j.opts.Dir, storeDir) }
+
+func (j *Journal) streamReplica() replica {
+	return replica{CopyStream, func(*int) iter.Seq[frames.Frame] { return blocks.Read(j.storePath(), streamName) }}
+}
+
+func fileReplica(name, path string) replica {
+	return replica{name, func(stray *int) iter.Seq[frames.Frame] {
+		return func(yield func(frames.Frame) bool) {
+			f, err := os.Open(path)
+			if err != nil {
+				return
+			}
+			defer f.Close()
+			r := frames.NewReader(f)
+			for {
+				frame, err := r.Next()
+				if *stray = r.Skipped; err != nil && !errors.Is(err, io.EOF) {
+					*stray++
+				}
+				if err != nil || !yield(frame) {
+					return
+				}
+			}
+		}
+	}}
+}
+
+// A Fault is what is wrong with one copy of the journal.
+type Fault struct {
+	Copy    string `json:"copy"`
+	Seq     uint64 `json:"seq"`     // the first bad event
+	Problem string `json:"problem"` // with that event
+	Events  int    `json:"events"`  // how many are bad
+}
+
+// A source is a replica being read once, from its start.
+type source struct {
+	Fault
+	next    func() (frames.Frame, bool)
+	current frames.Frame
+	stray   int
+
+	forked   bool // it had another valid event than the one chosen
+	astray   bool // and has not come back to the chosen ones since
+	unerased bool // it had a body that was erased
+}
+
+func (s *source) fault(seq uint64, problem string) {
+	if s.Events++; s.Events == 1 {
+		s.Seq, s.Problem = seq, problem
+	}
+}
+
+// A candidate is what one source has at one sequence number.
+type candidate struct {
+	placed
+	envelope events.Envelope
+	err      error // why it will not do
+}
+
+var (
+	errMissing   = errors.New("it is missing or unreadable")
+	errUnexcused = errors.New("its body is gone, and nothing erased it")
+	errUnchained = errors.New("it does not follow the one before")
+)
+
+// at returns the source's event at seq, which may only grow from call to call.
+func (s *source) at(seq uint64) (c candidate) {
+	for more := true; more && s.current.Seq < seq; {
+		var f frames.Frame
+		if f, more = s.next(); more {
+			s.current = f
+		}
+	}
+	if s.current.Seq != seq {
+		return candidate{err: errMissing}
+	}
+	c.frame = s.current
+	if c.Entry, c.err = events.ParseEntry(s.current.Entry); c.err == nil {
+		c.envelope, c.err = c.Header()
+	}
+	if c.err == nil && s.Copy == copyFile { // we did not write it, and a replay must be able to read it
+		_, c.err = c.Open()
+	}
+	return c
+}
