@@ -1,0 +1,121 @@
+package ledger
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"daybook/events"
+	"daybook/projections/erasure"
+	"daybook/projections/state"
+	"daybook/projections/views"
+)
+
+// Erasing says what to erase: the memory or event called ID, or every cleaned memory.
+type Erasing struct {
+	Request events.ID
+	ID      string
+	Cleaned bool
+	DryRun  bool
+	Scrub   func() error // removes the text from what the caller keeps
+}
+
+// Erased is what an erasure covers.
+type Erased struct {
+	Memories  []string
+	Events    int
+	Mentions  []string // other memories that name an erased one, and stay as they are
+	Committed bool     // the ledger is closed, and the journal has to be opened again
+}
+
+// Erase removes text from the files and commits the events that remove it from the journal.
+//
+// The files go first. Their names are part of what is erased, so nothing could find them after a
+// crash, while a view that is gone too early is only drift.
+func (l *Ledger) Erase(ctx context.Context, cmd events.Command, r Erasing) (done Erased, err error) {
+	l.writing.Lock()
+	defer l.writing.Unlock()
+	if seq, again := l.state.Outcome(r.Request); again {
+		e, err := l.Journal.Get(ctx, seq)
+		if e.Body.Erasure != nil {
+			done.Events = len(e.Body.Erasure.Events)
+		}
+		return done, err
+	}
+	if l.views.closed {
+		return done, context.Canceled
+	}
+	memories, event, err := l.targets(r)
+	if err != nil {
+		return done, err
+	}
+	plan, err := erasure.Trace(l.events(ctx, 1, l.state.Seq()), memories, event)
+	if err != nil {
+		return done, err
+	}
+	batch := plan.Events(cmd)
+	done.Events, done.Mentions = plan.Len(), plan.Mentions(l.state.All())
+	for _, m := range memories {
+		done.Memories = append(done.Memories, m.Record.ID)
+	}
+	if r.DryRun || len(batch) == 0 {
+		return done, nil
+	}
+
+	batch[0].ID = r.Request
+	if err = errors.Join(l.scrub(plan, memories), r.Scrub()); err == nil {
+		l.views.held = true
+		err = l.commit(ctx, batch)
+		l.views.held = false
+	}
+	if err != nil {
+		for _, m := range memories {
+			l.views.changed(nil, m)
+		}
+		return done, err
+	}
+	l.views.closed, done.Committed = true, true
+	return done, nil
+}
+
+func (l *Ledger) targets(r Erasing) ([]*events.Memory, events.ID, error) {
+	if r.Cleaned {
+		return l.state.Sorted((*events.Memory).Cleaned), events.ID{}, nil
+	}
+	m, err := l.state.Resolve(r.ID)
+	if id, notID := events.ParseID(r.ID); errors.Is(err, state.ErrNotFound) && notID == nil && !id.IsZero() {
+		return nil, id, nil
+	}
+	return []*events.Memory{m}, events.ID{}, err
+}
+
+func (l *Ledger) scrub(plan *erasure.Plan, memories []*events.Memory) error {
+	tree := views.Open(l.Project.Root)
+	defer tree.Close()
+	var places []views.Place
+	for _, m := range memories {
+		places = append(places, views.PlaceOf(m.Record))
+	}
+	err := tree.Purge(places, plan.Quarantined)
+	if len(memories) > 0 {
+		others := slices.DeleteFunc(slices.Collect(l.state.All()), func(m *events.Memory) bool { return plan.Covers(m.Key) })
+		err = errors.Join(err, tree.WriteIndex(views.NewIndex(slices.Values(others)).Bytes()))
+	}
+	cache := filepath.Join(l.Project.JournalDir, cacheDir)
+	entries, _ := os.ReadDir(cache)
+	for _, entry := range entries {
+		if path := filepath.Join(cache, entry.Name()); path != l.cursorPath() {
+			err = errors.Join(err, os.RemoveAll(path))
+		}
+	}
+	l.saved = saved{}
+	if err = errors.Join(err, l.Notices.Drop(plan.Names)); err != nil {
+		return fmt.Errorf("nothing was erased from the journal: %w", err)
+	}
+	return nil
+}
+
+var errErasedCopy = errors.New("it is a copy of an erased memory; delete it")

@@ -1,0 +1,48 @@
+package service
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"daybook/internal/api"
+	"daybook/internal/client"
+	"daybook/internal/ledger"
+)
+
+func (s *service) erase(ctx context.Context, r api.EraseRequest) (api.Erased, error) {
+	cmd, err := s.command(r.Caller)
+	if err == nil {
+		err = cmp.Or(onlyPerson(r.Caller, "erase"), s.journal.ReadOnly())
+	}
+	if err != nil {
+		return api.Erased{}, err
+	}
+	s.journal.SyncBackup(ctx)
+	if _, err := s.journal.Backup(); err != nil {
+		return api.Erased{}, fmt.Errorf("nothing was erased, since the continuous backup cannot be written: %w", err)
+	}
+	done, err := s.ledger.Erase(ctx, cmd, ledger.Erasing{
+		Request: r.Caller.Request, ID: r.ID, Cleaned: r.Cleaned, DryRun: r.DryRun, Scrub: s.clearLog,
+	})
+	if done.Committed { // the text goes from the journal as it opens, and from memory with this service
+		s.stop(opening{})
+	}
+	return api.Erased{
+		Memories: append([]string{}, done.Memories...), Events: done.Events,
+		Mentions: append([]string{}, done.Mentions...), Unreached: append([]string{}, s.journal.Orphans()...),
+	}, err
+}
+
+// clearLog empties the service's log, whose errors may quote a memory.
+func (s *service) clearLog() error {
+	path := filepath.Join(s.Project.JournalDir, client.LogFile)
+	if err := os.Truncate(path, 0); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return os.RemoveAll(path + ".1")
+}

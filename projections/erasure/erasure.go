@@ -1,0 +1,214 @@
+// Package erasure works out which events hold the text of a memory or a draft. It only reads: the
+// memory.erased events that it returns are what make the journal drop those bodies.
+//
+// It never takes a revision from another memory. One that names the erased memory is reported.
+package erasure
+
+import (
+	"fmt"
+	"iter"
+	"maps"
+	"slices"
+	"strings"
+	"unicode"
+
+	"daybook/events"
+)
+
+const (
+	// perEvent is how many ids one memory.erased event lists, which keeps it within the size limit.
+	perEvent = 20000
+	// telling is the length from which a title or quote is taken not to occur by chance.
+	telling = 16
+)
+
+// A Plan is the events whose bodies go.
+type Plan struct {
+	Quarantined []string // files that were set aside, within the memory folder
+
+	memories []*events.Memory
+	keys     map[events.Key]bool
+	owners   map[events.ID]events.Key // each event, and the memory for which it goes; zero for a draft
+	slugs    map[string]events.Key
+	phrases  map[string]events.Key // titles and evidence
+}
+
+// link is an event's place in a chain of causes.
+type link struct {
+	events.Type
+	cause events.ID
+	key   events.Key
+}
+
+// Trace reads the journal three times, and returns the plan for some memories or else for one event.
+func Trace(journal iter.Seq2[events.Event, error], memories []*events.Memory, event events.ID) (*Plan, error) {
+	p := &Plan{
+		memories: memories, keys: map[events.Key]bool{}, owners: map[events.ID]events.Key{},
+		slugs: map[string]events.Key{}, phrases: map[string]events.Key{},
+	}
+	for _, m := range memories {
+		p.keys[m.Key], p.slugs[m.Record.ID] = true, m.Key
+	}
+	links := map[events.ID]link{}
+	for e, err := range journal {
+		if err != nil {
+			return nil, err
+		}
+		if !e.Erased && e.Type != events.MemoryErased {
+			links[e.ID] = link{e.Type, e.Cause, e.Key}
+		}
+	}
+	if err := p.follow(links, event); err != nil {
+		return nil, err
+	}
+	for _, visit := range []func(*events.Event){p.learn, p.search} {
+		for e, err := range journal {
+			if err != nil {
+				return nil, err
+			}
+			visit(&e)
+		}
+		p.close(links)
+	}
+	return p, nil
+}
+
+// follow claims the events that are about the memories, or the one event and its answers.
+func (p *Plan) follow(links map[events.ID]link, event events.ID) error {
+	if l, ok := links[event]; ok {
+		if p.owners[event] = (events.Key{}); links[l.cause].Type == events.MemoryProposed {
+			event = l.cause
+			p.owners[event] = events.Key{}
+		}
+	} else if !event.IsZero() {
+		return fmt.Errorf(`no event %s has any text; "daybook audit --json" shows the ids`, event)
+	}
+	for id, l := range links {
+		answers := !event.IsZero() && l.cause == event && links[event].Type == events.MemoryProposed
+		if _, asked := p.owners[id]; (asked || answers) && l.IsRevision() {
+			return fmt.Errorf("event %s is part of a memory; erase that memory by its id", event)
+		}
+		if p.keys[l.key] {
+			p.owners[id] = l.key
+		}
+	}
+	p.close(links)
+	return nil
+}
+
+// close adds what the claimed events answered, back to the drafts, and the answers to claimed
+// proposals unless they are revisions.
+func (p *Plan) close(links map[events.ID]link) {
+	for _, t := range []events.Type{events.MemoryProposed, events.CaptureDrafted} {
+		for id, owner := range maps.Clone(p.owners) {
+			if cause := links[id].cause; links[cause].Type == t {
+				p.owners[cause] = owner
+			}
+		}
+	}
+	for id, l := range links {
+		if owner, ok := p.owners[l.cause]; ok && links[l.cause].Type == events.MemoryProposed && !l.IsRevision() {
+			p.owners[id] = owner
+		}
+	}
+}
+
+// learn collects what the claimed events say, to recognise it elsewhere.
+func (p *Plan) learn(e *events.Event) {
+	owner, claimed := p.owners[e.ID]
+	if !claimed {
+		return
+	}
+	if e.Body.Record != nil {
+		p.phrases[e.Body.Record.Title] = owner
+	}
+	if e.Body.Proposal != nil {
+		for _, quote := range e.Body.Proposal.Evidence {
+			p.phrases[quote] = owner
+		}
+	}
+}
+
+// search claims the events that no cause links to the others, but that repeat their text.
+func (p *Plan) search(e *events.Event) {
+	family, _, _ := strings.Cut(string(e.Type), ".")
+	erasable := slices.Contains([]string{"memory", "file", "consumer"}, family) || e.Type == events.CaptureDrafted
+	if erasable && !e.Erased && !e.Type.IsRevision() && e.Type != events.MemoryErased {
+		owner, found := p.slugIn(e.Body.Reason + " " + e.Body.Path)
+		e.Rewrite(func(text string) string {
+			if !found {
+				owner, found = p.phraseIn(text)
+			}
+			return text
+		})
+		if _, claimed := p.owners[e.ID]; found && !claimed {
+			p.owners[e.ID] = owner
+		}
+	}
+	if _, claimed := p.owners[e.ID]; claimed && e.Body.Path != "" {
+		p.Quarantined = append(p.Quarantined, e.Body.Path)
+	}
+}
+
+func (p *Plan) slugIn(text string) (events.Key, bool) {
+	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return r != '-' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
+		if owner, ok := p.slugs[word]; ok {
+			return owner, true
+		}
+	}
+	return events.Key{}, false
+}
+
+func (p *Plan) phraseIn(text string) (events.Key, bool) {
+	for phrase, owner := range p.phrases {
+		if len(phrase) >= telling && strings.Contains(text, phrase) {
+			return owner, true
+		}
+	}
+	return events.Key{}, false
+}
+
+// Names reports whether a text has the id or a title of what is erased, or a quote of its evidence.
+func (p *Plan) Names(text string) bool {
+	_, slug := p.slugIn(text)
+	_, phrase := p.phraseIn(text)
+	return slug || phrase
+}
+
+// Covers reports whether the plan erases a memory.
+func (p *Plan) Covers(key events.Key) bool { return p.keys[key] }
+
+// Len returns the number of events that lose their bodies.
+func (p *Plan) Len() int { return len(p.owners) }
+
+// Mentions returns the ids of the other memories that name what is erased.
+func (p *Plan) Mentions(all iter.Seq[*events.Memory]) (ids []string) {
+	for m := range all {
+		if !p.keys[m.Key] && p.Names(string(m.Record.JSON())) {
+			ids = append(ids, m.Record.ID)
+		}
+	}
+	slices.Sort(ids)
+	return ids
+}
+
+// Events returns the memory.erased events that carry the plan out.
+func (p *Plan) Events(cmd events.Command) (batch []events.Event) {
+	cmd.Reason = "" // it could never be erased
+	owned := map[events.Key][]events.ID{}
+	for _, id := range slices.SortedFunc(maps.Keys(p.owners), events.ID.Compare) {
+		owned[p.owners[id]] = append(owned[p.owners[id]], id)
+	}
+	add := func(key, place events.Key) {
+		for ids := range slices.Chunk(owned[key], perEvent) {
+			e := cmd.Event(events.MemoryErased)
+			e.Key, e.Body.Origin, e.Body.Erasure = key, events.Origin{}, &events.Erasure{Events: ids, Place: place}
+			batch = append(batch, e)
+		}
+	}
+	for _, m := range p.memories {
+		add(m.Key, events.PlaceKey(m.Record.Category, m.Record.ID))
+	}
+	add(events.Key{}, events.Key{})
+	return batch
+}
