@@ -39,6 +39,10 @@ type cli struct {
 	Diff    diffCmd    `cmd:"" group:"Journal" help:"Compare two revisions of a memory, or the store at two points."`
 	Undo    undoCmd    `cmd:"" group:"Journal" help:"Take back one change, or all that a session changed."`
 	Replay  replayCmd  `cmd:"" group:"Journal" help:"Rebuild the index and the files from the journal."`
+	Verify  verifyCmd  `cmd:"" group:"Journal" help:"Check the journal, its backup and the files."`
+	Backup  backupCmd  `cmd:"" group:"Journal" help:"Write the journal to a file."`
+	Recover recoverCmd `cmd:"" group:"Journal" help:"Bring the journal back from a backup."`
+	Erase   eraseCmd   `cmd:"" group:"Journal" help:"Remove a memory's text for good."`
 	Enforce enforceCmd `cmd:"" group:"Journal" help:"Retire memories that are over their limits."`
 	GC      gcCmd      `cmd:"" group:"Journal" help:"Clean long-retired memories out of the files."`
 

@@ -52,6 +52,8 @@ func (l *Ledger) read(tree *views.Tree, place views.Place, expected *events.Memo
 		f.condition, f.err = current, nil
 	case f.err != nil:
 		f.condition = unread
+	case l.state.Erased(place.Category, place.Slug):
+		f.condition, f.err = refused, errErasedCopy
 	case hasView && bytes.Equal(f.data, f.memory.View()):
 		f.condition = current
 	case expected != nil && bytes.Equal(f.data, expected.View()):

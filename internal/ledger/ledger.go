@@ -6,7 +6,7 @@ package ledger
 
 import (
 	"context"
-	"errors"
+	"fmt"
 	"log/slog"
 	"os"
 	"slices"
@@ -184,7 +184,8 @@ func (l *Ledger) Append(ctx context.Context, e events.Event) (events.Event, erro
 	return done[0], nil
 }
 
-var errClosed = errors.New("the service is stopping")
+// errClosed counts as a cancellation, so the client asks the next service.
+var errClosed = fmt.Errorf("the service is stopping: %w", context.Canceled)
 
 // commit is the only caller of Journal.Append, so nothing reaches the journal unredacted.
 func (l *Ledger) commit(ctx context.Context, batch []events.Event) error {

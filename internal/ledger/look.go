@@ -38,6 +38,9 @@ func (l *Ledger) Look(ctx context.Context) error {
 }
 
 func (l *Ledger) look(ctx context.Context) error {
+	if l.Journal.ReadOnly() != nil { // the files may be all that is left of an event, so they stay held
+		return nil
+	}
 	l.views.held = true // until every file has been seen, one that differs may be a user's work
 	problems, err := l.survey(ctx, func(tree *views.Tree, found []finding) error { return l.takeIn(ctx, tree, found) })
 	l.views.held = false
@@ -65,6 +68,9 @@ func (l *Ledger) Fresh(ctx context.Context, id string) (*events.Memory, error) {
 }
 
 func (l *Ledger) lookAt(ctx context.Context, places []views.Place) error {
+	if l.Journal.ReadOnly() != nil {
+		return nil
+	}
 	tree := views.Open(l.Project.Root)
 	defer tree.Close()
 	found := make([]finding, len(places))

@@ -57,6 +57,10 @@ func (s *service) operations() map[string]operation {
 	offer(ops, api.Health, s.health)
 	offer(ops, api.Wait, s.wait)
 	offer(ops, api.Replay, s.replay)
+	offer(ops, api.Verify, s.verify)
+	offer(ops, api.Backup, s.backup)
+	offer(ops, api.Recover, s.recover)
+	offer(ops, api.Erase, s.erase)
 	offer(ops, hookapi.Hook, func(ctx context.Context, r hookapi.Request) (hookapi.Output, error) {
 		return s.hooks.Handle(ctx, &r)
 	})
@@ -100,13 +104,16 @@ func (s *service) receive(ctx context.Context, msg *nats.Msg) {
 		s.stop(errAsked)
 		return
 	}
-	if !s.requests.begin() {
+	if ctx.Err() != nil || !s.requests.begin() {
 		return
 	}
 	go func() {
 		defer s.requests.end()
 		defer s.heartbeat(r)()
 		result, err := s.perform(context.WithValue(ctx, replyKey{}, r), name, msg.Data)
+		if errors.Is(err, journal.ErrReadOnly) && s.journal.Stale() != nil {
+			err = s.reopen(opening{})
+		}
 		damaged := errors.Is(err, events.ErrDamaged)
 		if damaged || errors.Is(err, journal.ErrBroken) {
 			s.stop(err) // opening the journal again finds out what it really holds
@@ -142,7 +149,7 @@ func (s *service) perform(ctx context.Context, name string, request []byte) (res
 		}
 	}()
 	if name != string(hookapi.Hook) {
-		for _, warning := range s.ledger.Config().Warnings {
+		for _, warning := range slices.Concat(s.ledger.Config().Warnings, s.warnings) {
 			warn(ctx, "%s", warning)
 		}
 	}

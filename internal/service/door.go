@@ -76,7 +76,16 @@ func (d *door) announce() error {
 		return err
 	}
 	defer dir.Close()
-	return durable.Replace(dir, client.InfoFile, data)
+	if err = durable.Replace(dir, client.InfoFile, data); err == nil {
+		return nil
+	}
+	// A full disk has no room for a new file, but the old one still has its block.
+	f, openErr := dir.OpenFile(client.InfoFile, os.O_WRONLY, 0)
+	if openErr != nil {
+		return err
+	}
+	_, err = f.Write(data)
+	return errors.Join(err, f.Truncate(int64(len(data))), f.Close())
 }
 
 func (d *door) accept(open context.Context, dial func() (net.Conn, error)) {

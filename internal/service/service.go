@@ -54,10 +54,10 @@ func Run(ctx context.Context, opts Options) (err error) {
 	if err := opts.Project.Register(); err != nil {
 		log.Error("the project could not be listed", "error", err)
 	}
-	err = serve(ctx, opts, log, false)
-	if errors.Is(err, events.ErrDamaged) {
-		log.Error("checking the whole journal", "cause", err)
-		err = serve(ctx, opts, log, true)
+	for how, again := (opening{}), true; again && ctx.Err() == nil; how, again = how.after(err) {
+		if err = serve(ctx, opts, log, how); errors.Is(err, events.ErrDamaged) || errors.Is(err, journal.ErrBroken) {
+			log.Error("the journal failed", "cause", err)
+		}
 	}
 	if errors.Is(err, errAsked) || errors.Is(err, errIdle) || errors.Is(err, errGone) || ctx.Err() != nil {
 		return nil
@@ -94,6 +94,7 @@ type service struct {
 	log     *slog.Logger
 	stop    context.CancelCauseFunc
 	journal *journal.Journal
+	opening opening
 	ops     map[string]operation
 
 	requests requests
@@ -105,6 +106,7 @@ type service struct {
 	// that a client sees progress while a long journal is read.
 	ready     chan struct{}
 	failure   error
+	warnings  []string // about the journal, for every command
 	ledger    *ledger.Ledger
 	stale     *stale.Checker
 	hooks     *hooks.Handler
@@ -113,19 +115,20 @@ type service struct {
 }
 
 // serve opens the journal, serves it, and returns the reason why it stopped.
-func serve(ctx context.Context, opts Options, log *slog.Logger, thorough bool) error {
+func serve(ctx context.Context, opts Options, log *slog.Logger, how opening) error {
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	snapshot := make(chan *ledger.Snapshot, 1)
 	go func() { snapshot <- ledger.ReadSnapshot(opts.Project.JournalDir) }()
 	j, err := journal.Open(ctx, journal.Options{
 		Dir: opts.Project.JournalDir, BackupDir: project.BackupDir(),
-		Log: log, Thorough: thorough, Guests: []string{rpc.Prefix + "*"},
+		Log: log, Thorough: how.thorough, Recovery: how.Recovery, Origin: opts.Project.Origin(),
+		Guests: []string{rpc.Prefix + "*"},
 	})
 	if err != nil {
 		return err
 	}
-	s := &service{Options: opts, log: log, stop: stop, journal: j, ready: make(chan struct{})}
+	s := &service{Options: opts, log: log, stop: stop, journal: j, opening: how, ready: make(chan struct{})}
 	s.ops = s.operations()
 	door, err := s.listen(ctx)
 	if err != nil {
@@ -173,6 +176,10 @@ func (s *service) open(ctx context.Context, snapshot *ledger.Snapshot) (err erro
 		return err
 	}
 	s.applyLimits(ctx)
+	s.warnings = s.journalWarnings()
+	for _, warning := range s.warnings {
+		s.ledger.TellOnce(warning)
+	}
 	s.workers.Go(secrets.Warm)
 	s.workers.Go(func() { s.stale.Run(ctx) })
 	s.workers.Go(func() { s.keepLogFiles(ctx) })
@@ -196,7 +203,7 @@ func (s *service) consume(ctx context.Context, h journal.Handler, from uint64) e
 
 // applyLimits logs its failure and nothing more: enforcement never fails what led to it.
 func (s *service) applyLimits(ctx context.Context) {
-	if err := s.enforce.Pass(ctx); err != nil {
+	if err := s.enforce.Pass(ctx); err != nil && !errors.Is(err, journal.ErrReadOnly) {
 		s.log.Error("the limits could not be applied", "error", err)
 	}
 }

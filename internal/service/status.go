@@ -41,6 +41,7 @@ func (s *service) status(ctx context.Context, _ api.None) (api.Status, error) {
 			status.Warnings = append(status.Warnings, warning)
 		}
 	}
+	status.Warnings = append(status.Warnings, s.journalWarnings()...)
 	if backupErr != nil {
 		status.Warnings = append(status.Warnings, fmt.Sprintf("the continuous backup is behind: %v", backupErr))
 	}

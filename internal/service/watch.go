@@ -4,6 +4,7 @@ import (
 	"context"
 	"path/filepath"
 	"runtime/debug"
+	"sync"
 	"time"
 
 	"daybook/hooks/plugin"
@@ -16,6 +17,7 @@ import (
 const (
 	watchEvery   = 500 * time.Millisecond
 	enforceEvery = time.Hour
+	checkAfter   = time.Minute     // a service that is never quiet checks the whole journal anyway
 	restAfter    = 2 * time.Second // of quiet, memory goes back to the system
 )
 
@@ -25,6 +27,8 @@ func (s *service) watch(ctx context.Context, d *door) {
 	defer tick.Stop()
 	// Round(0) compares by the wall clock, which unlike the monotonic one runs while a laptop sleeps.
 	enforced, rested := clock.Now().Round(0), false
+	check := sync.OnceFunc(func() { s.workers.Go(func() { s.checkCopies(ctx) }) })
+	opened := time.Now()
 	for s.requests.touch(); ; {
 		select {
 		case <-ctx.Done():
@@ -32,11 +36,16 @@ func (s *service) watch(ctx context.Context, d *door) {
 		case <-tick.C:
 		}
 		quiet := s.requests.quiet()
+		if quiet > restAfter || time.Since(opened) > checkAfter {
+			check()
+		}
 		switch {
 		case d.moved():
 			s.stop(errGone)
 		case d.blocked():
 			s.stop(errAsked)
+		case s.journal.Stale() != nil:
+			s.stop(opening{})
 		case s.Idle > 0 && quiet > s.Idle && !s.busy():
 			s.stop(errIdle)
 		case clock.Now().Sub(enforced).Abs() > enforceEvery:

@@ -195,9 +195,9 @@ func (s *service) outcome(ctx context.Context, request events.ID) (api.Written, 
 	defer cancel()
 	err := s.ledger.Await(wait, func(st *state.State) (done bool) {
 		seq, done = st.Outcome(request)
-		return done
+		return done || s.journal.ReadOnly() != nil
 	})
-	if errors.Is(err, context.DeadlineExceeded) {
+	if errors.Is(err, context.DeadlineExceeded) || err == nil && seq == 0 {
 		return api.Written{Status: api.StatusPending, Similar: []string{}}, nil
 	} else if err != nil {
 		return api.Written{}, err

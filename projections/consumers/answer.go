@@ -218,7 +218,7 @@ func (v verdict) create() events.Event {
 	v.cmd.Rule = RuleNew
 	for n := 1; ; n++ {
 		slug := v.record.Slug(n)
-		if v.state.At(v.record.Category, slug) != nil {
+		if v.state.At(v.record.Category, slug) != nil || v.state.Erased(v.record.Category, slug) {
 			continue
 		}
 		e := v.cmd.Create(v.record, slug, v.notes)

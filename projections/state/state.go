@@ -39,7 +39,8 @@ type facts struct {
 	Pending   map[events.ID]uint64 `json:"pending"` // unanswered proposals, and their sequence numbers
 	Receipts  receipts             `json:"receipts"`
 	Captures  captures             `json:"captures"`
-	Config    events.Ref           `json:"config"`    // the latest change of configuration
+	Config    events.Ref           `json:"config"` // the latest change of configuration
+	Erased    erased               `json:"erased"`
 	Inherited bool                 `json:"inherited"` // the first memory came from a file
 	Agents    agents.Index         `json:"agents"`
 }
@@ -79,6 +80,7 @@ func (s *State) Apply(e *events.Event) {
 	s.facts.Seq = e.Seq
 	s.facts.Captures.apply(e, s.facts.Pending[e.Cause])
 	s.facts.Agents.Apply(e)
+	s.facts.Erased.apply(e)
 	if _, answers := s.facts.Pending[e.Cause]; answers {
 		delete(s.facts.Pending, e.Cause)
 		s.facts.Receipts.add(e.Cause, e.Seq)
