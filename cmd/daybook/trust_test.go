@@ -1,0 +1,245 @@
+//go:build unix
+
+package main
+
+import (
+	"bytes"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"daybook/events"
+	"daybook/internal/api"
+	"daybook/internal/client"
+	"daybook/internal/sandbox"
+)
+
+const journalStream = ".git/daybook/store/jetstream/$G/streams/JOURNAL"
+
+// threeMemories returns a project with a running service, and its status.
+func threeMemories(t *testing.T) (*sandbox.Sandbox, api.Status) {
+	s := sandbox.New(t)
+	for _, sentence := range []string{"Invoices are numbered per year", "The vault word is xyzzyplugh", "Parcels ship on Mondays"} {
+		s.Run("daybook", "save", "-c", "decision", sentence)
+	}
+	return s, sandbox.JSON[api.Status](s, "status")
+}
+
+func memoryCount(s *sandbox.Sandbox) int { return len(sandbox.JSON[[]struct{}](s, "list")) }
+
+func flipIn(s *sandbox.Sandbox, path string) {
+	s.Write(path, strings.Replace(s.Read(path), "xyzzy", "yyzzy", 1))
+}
+
+func refusal(t *testing.T, s *sandbox.Sandbox, want string, args ...string) {
+	t.Helper()
+	r := s.Try("", "daybook", args...)
+	assert.NotZero(t, r.Code, "%q", args)
+	assert.Contains(t, r.Stdout+r.Stderr, want)
+}
+
+func TestNoDamageToOneCopyLosesAnEvent(t *testing.T) {
+	const block = journalStream + "/msgs/1.blk"
+	halve := func(s *sandbox.Sandbox, path string) { text := s.Read(path); s.Write(path, text[:len(text)/2]) }
+	table := map[string]func(s *sandbox.Sandbox, backup string){
+		"flipped bit":   func(s *sandbox.Sandbox, _ string) { flipIn(s, block) },
+		"truncation":    func(s *sandbox.Sandbox, _ string) { halve(s, block) },
+		"deleted block": func(s *sandbox.Sandbox, _ string) { s.Run("rm", block) },
+		"bad meta.inf":  func(s *sandbox.Sandbox, _ string) { s.Write(journalStream+"/meta.inf", "{") },
+		"bad index.db": func(s *sandbox.Sandbox, _ string) {
+			s.Write(journalStream+"/msgs/index.db", strings.Repeat("junk", 30))
+		},
+		"deleted stream":   func(s *sandbox.Sandbox, _ string) { s.Run("rm", "-r", journalStream) },
+		"damaged backup":   flipIn,
+		"truncated backup": halve,
+		"missing backup":   func(s *sandbox.Sandbox, backup string) { s.Run("rm", backup) },
+		"damaged snapshot": func(s *sandbox.Sandbox, _ string) { s.Write(".git/daybook/cache/snapshot", "junk snapshot") },
+	}
+	for name, damage := range table {
+		for _, end := range []string{"stop", "kill"} {
+			t.Run(name+" after "+end, func(t *testing.T) {
+				t.Parallel()
+				s, before := threeMemories(t)
+				if end == "stop" {
+					s.Run("daybook", "stop")
+				} else {
+					require.NoError(t, syscall.Kill(before.Service.PID, syscall.SIGKILL))
+					require.Eventually(t, func() bool { return !client.Running(before.Journal.Dir) }, time.Minute, time.Millisecond)
+				}
+				damage(s, before.Journal.Backup)
+				v := sandbox.JSON[api.Verified](s, "verify", "--repair", "--head", before.Journal.Head)
+				assert.Equal(t, &before.Journal.Seq, v.HeadSeq)
+				assert.Equal(t, 3, memoryCount(s))
+			})
+		}
+	}
+}
+
+func TestTheBackgroundCheckRepairsAndSaysSo(t *testing.T) {
+	t.Parallel()
+	s, status := threeMemories(t)
+	s.Run("daybook", "stop")
+	flipIn(s, status.Journal.Backup)
+	s.Run("daybook", "list")
+	require.Eventually(t, func() bool { return !strings.Contains(s.Read(status.Journal.Backup), "yyzzy") }, 2*time.Minute, 50*time.Millisecond)
+	assert.Contains(t, s.Run("daybook", "audit", "--type", "journal.repaired"), "event 3")
+	assert.NotEmpty(t, filesWith(t, s.Path(".git/daybook/notices"), "has been repaired"))
+	refusal(t, s, "never had that head", "verify", "--head", strings.Repeat("ab", 32))
+}
+
+func TestDamageInBothCopiesRefusesWritesUntilSalvage(t *testing.T) {
+	t.Parallel()
+	s, status := threeMemories(t)
+	s.Run("daybook", "stop")
+	flipIn(s, status.Journal.Backup)
+	flipIn(s, journalStream+"/msgs/1.blk")
+	refusal(t, s, "stream: event 3", "verify", "--repair")
+	refusal(t, s, "verify --salvage", "save", "-c", "decision", "Labels are printed last")
+	assert.Equal(t, 3, memoryCount(s))
+	assert.Contains(t, s.Run("daybook", "verify", "--salvage"), "events lost: 1")
+	s.Run("daybook", "save", "-c", "decision", "Labels are printed last")
+}
+
+func TestAFreshCloneIsOfferedItsHistory(t *testing.T) {
+	t.Parallel()
+	s, status := threeMemories(t)
+	file := filepath.Join(s.Dir, "manual.daybook")
+	s.Run("daybook", "backup", file)
+	refusal(t, s, "not an earlier backup", "backup", ".git/config")
+	refusal(t, s, "not a backup", "recover", ".git/config")
+	s.Run("daybook", "stop")
+	s.Run("rm", "-r", status.Journal.Dir)
+
+	assert.Contains(t, s.Try("", "daybook", "list").Stderr, "daybook recover "+status.Journal.Backup)
+	assert.Equal(t, status.Journal.Head, sandbox.JSON[api.Recovered](s, "recover", status.Journal.Backup).Head)
+	assert.Empty(t, s.Try("", "daybook", "verify").Stderr)
+	assert.False(t, sandbox.JSON[api.Recovered](s, "recover", file).Changed)
+
+	other := sandbox.New(t)
+	other.Run("daybook", "save", "-c", "decision", "Labels are printed last")
+	refusal(t, other, "has other events", "recover", file)
+	other.Write("cut", s.Read(file)[:900])
+	refusal(t, other, "is damaged at event", "recover", "--replace", "cut")
+	other.Run("daybook", "recover", "--replace", file)
+	assert.Equal(t, 4, memoryCount(other), "its own memory is adopted from its file")
+}
+
+func filesWith(t *testing.T, root, needle string) (paths []string) {
+	require.NoError(t, filepath.WalkDir(root, func(path string, entry fs.DirEntry, _ error) error {
+		if entry != nil && entry.Type().IsRegular() {
+			if data, _ := os.ReadFile(path); bytes.Contains(append(data, path...), []byte(needle)) {
+				paths = append(paths, path)
+			}
+		}
+		return nil
+	}))
+	return paths
+}
+
+func TestEraseLeavesNoTraceAndNothingBringsItBack(t *testing.T) {
+	t.Parallel()
+	const id, view = "the-vault-word-is-xyzzyplugh", ".claude/memory/decisions/the-vault-word-is-xyzzyplugh.json"
+	s, _ := threeMemories(t)
+	older, oldView := filepath.Join(t.TempDir(), "older"), s.Read(view)
+	s.Run("daybook", "backup", older)
+	s.Run("daybook", "save", "-c", "decision", "The vault word is xyzzyplugh") // a duplicate
+	s.Write(view, "<<<<<<< xyzzyplugh")
+	s.Run("daybook", "wait") // quarantined
+	s.Try(`{"hook_event_name":"PreToolUse","session_id":"s","tool_name":"Read"}`, "daybook-hook")
+	s.Run("daybook", "search", "vault")
+	s.Run("daybook", "retire", id, "--reason", "xyzzyplugh leaked")
+	s.Run("daybook", "stop") // a snapshot
+
+	refusal(t, s, "--yes", "erase", id)
+	env := s.Env
+	s.Env = append(env[:len(env):len(env)], "CLAUDECODE=1")
+	refusal(t, s, "only a person", "erase", id, "--yes")
+	s.Env = env
+	assert.Equal(t, 6, sandbox.JSON[api.Erased](s, "erase", id, "--yes").Events)
+	assert.Empty(t, filesWith(t, s.Dir, "xyzzyplugh"))
+	assert.Contains(t, s.Run("daybook", "audit", "--type", "memory.erased"), "user:tester")
+
+	s.Run("daybook", "recover", older)
+	s.Run("daybook", "stop")
+	s.Run("rm", "-r", journalStream)
+	s.Run("daybook", "verify")
+	s.Write(view, strings.ReplaceAll(oldView, `"2026-`, `"2027-`))
+	s.Run("daybook", "wait")
+	refusal(t, s, "copy of an erased memory", "verify")
+	s.Run("rm", "-r", view, ".git/daybook/notices")
+	s.Run("daybook", "stop")
+	assert.Empty(t, filesWith(t, s.Dir, "xyzzyplugh"))
+	assert.Equal(t, id+"-2", sandbox.JSON[api.Written](s, "save", "-c", "decision", "The vault word is xyzzyplugh").ID)
+}
+
+func TestEraseARejectedProposalAndWhatGCCleans(t *testing.T) {
+	t.Parallel()
+	s, _ := threeMemories(t)
+	s.Run("daybook", "retire", "parcels-ship-on-mondays")
+	refusal(t, s, "retired", "save", "-c", "decision", "--tags", "frobnitz", "Parcels ship on Mondays")
+	rejected := sandbox.JSON[struct{ ID string }](s, "audit", "--type", string(events.MemoryRejected))
+	require.NotEmpty(t, filesWith(t, s.Dir, "frobnitz"))
+	s.Run("daybook", "erase", rejected.ID, "--yes")
+	assert.Empty(t, filesWith(t, s.Dir, "frobnitz"))
+
+	s.SetClock(sandbox.Epoch.AddDate(1, 0, 0))
+	refusal(t, s, "--yes", "gc", "--erase")
+	s.Run("daybook", "gc", "--erase", "--yes")
+	assert.Empty(t, filesWith(t, s.Dir, "Mondays"))
+	assert.Equal(t, 2, memoryCount(s))
+}
+
+func TestAFullDiskStopsOnlyWritesAndOnlyWhileItIsFull(t *testing.T) {
+	t.Parallel()
+	s := sandbox.New(t)
+	dir := s.Path(".git/daybook")
+	require.NoError(t, os.Mkdir(dir, 0o700))
+	if out, err := exec.Command("mount", "-t", "tmpfs", "-o", "size=4m", "tmpfs", dir).CombinedOutput(); err != nil {
+		t.Skipf("a small file system cannot be mounted here: %v: %s", err, out)
+	}
+	t.Cleanup(func() {
+		s.Try("", "daybook", "stop")
+		assert.NoError(t, exec.Command("umount", "-l", dir).Run())
+	})
+	s.Run("daybook", "save", "-c", "decision", "Invoices are numbered per year")
+	ballast := filepath.Join(dir, "ballast")
+	require.ErrorIs(t, os.WriteFile(ballast, make([]byte, 4<<20), 0o600), syscall.ENOSPC)
+	save := []string{"save", "-c", "decision", strings.Repeat("Parcels ship on Mondays. ", 400)}
+	for range 2 {
+		refusal(t, s, "no space left on device", save...)
+		assert.Equal(t, 1, memoryCount(s))
+		s.Run("daybook", "stop")
+	}
+	assert.Equal(t, 1, memoryCount(s))
+	require.NoError(t, os.Remove(ballast))
+	s.Run("daybook", save...)
+	s.Run("daybook", "verify")
+	assert.Equal(t, 2, memoryCount(s))
+}
+
+func TestASocketDirectoryThatIsASymlinkIsRefused(t *testing.T) {
+	t.Parallel()
+	s := sandbox.New(t)
+	require.NoError(t, os.Symlink(s.Home, filepath.Join(s.Dir, "run", "daybook-"+strconv.Itoa(os.Getuid()))))
+	refusal(t, s, "is a symlink or belongs to another user", "list")
+}
+
+func TestAJournalHeldByAnotherHostIsNamed(t *testing.T) {
+	t.Parallel()
+	s := sandbox.New(t)
+	s.Write(".git/daybook/"+client.InfoFile, `{"pid": `+strconv.Itoa(os.Getpid())+`, "host": "build-box"}`)
+	lock := client.Lock(s.Path(".git/daybook"))
+	require.NoError(t, lock.Lock())
+	defer lock.Close()
+	refusal(t, s, "on host build-box", "list")
+	refusal(t, s, "on host build-box", "stop")
+}
