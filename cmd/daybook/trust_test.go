@@ -243,3 +243,32 @@ func TestAJournalHeldByAnotherHostIsNamed(t *testing.T) {
 	refusal(t, s, "on host build-box", "list")
 	refusal(t, s, "on host build-box", "stop")
 }
+
+func TestAReadOnlyJournalDirectoryIsNamed(t *testing.T) {
+	t.Parallel()
+	s, status := threeMemories(t)
+	s.Run("daybook", "stop")
+	dir := status.Journal.Dir
+	block, undo := []string{"chmod", "-R", "u-w", dir}, []string{"chmod", "-R", "u+w", dir}
+	if os.Getuid() == 0 { // whom no mode stops
+		block, undo = []string{"mount", "-o", "bind,ro", dir, dir}, []string{"umount", "-l", dir}
+	}
+	if out, err := exec.Command(block[0], block[1:]...).CombinedOutput(); err != nil {
+		t.Skipf("a directory cannot be made read-only here: %v: %s", err, out)
+	}
+	refusal(t, s, dir, "save", "-c", "decision", "Labels are printed last")
+	require.NoError(t, exec.Command(undo[0], undo[1:]...).Run())
+	assert.Equal(t, status.Journal.Head, sandbox.JSON[api.Verified](s, "verify").Head)
+}
+
+func TestAClockThatJumpsBackRetiresTheOldestSummaryNotTheNewest(t *testing.T) {
+	t.Parallel()
+	s := sandbox.New(t)
+	s.Run("daybook", "config", "set", "categories.session_summary.max_retained", "1")
+	s.Run("daybook", "save", "-c", "session_summary", "Shipped the labels")
+	s.SetClock(sandbox.Epoch.AddDate(0, 0, -3))
+	s.Run("daybook", "save", "-c", "session_summary", "Fixed the invoices")
+	s.Run("daybook", "wait")
+	assert.Equal(t, []struct{ ID string }{{"fixed-the-invoices"}}, sandbox.JSON[[]struct{ ID string }](s, "list"))
+	s.Run("daybook", "verify")
+}

@@ -14,6 +14,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"daybook/internal/project"
 	"daybook/internal/rpc"
 	"daybook/internal/version"
 )
@@ -66,7 +67,8 @@ func (c Client) start(ctx context.Context, last Info) (tried bool, err error) {
 	lock := flock.New(filepath.Join(dir, startLock))
 	defer lock.Close()
 	if mine, err := lock.TryLock(); err != nil {
-		return false, fmt.Errorf("start the service: %w", err)
+		return false, fmt.Errorf("start the service: %w; it needs to write in %s, and meanwhile the memories are the files in %s",
+			err, dir, project.MemoryDir)
 	} else if !mine || ReadInfo(dir) != last {
 		return false, nil
 	}

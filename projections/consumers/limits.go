@@ -97,8 +97,11 @@ func hasAged(m *events.Memory, now events.Instant, days int) bool {
 // sortOldestFirst breaks ties by journal order, since records only give the time to the second.
 func sortOldestFirst(memories []*events.Memory) {
 	since := make(map[*events.Memory]int64, len(memories))
+	slices.SortFunc(memories, func(a, b *events.Memory) int { return cmp.Compare(a.Entered.Seq, b.Entered.Seq) })
+	var latest events.Instant // what a clock that jumped back lost is added again
 	for _, m := range memories {
-		since[m] = m.Since().Time().Unix()
+		latest = max(latest, m.Entered.Time)
+		since[m] = m.Since().Time().Unix() + latest.Time().Unix() - m.Entered.Time.Time().Unix()
 	}
 	slices.SortFunc(memories, func(a, b *events.Memory) int {
 		return cmp.Or(cmp.Compare(since[a], since[b]), cmp.Compare(a.Entered.Seq, b.Entered.Seq))
