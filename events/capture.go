@@ -1,5 +1,13 @@
 package events
 
+import (
+"cmp"
+"fmt"
+"maps"
+"slices"
+"strings"
+)
+
 // The steps of a capture. Each names the request as its cause, and each proposal the drafts.
 const (
 	CaptureRequested Type = "capture.requested"
@@ -80,4 +88,14 @@ func (c *Capture) rewrite(change func(string) string) {
 	for i := range c.Drafts {
 		c.Drafts[i].Rewrite(change)
 	}
+}
+
+// String says in one line who drafted, at what cost, and what came of it.
+func (c *Capture) String() string {
+	var outcomes []string
+	for _, name := range slices.Sorted(maps.Keys(c.Outcomes)) {
+		outcomes = append(outcomes, fmt.Sprintf("%d %s", c.Outcomes[name], name))
+	}
+	return fmt.Sprintf("%s (%s, $%.4f, %d ms)", cmp.Or(strings.Join(outcomes, ", "), "nothing to save"),
+		strings.TrimSpace(c.Drafter+" "+c.Model), c.USD, c.Millis)
 }

@@ -1,0 +1,135 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"daybook/internal/api"
+	"daybook/internal/capture"
+	"daybook/internal/plain"
+	"daybook/internal/project"
+	"daybook/internal/spool"
+	"daybook/internal/terminal"
+)
+
+const tokenNotice = "Capture runs in the background and spends tokens on your Claude login, within daily caps that \"daybook status\" shows.\n" +
+	`Turn it off with "daybook config set --user capture.mode off".`
+
+type captureCmd struct {
+	Transcript string `arg:"" optional:"" type:"existingfile" help:"A session's transcript; by default this project's latest."`
+	History    bool   `help:"Backfill from all past transcripts of this project."`
+	DryRun     bool   `help:"Only show what would be drafted from. It calls no model."`
+	Yes        bool   `help:"Go on with --history without asking."`
+}
+
+func (captureCmd) Help() string {
+	return "Captures that failed are tried again too.\n\n" + examples(`capture`, `capture --history --dry-run`)
+}
+
+func (c *captureCmd) Run(a *app) error {
+	p, err := a.project()
+	if err != nil {
+		return err
+	}
+	r := api.CaptureRequest{Caller: a.caller(""), Past: c.History, DryRun: c.DryRun || c.History, Login: spool.LoginOf(os.Environ())}
+	switch {
+	case c.Transcript != "" && c.History:
+		return errors.New("give a transcript or --history, not both")
+	case c.Transcript != "":
+		r.Transcripts = []string{c.Transcript}
+	default:
+		if r.Transcripts = pastTranscripts(a, p); !c.History {
+			r.Transcripts = r.Transcripts[:min(1, len(r.Transcripts))]
+		}
+	}
+	result, err := call(a, api.Capture, r)
+	if err == nil && c.History && !c.DryRun {
+		hint(fmt.Sprintf("Backfilling %s takes up to %s.", plain.Count(len(result.Captures), "session", "sessions"), plain.Count(result.Calls, "model call", "model calls")))
+		if result.Calls > 0 && !c.Yes && !goOn() {
+			return errors.New("nothing was captured; add --yes to go on")
+		}
+		r.DryRun = false
+		result, err = call(a, api.Capture, r)
+	}
+	if err != nil {
+		return err
+	}
+	if err = emit(a, result, func() { printCaptured(result) }); err == nil && !c.DryRun && result.Status.Failed > 0 {
+		return errors.New("capture failed: " + result.Status.Error)
+	}
+	return err
+}
+
+func goOn() bool {
+	var answer string
+	if terminal.IsTerminal(os.Stdin) {
+		fmt.Fprint(os.Stderr, "Go on? [y/N] ")
+		_, _ = fmt.Scanln(&answer) // no answer is no
+	}
+	return strings.HasPrefix(strings.ToLower(answer), "y")
+}
+
+func printCaptured(r api.Captured) {
+	for _, c := range r.Captures {
+		if r.DryRun {
+			say(fmt.Sprintf("would draft session %s with %s: %d new bytes, triage found %v", c.Session, c.Drafter, c.Bytes, c.Categories))
+		}
+	}
+	for _, line := range r.Results {
+		say(line)
+	}
+	switch {
+	case r.DryRun:
+		say("that takes up to " + plain.Count(r.Calls, "model call", "model calls"))
+	case r.Status.Pending > 0:
+		say(describeCapture(r.Status))
+	case len(r.Results) == 0:
+		say("nothing new to capture")
+	}
+}
+
+func describeCapture(s api.CaptureStatus) string {
+	text := fmt.Sprintf("%s; %d pending, %d failed, %d held; today %d of %d calls and $%.2f of $%.2f",
+		s.Mode, s.Pending, s.Failed, s.Held, s.Calls, s.DailyCalls, s.USD, s.DailyUSD)
+	if s.Error != "" {
+		text += "; last error: " + s.Error
+	}
+	return text
+}
+
+// pastTranscripts returns the project's transcripts, newest first. Claude Code names their folder after
+// the launch directory, in a way that namesakes share, so each is asked where it began.
+func pastTranscripts(a *app, p project.Project) (paths []string) {
+	home, _ := os.UserHomeDir() // finding the project took one
+	base := filepath.Join(cmp.Or(os.Getenv("CLAUDE_CONFIG_DIR"), filepath.Join(home, ".claude")), "projects")
+	slug := regexp.MustCompile(`[^a-zA-Z0-9]`).ReplaceAllString(p.Root, "-")
+	changed := map[string]int64{}
+	folders, _ := os.ReadDir(base)
+	for _, folder := range folders {
+		files, _ := os.ReadDir(filepath.Join(base, folder.Name()))
+		for _, file := range files {
+			path := filepath.Join(base, folder.Name(), file.Name())
+			info, err := file.Info()
+			if err != nil || filepath.Ext(path) != ".jsonl" {
+				continue
+			}
+			ours := folder.Name() == slug
+			if dir := capture.Launch(a.ctx, path); dir != "" {
+				if other, err := project.Find(dir); err == nil {
+					ours = other.Root == p.Root
+				}
+			}
+			if ours {
+				paths, changed[path] = append(paths, path), info.ModTime().UnixNano()
+			}
+		}
+	}
+	slices.SortFunc(paths, func(a, b string) int { return cmp.Compare(changed[b], changed[a]) })
+	return paths
+}

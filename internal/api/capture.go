@@ -1,0 +1,72 @@
+package api
+
+import (
+	"daybook/events"
+	"daybook/internal/rpc"
+	"daybook/internal/spool"
+)
+
+// Operations of capture.
+const (
+	Capture rpc.Op[CaptureRequest, Captured] = "capture"
+	Why     rpc.Op[WhyRequest, Provenance]   = "why"
+	// Lend hands over a login, for captures that wait for an equal one.
+	Lend rpc.Op[spool.Login, None] = "lend"
+)
+
+// A CaptureRequest captures what is new in some transcripts, and retries what has failed.
+type CaptureRequest struct {
+	Caller      Caller      `json:"caller"`
+	Transcripts []string    `json:"transcripts"`
+	Past        bool        `json:"past,omitempty"`
+	DryRun      bool        `json:"dry_run,omitempty"`
+	Login       spool.Login `json:"login"`
+}
+
+// Captured is the result of Capture.
+type Captured struct {
+	Captures []CapturedStretch `json:"captures"`
+	Calls    int               `json:"calls"` // of a model, at most
+	Results  []string          `json:"results"`
+	Status   CaptureStatus     `json:"status"`
+	DryRun   bool              `json:"dry_run,omitempty"`
+}
+
+// A CapturedStretch is the part of one transcript that is worth drafting from.
+type CapturedStretch struct {
+	Seq        uint64            `json:"seq,omitempty"` // of the request
+	Session    string            `json:"session"`
+	Transcript string            `json:"transcript"`
+	Bytes      int64             `json:"bytes"`
+	Categories []events.Category `json:"categories"`
+	Drafter    string            `json:"drafter"`
+	Calls      int               `json:"calls"`
+}
+
+// A WhyRequest asks where a memory came from.
+type WhyRequest struct {
+	ID string `json:"id"`
+}
+
+// Provenance is the story of each change to what a memory says, oldest first.
+type Provenance struct {
+	ID        string   `json:"id"`
+	Title     string   `json:"title"`
+	Revisions []Source `json:"revisions"`
+}
+
+// A Source is what lies behind one revision.
+type Source struct {
+	Revision   int          `json:"revision"`
+	Seq        uint64       `json:"seq"`
+	Time       string       `json:"time"`
+	Type       events.Type  `json:"type"`
+	Author     events.Actor `json:"author"`
+	Session    string       `json:"session,omitempty"`
+	Transcript string       `json:"transcript,omitempty"`
+	Drafter    string       `json:"drafter,omitempty"`
+	Model      string       `json:"model,omitempty"`
+	Branch     string       `json:"branch,omitempty"`
+	Commit     string       `json:"commit,omitempty"`
+	Evidence   []string     `json:"evidence"`
+}

@@ -1,0 +1,87 @@
+package capture
+
+import (
+	"context"
+	"path/filepath"
+	"strings"
+
+	"github.com/oklog/ulid/v2"
+
+	"daybook/events"
+	"daybook/internal/api"
+	"daybook/internal/api/hookapi"
+	"daybook/internal/config"
+	"daybook/internal/transcript"
+	"daybook/projections/state"
+)
+
+const inlinePrompt = "If this conversation settled something that later sessions need (a decision, constraint, " +
+	"preference, fix or deferred task), record it with the daybook memory tools: search first, then save or update. " +
+	"Leave out anything inside <private> tags. If there is nothing, stop without comment."
+
+// Inline returns what to ask of the agent at a Stop in inline mode, or "". Each stretch is asked about
+// once, and no session more often than a model would be called.
+func (w *Watcher) Inline(ctx context.Context, r *hookapi.Request) string {
+	cfg, in := w.Ledger.Config(), &r.Input
+	if cfg.Capture.Effective() != config.ModeInline || in.Event != hookapi.Stop || in.StopHookActive || r.Unattended && !cfg.Capture.Unattended {
+		return ""
+	}
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	s, err := w.read(ctx, in.Session, in.Transcript)
+	if err != nil || !s.worth(cfg, false, false) || !w.cooled(in.Session) {
+		return ""
+	}
+	_, err = w.Ledger.Write(ctx, func(*state.State) ([]events.Event, error) {
+		cmd := w.Ledger.As(events.Actor{Kind: events.ActorHook, Name: in.Event, Session: in.Session})
+		request := s.event(cmd)
+		request.ID = events.ID(ulid.Make())
+		cmd.Cause.ID, cmd.Reason = request.ID, "the agent was asked to save"
+		done := cmd.Event(events.CaptureCompleted)
+		done.Body.Capture = &events.Capture{Drafter: string(config.ModeInline)}
+		return []events.Event{request, done}, nil
+	})
+	if err != nil {
+		return ""
+	}
+	return inlinePrompt
+}
+
+// Ask requests what is new in a transcript, for a person. A dry run calls no model and stores nothing.
+func (w *Watcher) Ask(ctx context.Context, cmd events.Command, r api.CaptureRequest, path string) (c api.CapturedStretch, worth bool, err error) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	cfg, session := w.Ledger.Config(), strings.TrimSuffix(filepath.Base(path), ".jsonl")
+	s, err := w.read(ctx, session, path)
+	if err != nil {
+		return c, false, err
+	}
+	c = api.CapturedStretch{Session: session, Transcript: path, Drafter: drafterOf(cfg, r.Login), Bytes: s.To - s.From}
+	free := c.Drafter == config.DrafterExtract
+	if !s.worth(cfg, free, true) && (r.Past || free || s.Empty()) {
+		return c, false, nil
+	}
+	if c.Categories = s.Categories; !free {
+		if c.Calls = 1; cfg.Capture.Verify {
+			c.Calls++
+		}
+	}
+	if r.DryRun {
+		return c, true, nil
+	}
+	w.Logins.Hold(session, r.Login)
+	s.Login.Mark, s.Login.Gateway = r.Login.Mark()
+	s.Past, cmd.Actor.Session = r.Past, session
+	if r.Past {
+		cmd.Origin = events.Origin{} // today's commit says nothing of then
+	}
+	e, err := w.request(ctx, cmd, s)
+	c.Seq, s.Past = e.Seq, false
+	return c, true, err
+}
+
+// Launch returns the directory in which a transcript's session began, or "".
+func Launch(ctx context.Context, path string) (dir string) {
+	_, _ = transcript.Read(ctx, path, 0, transcript.End, func(e transcript.Entry) bool { dir = e.Cwd; return false })
+	return dir
+}

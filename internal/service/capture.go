@@ -1,0 +1,228 @@
+package service
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"sync/atomic"
+	"time"
+
+	"daybook/events"
+	"daybook/internal/api"
+	"daybook/internal/api/hookapi"
+	"daybook/internal/capture"
+	"daybook/internal/model"
+	"daybook/internal/spool"
+	"daybook/projections/consumers"
+	"daybook/projections/state"
+)
+
+const (
+	// sweepEvery finds the work that time alone makes due.
+	sweepEvery = 2 * time.Second
+	// briefIdle ends a service that only unattended runs have used.
+	briefIdle = 10 * time.Second
+)
+
+// capturing is the service's share of capture.
+type capturing struct {
+	logins   capture.Logins
+	watcher  capture.Watcher
+	consumer consumers.Capture
+	marked   chan struct{}
+
+	working              atomic.Int32
+	attended, unattended atomic.Bool
+}
+
+func (s *service) startCapture(ctx context.Context, from uint64) error {
+	c := &s.capturing
+	c.marked, c.watcher = make(chan struct{}, 1), capture.Watcher{Ledger: s.ledger, Logins: &c.logins}
+	c.consumer = consumers.Capture{
+		Ledger: s.ledger, Get: s.journal.Get, Drafter: &capture.Drafter{Ledger: s.ledger, Logins: &c.logins},
+		Failed: func(cause string) {
+			s.ledger.TellOnce(fmt.Sprintf(`Capture failed on %s: %s. "daybook capture" tries again now.`, model.Today().Day, cause))
+		},
+	}
+	// Apart, so that a slow model delays no triage.
+	s.workers.Go(func() {
+		c.repeat(ctx, c.marked, func() {
+			for c.watcher.Sweep(ctx, false) {
+				time.Sleep(capture.Lag / 3)
+			}
+		})
+	})
+	s.workers.Go(func() {
+		c.repeat(ctx, nil, func() {
+			if err := c.consumer.Work(ctx, false); err != nil && ctx.Err() == nil {
+				s.log.Error("a capture could not go on", "error", err)
+			}
+		})
+	})
+	return s.consume(ctx, &c.consumer, from)
+}
+
+func (c *capturing) repeat(ctx context.Context, wake <-chan struct{}, work func()) {
+	for ctx.Err() == nil {
+		c.working.Add(1)
+		work()
+		c.working.Add(-1)
+		select {
+		case <-ctx.Done():
+		case <-wake:
+		case <-time.After(sweepEvery):
+		}
+	}
+}
+
+// hook answers an event of Claude Code. It leaves capture's work to the background.
+func (s *service) hook(ctx context.Context, r hookapi.Request) (hookapi.Output, error) {
+	c := &s.capturing
+	if r.Unattended {
+		c.unattended.Store(true)
+	} else {
+		c.attended.Store(true)
+	}
+	if len(r.Login) > 0 {
+		c.logins.Hold(r.Input.Session, r.Login)
+	}
+	out, err := s.hooks.Handle(ctx, &r)
+	if r.Input.Pauses() {
+		select {
+		case c.marked <- struct{}{}:
+		default:
+		}
+		if ask := c.watcher.Inline(ctx, &r); ask != "" {
+			out.Specific = &hookapi.Specific{Event: r.Input.Event, AdditionalContext: ask}
+		}
+	}
+	return out, err
+}
+
+// idle returns how long the service stays without work.
+func (s *service) idle() time.Duration {
+	if s.capturing.unattended.Load() && !s.capturing.attended.Load() {
+		return min(s.Idle, briefIdle)
+	}
+	return s.Idle
+}
+
+// catchUp does the captures that are due or, with force, all that there are.
+func (s *service) catchUp(ctx context.Context, force bool) error {
+	for s.capturing.watcher.Sweep(ctx, force) {
+		time.Sleep(capture.Lag / 3)
+	}
+	return s.capturing.consumer.Work(ctx, force)
+}
+
+func (s *service) lend(_ context.Context, login spool.Login) (api.None, error) {
+	s.capturing.logins.Hold("", login)
+	return api.None{}, nil
+}
+
+func (s *service) captureNow(ctx context.Context, r api.CaptureRequest) (api.Captured, error) {
+	c, from := &s.capturing, s.journal.Head().Seq+1
+	result := api.Captured{Captures: []api.CapturedStretch{}, Results: []string{}, DryRun: r.DryRun}
+	cmd, err := s.command(r.Caller)
+	if err != nil {
+		return result, err
+	}
+	if !r.DryRun {
+		if cmd.Actor.Kind != events.ActorUser {
+			return result, errors.New("only a person may start a capture; run this in a terminal of your own")
+		}
+		s.ledger.Read(func(st *state.State) {
+			for _, open := range st.Requests() { // its own login may be what failed
+				c.logins.Hold(open.Session, r.Login)
+			}
+		})
+		if err := c.consumer.Work(ctx, true); err != nil {
+			return result, err
+		}
+	}
+	for _, path := range r.Transcripts {
+		stretch, worth, err := c.watcher.Ask(ctx, cmd, r, path)
+		if err != nil {
+			return result, err
+		}
+		if worth {
+			result.Captures, result.Calls = append(result.Captures, stretch), result.Calls+stretch.Calls
+		}
+	}
+	if !r.DryRun {
+		for c.watcher.Sweep(ctx, true) {
+			time.Sleep(capture.Lag / 3)
+		}
+		if err := c.consumer.Work(ctx, false); err != nil {
+			return result, err
+		}
+	}
+	for e, err := range s.journal.Read(ctx, from) {
+		if err != nil {
+			return result, err
+		}
+		if e.Type == events.CaptureCompleted || e.Type == events.CaptureFailed {
+			result.Results = append(result.Results, fmt.Sprintf("session %s: %s", e.Actor.Session, e.Body.Reason))
+		}
+	}
+	result.Status = s.captureStatus(ctx)
+	return result, nil
+}
+
+func (s *service) captureStatus(ctx context.Context) api.CaptureStatus {
+	cfg, spend := s.ledger.Config().Capture, model.Today()
+	status := api.CaptureStatus{Mode: string(cfg.Effective()), Calls: spend.Calls, USD: spend.USD, DailyCalls: cfg.DailyCalls, DailyUSD: cfg.DailyUSD}
+	var failure uint64
+	s.ledger.Read(func(st *state.State) {
+		status.Held = len(st.Held())
+		for _, r := range st.Requests() {
+			if failure = max(failure, r.Failure); r.Failures > 0 {
+				status.Failed++
+			} else {
+				status.Pending++
+			}
+		}
+	})
+	if failure > 0 {
+		e, _ := s.journal.Get(ctx, failure) // the count stands without its reason
+		status.Error = e.Body.Reason
+	}
+	return status
+}
+
+// why follows each revision's causes back to where it began.
+func (s *service) why(ctx context.Context, r api.WhyRequest) (api.Provenance, error) {
+	m, err := s.ledger.Resolve(r.ID)
+	if err != nil {
+		return api.Provenance{}, err
+	}
+	result := api.Provenance{ID: m.Record.ID, Title: m.Record.Title}
+	for i, seq := range m.Revisions {
+		e, err := s.journal.Get(ctx, seq)
+		if err != nil {
+			return result, err
+		}
+		source := api.Source{
+			Revision: i + 1, Seq: seq, Time: e.Time.String(), Type: e.Type, Author: e.Author(), Session: e.Author().Session,
+			Branch: e.Body.Origin.Branch, Commit: e.Body.Origin.Commit, Evidence: []string{},
+		}
+		for e.Body.CauseSeq != 0 && e.Body.CauseSeq < e.Seq {
+			cause, err := s.journal.Get(ctx, e.Body.CauseSeq)
+			if err != nil || cause.ID != e.Cause || cause.Type.IsRevision() { // on another device, or another story
+				break
+			}
+			e, source.Session = cause, cmp.Or(source.Session, cause.Actor.Session)
+			switch b := e.Body; {
+			case b.Proposal != nil:
+				source.Evidence = append([]string{}, b.Proposal.Evidence...)
+			case b.Capture != nil && b.Capture.Stretch != nil:
+				source.Transcript = b.Capture.Stretch.Transcript
+			case b.Capture != nil:
+				source.Drafter, source.Model = b.Capture.Drafter, b.Capture.Model
+			}
+		}
+		result.Revisions = append(result.Revisions, source)
+	}
+	return result, nil
+}

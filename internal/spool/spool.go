@@ -1,0 +1,113 @@
+// Package spool is how a hook says "look at this transcript" so that it outlives any process. A mark
+// holds ids, paths and times only. The session's login travels beside it, in memory alone.
+package spool
+
+import (
+	"encoding/json"
+	"fmt"
+	"hash/fnv"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"daybook/internal/durable"
+)
+
+// A Mark is one Stop, compaction or end of a session.
+type Mark struct {
+	Event      string `json:"event"`
+	Session    string `json:"session"`
+	Transcript string `json:"transcript"`
+	Launch     string `json:"launch"`
+	Time       int64  `json:"time"` // in Unix nanoseconds
+	Unattended bool   `json:"unattended,omitempty"`
+	Login      uint32 `json:"login,omitempty"`
+	Gateway    bool   `json:"gateway,omitempty"`
+
+	file string
+}
+
+func dir(journalDir string) string { return filepath.Join(journalDir, "spool") }
+
+// Put leaves a mark for the service.
+func Put(journalDir string, m Mark) error {
+	if err := os.MkdirAll(dir(journalDir), 0o700); err != nil {
+		return err
+	}
+	root, err := os.OpenRoot(dir(journalDir))
+	if err != nil {
+		return err
+	}
+	defer root.Close()
+	data, _ := json.Marshal(m) // plain values always encode
+	return durable.Replace(root, fmt.Sprintf("%019d-%d", m.Time, os.Getpid()), data)
+}
+
+// List returns the marks, oldest first.
+func List(journalDir string) (marks []Mark) {
+	entries, _ := os.ReadDir(dir(journalDir)) // there is none before the first mark
+	for _, entry := range entries {
+		m := Mark{file: filepath.Join(dir(journalDir), entry.Name())}
+		data, err := os.ReadFile(m.file)
+		switch {
+		case err != nil, durable.IsTemp(entry.Name()):
+		case json.Unmarshal(data, &m) != nil: // cut short by a power cut
+			m.Remove()
+		default:
+			marks = append(marks, m)
+		}
+	}
+	return marks
+}
+
+// Remove takes a listed mark off the spool. One that stays is only looked at again.
+func (m Mark) Remove() { _ = os.Remove(m.file) }
+
+// A Login is the variables, as NAME=value, with which a session's client is found and reaches its model.
+type Login []string
+
+var (
+	routes      = []string{"ANTHROPIC_BASE_URL=", "CLAUDE_CODE_USE_", "CLAUDE_CONFIG_DIR="}
+	credentials = []string{"ANTHROPIC_", "CLAUDE_CODE_OAUTH_", "CLAUDE_CODE_CLIENT_"}
+	others      = []string{
+		"PATH=", "USER=", "LOGNAME=", "AWS_", "GOOGLE_", "GCLOUD_", "CLOUD_ML_", "VERTEX_", "AZURE_",
+		"CLAUDE_CODE_SKIP_", "CLAUDE_CODE_DISABLE_", "DISABLE_", "NODE_EXTRA_CA_CERTS=", "SSL_CERT_",
+		"HTTP_PROXY=", "HTTPS_PROXY=", "NO_PROXY=", "http_proxy=", "https_proxy=", "no_proxy=",
+	}
+)
+
+// LoginOf picks the login out of an environment.
+func LoginOf(environ []string) Login { return Login(environ).only(routes, credentials, others) }
+
+func (l Login) only(prefixes ...[]string) Login {
+	all := slices.Concat(prefixes...)
+	return slices.DeleteFunc(slices.Clone(l), func(variable string) bool {
+		return !slices.ContainsFunc(all, func(prefix string) bool { return strings.HasPrefix(variable, prefix) })
+	})
+}
+
+// Mark returns a number that equal logins share and that is too short to reveal one, and whether the
+// login leads anywhere but to the client's usual account.
+func (l Login) Mark() (mark uint32, gateway bool) {
+	own := slices.Sorted(slices.Values(l.only(routes, credentials)))
+	if len(own) == 0 {
+		return 0, false
+	}
+	h := fnv.New32a()
+	h.Write([]byte(strings.Join(own, "\x00")))
+	return h.Sum32(), len(l.only(routes)) > 0
+}
+
+// Secrets returns the values that must not be stored or shown to a model.
+func (l Login) Secrets() (values []string) {
+	const shortest = 8
+	for _, variable := range l {
+		name, value, _ := strings.Cut(variable, "=")
+		secret := func(word string) bool { return strings.Contains(name, word) }
+		if len(value) >= shortest && slices.ContainsFunc([]string{"KEY", "TOKEN", "SECRET", "HEADERS"}, secret) {
+			values = append(values, value)
+		}
+	}
+	return values
+}
