@@ -1,11 +1,11 @@
 package events
 
 import (
-"cmp"
-"fmt"
-"maps"
-"slices"
-"strings"
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
 )
 
 // The steps of a capture. Each names the request as its cause, and each proposal the drafts.

@@ -53,7 +53,9 @@ func (h *Handler) Handle(ctx context.Context, r *hookapi.Request) (out hookapi.O
 		}
 	}(time.Now())
 	h.mu.Lock()
-	h.seen[r.Input.Session] = clock.Now()
+	if h.seen[r.Input.Session] = clock.Now(); r.Input.Event == hookapi.SessionEnd {
+		delete(h.seen, r.Input.Session)
+	}
 	h.mu.Unlock()
 
 	if err := h.tracker.observe(ctx, r); err != nil {

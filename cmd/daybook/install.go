@@ -28,5 +28,6 @@ func (c *installCmd) Run(a *app) error {
 	if err != nil {
 		return err
 	}
+	report.Done = append(report.Done, tokenNotice)
 	return emit(a, report, func() { say(report.String()) })
 }

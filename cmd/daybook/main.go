@@ -33,6 +33,8 @@ type cli struct {
 	Search    searchCmd    `cmd:"" group:"Memories" help:"Find memories by what they say."`
 	Recalled  recalledCmd  `cmd:"" group:"Memories" help:"Show which memories each recent prompt received."`
 	UI        uiCmd        `cmd:"" group:"Memories" help:"Browse the memories, the journal and the agents in a web page."`
+	Capture   captureCmd   `cmd:"" group:"Memories" help:"Draw memories from a conversation now."`
+	Why       whyCmd       `cmd:"" group:"Memories" help:"Show the session, quotes and commit behind a memory."`
 	Review    reviewCmd    `cmd:"" group:"Memories" help:"Look over what needs your judgement, such as held drafts."`
 
 	Audit   auditCmd   `cmd:"" group:"Journal" help:"Show who did what, when and why."`

@@ -2,11 +2,13 @@ package main
 
 import (
 	"fmt"
+	"os"
 	"time"
 
 	"daybook/internal/api"
 	"daybook/internal/client"
 	"daybook/internal/service"
+	"daybook/internal/spool"
 )
 
 type serveCmd struct {
@@ -56,6 +58,9 @@ func (waitCmd) Help() string {
 }
 
 func (waitCmd) Run(a *app) error {
+	if _, err := call(a, api.Lend, spool.LoginOf(os.Environ())); err != nil {
+		return err
+	}
 	result, err := call(a, api.Wait, api.None{})
 	if err != nil {
 		return err

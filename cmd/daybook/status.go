@@ -47,6 +47,7 @@ func printStatus(s api.Status) {
 	if len(active) > 0 {
 		t.Row("", strings.Join(active, ", "))
 	}
+	t.Row("capture", describeCapture(s.Capture))
 	t.Row("journal", plain.Count(int(s.Journal.Seq), "event", "events")+" in "+s.Journal.Dir)
 	t.Row("backup", s.Journal.Backup)
 	t.Row("service", fmt.Sprintf("process %d, version %s", s.Service.PID, s.Service.Version))

@@ -58,8 +58,17 @@ type ConsumerStatus struct {
 
 // CaptureStatus counts the captures that have not completed.
 type CaptureStatus struct {
-	Pending int `json:"pending"`
-	Failed  int `json:"failed"`
+	Pending int    `json:"pending"`
+	Failed  int    `json:"failed"`
+	Held    int    `json:"held"` // drafts
+	Mode    string `json:"mode"`
+	Error   string `json:"error,omitempty"` // of the latest failure
+
+	// Today's spend in all of the user's projects, and its caps.
+	Calls      int     `json:"calls"`
+	USD        float64 `json:"cost_usd"`
+	DailyCalls int     `json:"daily_calls"`
+	DailyUSD   float64 `json:"daily_usd"`
 }
 
 // Settled is the result of Wait.

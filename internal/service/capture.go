@@ -108,12 +108,12 @@ func (s *service) idle() time.Duration {
 	return s.Idle
 }
 
-// catchUp does the captures that are due or, with force, all that there are.
+// catchUp does the captures that are due, counting those that force makes so.
 func (s *service) catchUp(ctx context.Context, force bool) error {
 	for s.capturing.watcher.Sweep(ctx, force) {
 		time.Sleep(capture.Lag / 3)
 	}
-	return s.capturing.consumer.Work(ctx, force)
+	return s.capturing.consumer.Work(ctx, false)
 }
 
 func (s *service) lend(_ context.Context, login spool.Login) (api.None, error) {
@@ -151,10 +151,7 @@ func (s *service) captureNow(ctx context.Context, r api.CaptureRequest) (api.Cap
 		}
 	}
 	if !r.DryRun {
-		for c.watcher.Sweep(ctx, true) {
-			time.Sleep(capture.Lag / 3)
-		}
-		if err := c.consumer.Work(ctx, false); err != nil {
+		if err := s.catchUp(ctx, true); err != nil {
 			return result, err
 		}
 	}

@@ -48,6 +48,9 @@ func (s *service) operations() map[string]operation {
 	offer(ops, api.Timeline, s.timeline)
 	offer(ops, api.Entry, s.entry)
 	offer(ops, api.Head, s.head)
+	offer(ops, api.Capture, s.captureNow)
+	offer(ops, api.Lend, s.lend)
+	offer(ops, api.Why, s.why)
 	offer(ops, api.Review, s.review)
 	offer(ops, api.Settle, s.settle)
 	offer(ops, api.Report, s.status)
@@ -61,9 +64,7 @@ func (s *service) operations() map[string]operation {
 	offer(ops, api.Backup, s.backup)
 	offer(ops, api.Recover, s.recover)
 	offer(ops, api.Erase, s.erase)
-	offer(ops, hookapi.Hook, func(ctx context.Context, r hookapi.Request) (hookapi.Output, error) {
-		return s.hooks.Handle(ctx, &r)
-	})
+	offer(ops, hookapi.Hook, s.hook)
 	return ops
 }
 

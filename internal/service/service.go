@@ -111,6 +111,7 @@ type service struct {
 	stale     *stale.Checker
 	hooks     *hooks.Handler
 	enforce   consumers.Enforce
+	capturing capturing
 	consumers []*journal.Consumer
 }
 
@@ -172,6 +173,7 @@ func (s *service) open(ctx context.Context, snapshot *ledger.Snapshot) (err erro
 	if err := errors.Join(
 		s.consume(ctx, consumers.Dedup{Ledger: s.ledger}, firstProposal),
 		s.consume(ctx, s.enforce, head+1), // its first pass stands for all that came before
+		s.startCapture(ctx, head+1),       // and so does this one's
 	); err != nil {
 		return err
 	}

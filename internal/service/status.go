@@ -25,6 +25,7 @@ func (s *service) status(ctx context.Context, _ api.None) (api.Status, error) {
 		Project: s.Project.Root, Enabled: s.Project.Enabled(),
 		Journal:  api.JournalStatus{Dir: s.Project.JournalDir, Seq: head.Seq, Head: head.Hash.String(), Backup: backup},
 		Service:  api.ServiceStatus{PID: os.Getpid(), Version: version.Current().String()},
+		Capture:  s.captureStatus(ctx),
 		Drift:    append([]views.Problem{}, drift...),
 		Warnings: append([]string{}, slices.Concat(cfg.Warnings, cfg.Remarks)...),
 	}
@@ -84,6 +85,9 @@ func (s *service) crowding(category events.Category) string {
 
 // wait returns once the files have been taken in, and the consumers, views and backup have caught up.
 func (s *service) wait(ctx context.Context, _ api.None) (api.Settled, error) {
+	if err := s.catchUp(ctx, false); err != nil {
+		return api.Settled{}, err
+	}
 	if err := s.ledger.Look(ctx); err != nil {
 		return api.Settled{}, err
 	}

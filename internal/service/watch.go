@@ -46,7 +46,7 @@ func (s *service) watch(ctx context.Context, d *door) {
 			s.stop(errAsked)
 		case s.journal.Stale() != nil:
 			s.stop(opening{})
-		case s.Idle > 0 && quiet > s.Idle && !s.busy():
+		case s.Idle > 0 && quiet > s.idle() && !s.busy() && s.capturing.working.Load() == 0:
 			s.stop(errIdle)
 		case clock.Now().Sub(enforced).Abs() > enforceEvery:
 			enforced = clock.Now().Round(0)

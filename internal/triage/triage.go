@@ -28,7 +28,9 @@ type rule struct {
 	plain, boosted, divisor float64
 }
 
-func phrases(list string) []string { return strings.Split(" "+strings.ReplaceAll(list, ",", " , ")+" ", ",") }
+func phrases(list string) []string {
+	return strings.Split(" "+strings.ReplaceAll(list, ",", " , ")+" ", ",")
+}
 
 var (
 	rules = []rule{

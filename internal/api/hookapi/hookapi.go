@@ -64,6 +64,11 @@ type ToolInput struct {
 // Speaks reports whether the user is waiting at this event and can be told things.
 func (in *Input) Speaks() bool { return in.Event == SessionStart || in.Event == UserPromptSubmit }
 
+// Pauses reports whether the conversation so far can be captured at this event.
+func (in *Input) Pauses() bool {
+	return in.Event == Stop || in.Event == PreCompact || in.Event == SessionEnd
+}
+
 // Deadline returns how long the hook may take.
 func (in *Input) Deadline() time.Duration {
 	if in.Speaks() {
@@ -77,7 +82,10 @@ type Request struct {
 	Input      Input  `json:"input"`
 	Launch     string `json:"launch"` // the session's launch directory
 	PluginRoot string `json:"plugin_root,omitempty"`
-	At         int64  `json:"at,omitempty"` // when the event happened, in Unix milliseconds
+
+	Unattended bool     `json:"unattended,omitempty"`
+	Login      []string `json:"login,omitempty"` // secret: the service holds it in memory alone
+	At         int64    `json:"at,omitempty"`    // when the event happened, in Unix milliseconds
 
 	Until   int64 `json:"until,omitempty"`   // when the hook stops waiting, in Unix milliseconds of the real clock
 	Patient bool  `json:"patient,omitempty"` // the hook has granted the Patience that it was asked for

@@ -1,0 +1,95 @@
+//go:build !windows
+
+package capture_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"daybook/internal/api"
+	"daybook/internal/sandbox"
+)
+
+const decided = "We decided to use SQLite for the cache because it needs no server."
+
+// fakeClaude records each call, and prints the scripted result or hangs.
+const fakeClaude = `#!/bin/sh
+cat >> "$HOME/prompts"
+echo "key=$ANTHROPIC_API_KEY off=$DAYBOOK_DISABLE" >> "$HOME/calls"
+if [ -e "$HOME/hang" ]; then sleep 600 & echo $! > "$HOME/child"; wait; fi
+cat "$HOME/result"
+`
+
+// A desk is a sandbox with a fake claude.
+type desk struct {
+	*sandbox.Sandbox
+	t *testing.T
+}
+
+func newDesk(t *testing.T) desk {
+	t.Parallel()
+	d := desk{sandbox.New(t), t}
+	d.Link("sleep")
+	require.NoError(t, os.WriteFile(filepath.Join(d.Bin, "claude"), []byte(fakeClaude), 0o700))
+	d.drafts(decision("Use SQLite for the cache", decided))
+	return d
+}
+
+func (d desk) home(name string) string { return filepath.Join(d.Home, name) }
+
+func (d desk) lines(name string) []string {
+	data, _ := os.ReadFile(d.home(name))
+	return strings.FieldsFunc(string(data), func(r rune) bool { return r == '\n' })
+}
+
+func (d desk) drafts(drafts ...string) {
+	d.Write(d.home("result"), `{"total_cost_usd":0.01,"structured_output":{"drafts":[`+strings.Join(drafts, ",")+`]}}`)
+}
+
+func decision(title, quote string) string {
+	return fmt.Sprintf(`{"action":"create","evidence":[%q],"record":{"category":"decision","title":%q,
+		"content":{"status":"accepted","context":"c","decision":%[2]q,"rationale":["r"]}}}`, quote, title)
+}
+
+func line(role, text string) string {
+	quoted, _ := json.Marshal(text)
+	return fmt.Sprintf(`{"type":%q,"timestamp":"2020-01-01T00:00:00Z","message":{"content":%s}}`+"\n", role, quoted)
+}
+
+func (d desk) say(session string, lines ...string) string {
+	path := d.home(session + ".jsonl")
+	before, _ := os.ReadFile(path)
+	d.Write(path, string(before)+strings.Join(lines, ""))
+	return path
+}
+
+func (d desk) hook(event, session string) string {
+	d.Run("daybook", "status") // the service is up, as it is after a session's first prompt
+	input := fmt.Sprintf(`{"hook_event_name":%q,"session_id":%q,"cwd":%q,"transcript_path":%q,"prompt":"hi"}`,
+		event, session, d.Project, d.home(session+".jsonl"))
+	return d.Try(input, "daybook-hook").Stdout
+}
+
+// end plays a whole session and waits for its capture.
+func (d desk) end(session string, lines ...string) {
+	d.say(session, lines...)
+	d.hook("SessionEnd", session)
+	d.Run("daybook", "wait")
+}
+
+func (d desk) titles() (titles []string) {
+	for _, r := range sandbox.JSON[[]struct{ Title string }](d.Sandbox, "list") {
+		titles = append(titles, r.Title)
+	}
+	return titles
+}
+
+func (d desk) status() api.Status { return sandbox.JSON[api.Status](d.Sandbox, "status") }
+
+func (d desk) set(key, value string) { d.Run("daybook", "config", "set", "--user", key, value) }
