@@ -213,5 +213,5 @@ func TestTheAPIDrafterUsesItsOwnKeyAndVerifies(t *testing.T) {
 	d.set("triage.parallel.verification_enabled", "true")
 	d.end("a", line("user", decided))
 	assert.Contains(t, d.Run("daybook", "review"), "only an idea")
-	assert.Equal(t, "from-the-file", model.Requests(mockapi.Any)[0].Header.Get("X-Api-Key"))
+	assert.Equal(t, "Bearer from-the-file", model.Requests(mockapi.Any)[0].Header.Get("Authorization"))
 }
