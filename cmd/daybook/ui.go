@@ -2,10 +2,13 @@ package main
 
 import (
 	"fmt"
+	"net/url"
 	"os"
+	"path/filepath"
 
 	"github.com/pkg/browser"
 
+	"daybook/events"
 	"daybook/internal/api"
 	"daybook/internal/terminal"
 	"daybook/tools/ui"
@@ -26,26 +29,22 @@ func (c *uiCmd) Run(a *app) error {
 		return err
 	}
 	p, _ := a.project() // the call has found it
-	ticket, err := os.CreateTemp(p.JournalDir, "viewer-*.html")
-	if err != nil {
-		return err
-	}
-	defer func() { _ = os.Remove(ticket.Name()) }()
-	defer ticket.Close()
+	ticket := filepath.Join(p.JournalDir, fmt.Sprintf("viewer-%d.html", os.Getpid()))
+	defer func() { _ = os.Remove(ticket) }()
 
-	return ui.Serve(a.ctx, p, func(url string) error {
+	return ui.Serve(a.ctx, p, func(address string) error {
 		result := struct {
 			URL string `json:"url"`
-		}{url}
-		if err := emit(a, result, func() { say(url) }); err != nil {
+		}{address}
+		if err := emit(a, result, func() { say(address) }); err != nil {
 			return err
 		}
-		if a.onlyPerson("") != nil {
+		if a.caller("").Actor.Kind == events.ActorAgent {
 			hint("An agent started this viewer, so it only reads.")
 		}
 		hint("Press Ctrl-C to stop the viewer.")
 		if !c.NoOpen && terminal.IsTerminal(os.Stdout) {
-			go openBrowser(ticket, url)
+			go openBrowser(ticket, address)
 		}
 		return nil
 	})
@@ -53,10 +52,11 @@ func (c *uiCmd) Run(a *app) error {
 
 // openBrowser goes by way of a file that only its owner can read, because every user of a machine
 // can read a program's arguments.
-func openBrowser(ticket *os.File, url string) {
+func openBrowser(ticket, address string) {
 	browser.Stdout, browser.Stderr = nil, nil
-	_, err := fmt.Fprintf(ticket, `<!doctype html><meta http-equiv="refresh" content="0; url=%s"><title>daybook</title>`, url)
-	if err != nil || browser.OpenFile(ticket.Name()) != nil {
+	page := fmt.Appendf(nil, `<!doctype html><meta http-equiv="refresh" content="0; url=%s"><title>Daybook</title>`, address)
+	link := url.URL{Scheme: "file", Path: filepath.ToSlash(ticket)}
+	if os.WriteFile(ticket, page, 0o600) != nil || browser.OpenURL(link.String()) != nil {
 		hint("No browser could be started. Open the address above in one.")
 	}
 }

@@ -183,3 +183,19 @@ func TestThePast(t *testing.T) {
 	assert.Contains(t, v.refusal("browse", `{"at": "soon"}`), "should be a sequence number")
 	assert.Contains(t, v.refusal("show", `{"id": "use-postgresql", "at": "2"}`), "did not exist yet")
 }
+
+func TestWhatIsErasedIsNotShown(t *testing.T) {
+	t.Parallel()
+	s := sandbox.New(t)
+	s.Run("daybook", "save", "-c", "decision", "Hide the zebra")
+	s.Run("daybook", "save", "-c", "decision", "Use PostgreSQL")
+	v := startViewer(t, s)
+	require.Equal(t, 2, call[api.Browsed](v, "browse", `{"at": "4"}`).Total)
+
+	s.Run("daybook", "erase", "hide-the-zebra", "--yes")
+	assert.Equal(t, []string{"use-postgresql"}, ids(call[api.Browsed](v, "browse", `{"at": "4"}`)))
+	assert.True(t, call[api.EntryDetail](v, "entry", `{"seq": 2}`).Erased)
+	timeline := call[api.TimelinePage](v, "timeline", `{}`)
+	assert.Len(t, timeline.Lines, 5)
+	assert.NotContains(t, fmt.Sprint(timeline.Lines), "zebra")
+}
