@@ -76,7 +76,7 @@ func recallRows(t *terminal.Table, r *report.Report) {
 	t.Row("prompts", strconv.Itoa(recall.Prompts))
 	if recall.Prompts > 0 {
 		t.Row("recalled", fmt.Sprintf("%d (%.0f%%)", recall.Recalled, 100*recall.RecallRate))
-		t.Row("silent", withCounts(fmt.Sprintf("%d (%.0f%%)", recall.Silent, 100*recall.SilenceRate), recall.Silences))
+		t.Row("silent", fmt.Sprintf("%d (%.0f%%): %s", recall.Silent, 100*recall.SilenceRate, cmp.Or(breakdown(recall.Silences), "none")))
 	}
 	label := "most recalled"
 	for _, m := range recall.Most {
@@ -94,19 +94,15 @@ func recallRows(t *terminal.Table, r *report.Report) {
 func captureRows(t *terminal.Table, r *report.Report) {
 	c := &r.Capture
 	t.Row("captures", fmt.Sprintf("%d triaged, %d requested, %d completed, %d failed", c.Triaged, c.Requested, c.Completed, c.Failed))
-	drafts := 0
-	for _, n := range c.Outcomes {
-		drafts += n
-	}
-	t.Row("drafts", withCounts(strconv.Itoa(drafts), c.Outcomes))
+	t.Row("drafts", cmp.Or(breakdown(c.Outcomes), "none"))
 	t.Row("spend", fmt.Sprintf("$%.4f on capture, $%.4f on the recall judge", c.SpendUSD, r.Recall.SpendUSD))
 }
 
-// withCounts follows a total with its parts, the largest first.
-func withCounts(total string, counts map[string]int) string {
+// breakdown lists some counts, the largest first.
+func breakdown(counts map[string]int) string {
 	var parts []string
 	for _, name := range slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b)) }) {
 		parts = append(parts, fmt.Sprintf("%d %s", counts[name], strings.ReplaceAll(name, "_", " ")))
 	}
-	return strings.TrimSuffix(total+": "+strings.Join(parts, ", "), ": ")
+	return strings.Join(parts, ", ")
 }

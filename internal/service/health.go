@@ -30,7 +30,8 @@ func (s *service) health(ctx context.Context, r api.HealthRequest) (report.Repor
 		}
 		fold.Event(&e)
 	}
-	now := report.Project{Captures: s.ledger.Config().Capture.Effective() != config.ModeOff}
+	mode := s.ledger.Config().Capture.Effective()
+	now := report.Project{Captures: mode == config.ModeBackground || mode == config.ModeReview}
 	s.ledger.Read(func(st *state.State) { now.Memories = slices.Collect(st.All()) })
 	return fold.Report(now), ctx.Err()
 }

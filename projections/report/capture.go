@@ -19,8 +19,10 @@ func (f *Fold) Event(e *events.Event) {
 		return
 	}
 	c, day, told := &f.report.Capture, &f.report.Days[i], cmp.Or(e.Body.Capture, new(events.Capture))
-	c.SpendUSD += told.USD
-	day.SpendUSD += told.USD
+	if e.Type != events.CaptureCompleted { // which repeats the cost of its drafts
+		c.SpendUSD += told.USD
+		day.SpendUSD += told.USD
+	}
 	switch e.Type {
 	case events.CaptureRequested:
 		c.Requested++

@@ -37,7 +37,7 @@ func (f *Fold) captureFailing() []Finding {
 func (f *Fold) captureUnheard(p Project) []Finding {
 	return when(p.Captures && f.unheard >= 20, "CAPTURE_DEAD", Critical,
 		fmt.Sprintf("Capture has not looked at a conversation for %d prompts.", f.unheard),
-		`The Stop hook may be missing, or the transcripts unreadable. Run "daybook install", and see "daybook logs --level error".`)
+		`The Stop hook may be missing, or the transcripts may have moved. Run "daybook install", and start Claude Code again.`)
 }
 
 // lostRecalls counts only the silences that were not meant: most prompts need no memory.

@@ -62,7 +62,7 @@ func TestTheFiguresOfAReport(t *testing.T) {
 	f.entries(4, 0, activity.Entry{Type: "triage.score", Numbers: map[string]float64{"decision": 0.3, "runbook": 0}})
 	f.capture(2, &events.Capture{Stretch: &events.Stretch{Categories: []events.Category{"decision"}}}, events.CaptureRequested)
 	f.capture(2, &events.Capture{USD: 0.01}, events.CaptureFailed, events.CaptureDrafted)
-	f.capture(0, &events.Capture{Outcomes: map[string]int{"created": 2, "held": 1}}, events.CaptureCompleted)
+	f.capture(0, &events.Capture{USD: 0.01, Outcomes: map[string]int{"created": 2, "held": 1}}, events.CaptureCompleted)
 
 	r := f.Report(Project{Memories: []*events.Memory{
 		memory(5, "newer", events.StatusActive), memory(4, "older", events.StatusActive), memory(3, "gone", events.StatusRetired),
