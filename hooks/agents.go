@@ -13,6 +13,7 @@ import (
 	"daybook/internal/ledger"
 	"daybook/internal/plain"
 	"daybook/internal/secrets"
+	"daybook/internal/spool"
 	"daybook/internal/transcript"
 	"daybook/projections/state"
 )
@@ -34,6 +35,27 @@ type launch struct {
 
 // killed finds the subagent in the notice that one was stopped, which no other hook reports.
 var killed = regexp.MustCompile(`^<task-notification>\s*<task-id>(\w+)</task-id>(?:\s*<[\w-]+>[^<]*</[\w-]+>)*?\s*<status>(?:killed|stopped)</status>`)
+
+// track journals what an event says of subagents, after the events that should have come before it.
+func (h *Handler) track(ctx context.Context, r *hookapi.Request) error {
+	if r.Input.Tracked() {
+		if err := h.TrackMissed(ctx); err != nil {
+			return err
+		}
+	}
+	return h.tracker.observe(ctx, r)
+}
+
+// TrackMissed journals the spooled events of subagents. One that is taken in twice counts once.
+func (h *Handler) TrackMissed(ctx context.Context) error {
+	for _, missed := range spool.ListMissed(h.ledger.Project.JournalDir) {
+		if err := h.tracker.observe(ctx, &missed.Request); err != nil {
+			return err
+		}
+		missed.Remove()
+	}
+	return nil
+}
 
 // observe journals what an event, which may come from the spool, says of the session's subagents.
 func (t *tracker) observe(ctx context.Context, r *hookapi.Request) error {

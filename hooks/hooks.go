@@ -58,7 +58,7 @@ func (h *Handler) Handle(ctx context.Context, r *hookapi.Request) (out hookapi.O
 	}
 	h.mu.Unlock()
 
-	if err := h.tracker.observe(ctx, r); err != nil {
+	if err := h.track(ctx, r); err != nil {
 		return out, err
 	}
 	switch r.Input.Event {

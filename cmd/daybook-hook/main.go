@@ -19,6 +19,7 @@ import (
 	"daybook/internal/guard"
 	"daybook/internal/notice"
 	"daybook/internal/project"
+	"daybook/internal/spool"
 )
 
 const (
@@ -87,6 +88,11 @@ func relay(ctx context.Context, p project.Project, in *hookapi.Input, patient bo
 	until, _ := ctx.Deadline()
 	request.Until, request.Patient = until.UnixMilli(), patient
 	out, err := client.Call(ctx, client.Client{Project: p}, hookapi.Hook, request)
+	if err != nil && in.Tracked() {
+		if err := spool.PutMissed(p.JournalDir, &request); err != nil && !in.Speaks() {
+			_ = notice.Board(p.JournalDir).PostOnce("Agents are not being tracked: " + err.Error()) // nobody else is left to tell
+		}
+	}
 	if err != nil && in.Speaks() {
 		return failure(p, in, err)
 	}

@@ -100,6 +100,11 @@ func (w *Watcher) Sweep(ctx context.Context, force bool) (fresh bool) {
 func (w *Watcher) look(ctx context.Context, m spool.Mark, last bool) (keep bool, err error) {
 	cfg := w.Ledger.Config()
 	if mode := cfg.Capture.Effective(); mode == config.ModeOff || mode == config.ModeInline || m.Unattended && !cfg.Capture.Unattended {
+		why := string(mode)
+		if m.Unattended {
+			why = "unattended"
+		}
+		w.Ledger.Activity.Record(activity.Entry{Type: "triage.skip", Hook: m.Event, Session: m.Session, Detail: why})
 		return false, nil
 	}
 	s := w.scans[m.Session]

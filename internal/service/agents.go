@@ -18,6 +18,9 @@ import (
 )
 
 func (s *service) agents(ctx context.Context, r api.AgentsRequest) (agents.Summary, error) {
+	if err := s.hooks.TrackMissed(ctx); err != nil {
+		return agents.Summary{}, err
+	}
 	history, err := agents.Fold(s.journal.Select(ctx, events.AgentTypes()...))
 	if err != nil {
 		return agents.Summary{}, err

@@ -92,6 +92,9 @@ func (s *service) wait(ctx context.Context, _ api.None) (api.Settled, error) {
 		return api.Settled{}, err
 	}
 	s.applyLimits(ctx)
+	if err := s.hooks.TrackMissed(ctx); err != nil {
+		return api.Settled{}, err
+	}
 	s.writeLogFiles(ctx)
 	for {
 		// One consumer's event can wake another that was idle a moment ago.

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"hash/fnv"
+	"iter"
 	"os"
 	"path/filepath"
 	"slices"
@@ -31,34 +32,47 @@ type Mark struct {
 func dir(journalDir string) string { return filepath.Join(journalDir, "spool") }
 
 // Put leaves a mark for the service.
-func Put(journalDir string, m Mark) error {
-	if err := os.MkdirAll(dir(journalDir), 0o700); err != nil {
+func Put(journalDir string, m Mark) error { return put(dir(journalDir), m.Time, m) }
+
+// List returns the marks, oldest first.
+func List(journalDir string) (marks []Mark) {
+	for file, m := range list[Mark](dir(journalDir)) {
+		m.file = file
+		marks = append(marks, m)
+	}
+	return marks
+}
+
+func put[T any](dir string, time int64, v T) error {
+	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return err
 	}
-	root, err := os.OpenRoot(dir(journalDir))
+	root, err := os.OpenRoot(dir)
 	if err != nil {
 		return err
 	}
 	defer root.Close()
-	data, _ := json.Marshal(m) // plain values always encode
-	return durable.Replace(root, fmt.Sprintf("%019d-%d", m.Time, os.Getpid()), data)
+	data, _ := json.Marshal(v) // plain values always encode
+	return durable.Replace(root, fmt.Sprintf("%019d-%d", time, os.Getpid()), data)
 }
 
-// List returns the marks, oldest first.
-func List(journalDir string) (marks []Mark) {
-	entries, _ := os.ReadDir(dir(journalDir)) // there is none before the first mark
-	for _, entry := range entries {
-		m := Mark{file: filepath.Join(dir(journalDir), entry.Name())}
-		data, err := os.ReadFile(m.file)
-		switch {
-		case err != nil, durable.IsTemp(entry.Name()):
-		case json.Unmarshal(data, &m) != nil: // cut short by a power cut
-			m.Remove()
-		default:
-			marks = append(marks, m)
+// list returns what was put into dir, oldest first, each after the path of its file.
+func list[T any](dir string) iter.Seq2[string, T] {
+	return func(yield func(string, T) bool) {
+		entries, _ := os.ReadDir(dir) // there is none before the first put
+		for _, entry := range entries {
+			var v T
+			file := filepath.Join(dir, entry.Name())
+			data, err := os.ReadFile(file)
+			switch {
+			case err != nil, durable.IsTemp(entry.Name()):
+			case json.Unmarshal(data, &v) != nil: // cut short by a power cut
+				_ = os.Remove(file)
+			case !yield(file, v):
+				return
+			}
 		}
 	}
-	return marks
 }
 
 // Remove takes a listed mark off the spool. One that stays is only looked at again.

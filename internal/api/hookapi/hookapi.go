@@ -69,6 +69,15 @@ func (in *Input) Pauses() bool {
 	return in.Event == Stop || in.Event == PreCompact || in.Event == SessionEnd
 }
 
+// Tracked reports whether the event can start or end the run of a subagent.
+func (in *Input) Tracked() bool {
+	switch in.Event {
+	case SubagentStart, SubagentStop, StopFailure:
+		return in.AgentType != ""
+	}
+	return in.Event == SessionStart || in.Event == SessionEnd
+}
+
 // Deadline returns how long the hook may take.
 func (in *Input) Deadline() time.Duration {
 	if in.Speaks() {
