@@ -99,7 +99,8 @@ func (p *Plan) follow(links map[events.ID]link, event events.ID) error {
 // close adds what the claimed events answered, back to the drafts, and the answers to claimed
 // proposals unless they are revisions.
 func (p *Plan) close(links map[events.ID]link) {
-	for _, t := range []events.Type{events.MemoryProposed, events.CaptureDrafted} {
+	// A draft that a person accepted was proposed, held and proposed again.
+	for _, t := range []events.Type{events.MemoryProposed, events.MemoryHeld, events.MemoryProposed, events.CaptureDrafted} {
 		for id, owner := range maps.Clone(p.owners) {
 			if cause := links[id].cause; links[cause].Type == t {
 				p.owners[cause] = owner
@@ -119,7 +120,7 @@ func (p *Plan) learn(e *events.Event) {
 	if !claimed {
 		return
 	}
-	if e.Body.Record != nil {
+	if e.Body.Record != nil && !owner.IsZero() { // a rejected draft often has the title of a memory that stays
 		p.phrases[e.Body.Record.Title] = owner
 	}
 	if e.Body.Proposal != nil {
