@@ -45,14 +45,14 @@ var escape = strings.NewReplacer("<", "&lt;")
 
 // consult drafts with a model.
 func (j *job) consult(ctx context.Context) error {
-	system := instructions
+	system := []byte(instructions)
 	for _, c := range events.Categories() {
 		if j.wants(c) {
-			system += fmt.Sprintf("- %s: %s\n", c, fields[c])
+			system = fmt.Appendf(system, "- %s: %s\n", c, fields[c])
 		}
 	}
 	j.result.Model = j.cfg.Capture.Model
-	answer, err := j.ask(ctx, model.Question{Model: j.result.Model, System: system, Prompt: j.memories() + j.conversation(), Schema: draftSchema, MaxTokens: 8000})
+	answer, err := j.ask(ctx, model.Question{Model: j.result.Model, System: string(system), Prompt: j.memories() + j.conversation(), Schema: draftSchema, MaxTokens: 8000})
 	if err != nil {
 		return err
 	}
@@ -127,16 +127,16 @@ func (j *job) memories() string {
 }
 
 func describe(r *events.Record) string {
-	text := r.Title
+	lines := []string{r.Title}
 	for _, section := range r.Sections() {
-		text += "\n" + section.Name + ": " + strings.Join(section.Lines, "; ")
+		lines = append(lines, section.Name+": "+strings.Join(section.Lines, "; "))
 	}
-	return escape.Replace(transcript.Public(text))
+	return escape.Replace(transcript.Public(strings.Join(lines, "\n")))
 }
 
 // verify has a second model check the drafts. What it does not confirm is held, not lost.
 func (j *job) verify(ctx context.Context) {
-	prompt := j.conversation()
+	prompt := []byte(j.conversation())
 	for i, d := range j.result.Drafts {
 		claim := "This no longer holds: "
 		if d.Record != nil {
@@ -144,7 +144,7 @@ func (j *job) verify(ctx context.Context) {
 		} else if m := j.Ledger.Memory(d.Target); m != nil {
 			claim += describe(m.Record)
 		}
-		prompt += fmt.Sprintf("<draft number=\"%d\">%s</draft>\n", i+1, claim)
+		prompt = fmt.Appendf(prompt, "<draft number=\"%d\">%s</draft>\n", i+1, claim)
 	}
 	var reply struct {
 		Verdicts []struct {
@@ -153,7 +153,7 @@ func (j *job) verify(ctx context.Context) {
 			Reason    string
 		}
 	}
-	answer, err := j.ask(ctx, model.Question{Model: j.cfg.Capture.VerifyModel, System: verifying, Prompt: prompt, Schema: verdictSchema, MaxTokens: 2000})
+	answer, err := j.ask(ctx, model.Question{Model: j.cfg.Capture.VerifyModel, System: verifying, Prompt: string(prompt), Schema: verdictSchema, MaxTokens: 2000})
 	if err != nil || decode(answer.Text, &reply) != nil {
 		reply.Verdicts = nil
 	}

@@ -46,7 +46,8 @@ func (d *Drafter) excerpt(ctx context.Context, s *events.Stretch) (*excerpt, err
 			}
 		case e.Spoken():
 			size += x.add(e)
-			for ; size > maxExcerpt; size -= x.evict() {
+			for size > maxExcerpt {
+				size -= x.evict()
 			}
 		}
 		return true

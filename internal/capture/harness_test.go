@@ -62,11 +62,10 @@ func line(role, text string) string {
 	return fmt.Sprintf(`{"type":%q,"timestamp":"2020-01-01T00:00:00Z","message":{"content":%s}}`+"\n", role, quoted)
 }
 
-func (d desk) say(session string, lines ...string) string {
+func (d desk) say(session string, lines ...string) {
 	path := d.home(session + ".jsonl")
 	before, _ := os.ReadFile(path)
 	d.Write(path, string(before)+strings.Join(lines, ""))
-	return path
 }
 
 func (d desk) hook(event, session string) string {

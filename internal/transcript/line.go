@@ -140,7 +140,7 @@ func parse(data []byte) (entries []Entry, ok bool) {
 		}
 		entries = append(entries, e)
 	}
-	blocks := append(l.Message.Content, l.Content...)
+	blocks := slices.Concat(l.Message.Content, l.Content)
 	switch a := &l.Attachment; {
 	case l.Sidechain, l.APIError:
 	case l.Type == "assistant":

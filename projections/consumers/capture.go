@@ -83,7 +83,9 @@ func (c *Capture) capture(ctx context.Context, r state.Request) error {
 	if r.Drafted.Seq == 0 {
 		details, err := c.Drafter.Draft(ctx, &request)
 		switch {
-		case errors.Is(err, ErrLater), ctx.Err() != nil:
+		case ctx.Err() != nil:
+			return ctx.Err()
+		case errors.Is(err, ErrLater):
 			return nil
 		case err != nil:
 			return c.fail(ctx, r, details, err)
