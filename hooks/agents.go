@@ -37,13 +37,18 @@ type launch struct {
 var killed = regexp.MustCompile(`^<task-notification>\s*<task-id>(\w+)</task-id>(?:\s*<[\w-]+>[^<]*</[\w-]+>)*?\s*<status>(?:killed|stopped)</status>`)
 
 // track journals what an event says of subagents, after the events that should have come before it.
+// What the journal does not take is spooled, so that the hook still gets its answer.
 func (h *Handler) track(ctx context.Context, r *hookapi.Request) error {
-	if r.Input.Tracked() {
-		if err := h.TrackMissed(ctx); err != nil {
+	if !r.Input.Tracked() {
+		_ = h.tracker.observe(ctx, r) // at worst, a stopped run is interrupted with its session
+		return nil
+	}
+	if h.TrackMissed(ctx) != nil || h.tracker.observe(ctx, r) != nil {
+		if err := spool.PutMissed(h.ledger.Project.JournalDir, r); !r.Input.Speaks() {
 			return err
 		}
 	}
-	return h.tracker.observe(ctx, r)
+	return nil
 }
 
 // TrackMissed journals the spooled events of subagents. One that is taken in twice counts once.

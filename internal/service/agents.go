@@ -19,7 +19,7 @@ import (
 
 func (s *service) agents(ctx context.Context, r api.AgentsRequest) (agents.Summary, error) {
 	if err := s.hooks.TrackMissed(ctx); err != nil {
-		return agents.Summary{}, err
+		warn(ctx, "the latest runs are spooled, and not journaled yet: %v", err)
 	}
 	history, err := agents.Fold(s.journal.Select(ctx, events.AgentTypes()...))
 	if err != nil {
