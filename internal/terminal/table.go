@@ -4,6 +4,7 @@ package terminal
 
 import (
 	"bufio"
+	"cmp"
 	"io"
 	"os"
 	"strings"
@@ -67,27 +68,41 @@ func (t *Table) Flush() error {
 }
 
 // layOut fits a row to a screen of the given width, or to none. One long cell does not widen every
-// row, and the last cell wraps within its column or, where that is too narrow, goes below.
+// row: it stays whole, and the row goes on below it, in the same columns as the others. The last cell
+// wraps within its column or, where that is too narrow, goes below.
 func (t *Table) layOut(row []string, screen int) string {
 	const gap, narrowest, below = "  ", 24, "    "
+	var lines []string
 	lead, last := "", row[len(row)-1]
 	for i, cell := range row[:len(row)-1] {
 		width := t.widths[i]
 		if screen > 0 {
 			width = min(width, screen*2/5)
 		}
+		if runewidth.StringWidth(cell) > width {
+			lines, lead, cell = append(lines, lead+cell), blank(lead), ""
+		}
 		lead += runewidth.FillRight(cell, width) + gap
 	}
-	indent := runewidth.StringWidth(lead)
-	switch room := screen - indent; {
+	switch room := screen - runewidth.StringWidth(lead); {
 	case screen == 0, last == "", runewidth.StringWidth(last) <= room:
+		lines = append(lines, lead+last)
 	case room >= narrowest:
-		last = strings.Join(wrap(last, room), "\n"+strings.Repeat(" ", indent))
+		lines = append(lines, lead+strings.Join(wrap(last, room), "\n"+blank(lead)))
 	default:
-		lead, last = strings.TrimRight(lead, " "), "\n"+below+strings.Join(wrap(last, screen-len(below)), "\n"+below)
+		lines = append(lines, lead, below+strings.Join(wrap(last, screen-len(below)), "\n"+below))
 	}
-	return strings.TrimRight(lead+last, " ") + "\n"
+	var text string
+	for _, line := range lines {
+		if line = strings.TrimRight(line, " "); line != "" {
+			text += line + "\n"
+		}
+	}
+	return cmp.Or(text, "\n")
 }
+
+// blank returns as many spaces as text is wide.
+func blank(text string) string { return strings.Repeat(" ", runewidth.StringWidth(text)) }
 
 func wrap(text string, width int) (lines []string) {
 	line := ""

@@ -30,6 +30,15 @@ func TestRowsFitTheScreen(t *testing.T) {
 	}
 }
 
+func TestALongCellLeavesTheColumnsInLine(t *testing.T) {
+	const id = "an-id-that-is-longer-than-its-column"
+	table := NewTable(nil)
+	table.Row(id, "user", "why")
+	assert.Equal(t, "short                     user  why\n", table.layOut([]string{"short", "user", "why"}, 60))
+	assert.Equal(t, id+"\n                          user  why\n", table.layOut([]string{id, "user", "why"}, 60))
+	assert.Equal(t, id+"\n", table.layOut([]string{id, "", ""}, 60))
+}
+
 func TestWrapKeepsWordsWhole(t *testing.T) {
 	assert.Equal(t, []string{"a bb", "unbreakable", "배송"}, wrap("a bb unbreakable 배송", 5))
 }
