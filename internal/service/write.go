@@ -31,7 +31,7 @@ func (s *service) command(c api.Caller) (events.Command, error) {
 	}
 	cmd := s.ledger.As(c.Actor)
 	cmd.Origin, cmd.Reason = c.Origin, strings.ToValidUTF8(c.Reason, "\uFFFD")
-	return cmd, nil
+	return cmd, keepPrivate(c.Actor, (*secrets.String)(&c.Reason))
 }
 
 // once commits the event that decide returns, unless an earlier try of the same request did.
@@ -58,6 +58,9 @@ func (s *service) once(ctx context.Context, c api.Caller, decide func(*state.Sta
 
 func (s *service) save(ctx context.Context, r api.SaveRequest) (api.Written, error) {
 	record, redacted, err := recordOf(r)
+	if err == nil {
+		err = keepPrivate(r.Caller.Actor, record)
+	}
 	if err != nil {
 		return api.Written{}, err
 	}
@@ -114,6 +117,9 @@ func (s *service) update(ctx context.Context, r api.UpdateRequest) (api.Written,
 			wanted, err = events.ParseView(r.Patch, m.Record.Category, m.Record.ID)
 		} else {
 			wanted, err = m.Record.Patched(r.Patch)
+		}
+		if err == nil {
+			err = keepPrivate(cmd.Actor, wanted, m.Record.Clone())
 		}
 		if err != nil {
 			return e, err
