@@ -81,10 +81,8 @@ func switchHooks(a *app, on bool) error {
 	if err != nil {
 		return err
 	}
-	if on && !p.Enabled() {
-		if err := a.onlyPerson("turn the hooks on"); err != nil {
-			return err
-		}
+	if err := a.onlyPerson("turn the hooks " + onOff(on)); err != nil { // the guards are among them
+		return err
 	}
 	if err = p.SetEnabled(on); !on {
 		_, stopErr := client.Stop(p.JournalDir)

@@ -28,8 +28,11 @@ func (c *uninstallCmd) Run(a *app) (err error) {
 		Projects []knownProject `json:"projects"`
 		Purged   bool           `json:"purged"`
 	}
-	if result.Purged = c.Purge; c.Purge {
-		if err := confirmPurge(a); err != nil {
+	if err := a.onlyPerson("uninstall daybook"); err != nil {
+		return err
+	}
+	if result.Purged = c.Purge; c.Purge && terminal.IsTerminal(os.Stdin) {
+		if err := confirmPurge(); err != nil {
 			return err
 		}
 	}
@@ -86,10 +89,7 @@ func (c *uninstallCmd) printWhere(known []knownProject) {
 	}
 }
 
-func confirmPurge(a *app) error {
-	if err := a.onlyPerson("purge"); err != nil || !terminal.IsTerminal(os.Stdin) {
-		return err
-	}
+func confirmPurge() error {
 	fmt.Fprint(os.Stderr, "Delete the history of every project's memory, and its backups? [y/N] ")
 	if answer, _ := bufio.NewReader(os.Stdin).ReadString('\n'); !strings.HasPrefix(strings.ToLower(answer), "y") {
 		return errors.New("nothing was changed")

@@ -13,10 +13,13 @@ import (
 	"daybook/internal/project"
 )
 
-// NewCaller describes this process, for one request. A process that Claude Code started is an agent.
+// InAgent reports whether Claude Code started this process, which makes what it does an agent's.
+func InAgent() bool { return os.Getenv("CLAUDECODE") != "" }
+
+// NewCaller describes this process, for one request.
 func NewCaller(p project.Project) Caller {
 	c := Caller{Worktree: p.Worktree, Origin: OriginOf(p)}
-	if os.Getenv("CLAUDECODE") != "" {
+	if InAgent() {
 		c.Actor = Agent("claude", os.Getenv("CLAUDE_CODE_SESSION_ID"))
 	} else {
 		c.Actor = events.Actor{Kind: events.ActorUser, Name: label(userName(p))}
