@@ -250,4 +250,7 @@ func TestBrowserWorksThroughTheReviewQueue(t *testing.T) {
 	b.press("button", "Retire")
 	b.types("\r")
 	b.sees(".empty", "No two memories are alike")
+
+	b.visit("#/memory/cache-the-rates")
+	b.sees("blockquote", "Let us cache the rates")
 }

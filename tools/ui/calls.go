@@ -17,6 +17,7 @@ func calls(c client.Client) *http.ServeMux {
 	offer(mux, "browse", v.browse)
 	offer(mux, "show", v.show)
 	offer(mux, "revisions", relay(c, api.Revisions))
+	offer(mux, "why", relay(c, api.Why))
 	offer(mux, "timeline", relay(c, api.Timeline))
 	offer(mux, "entry", relay(c, api.Entry))
 	offer(mux, "head", relay(c, api.Head))

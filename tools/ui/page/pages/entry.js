@@ -1,7 +1,7 @@
 // One event of the journal, with what led to it and what came of it.
 
-import { el, joined } from "../core/dom.js";
-import { moment, number, short } from "../core/format.js";
+import { el } from "../core/dom.js";
+import { moment, number } from "../core/format.js";
 import { region } from "../core/live.js";
 import { href } from "../core/route.js";
 import { call } from "../core/service.js";
@@ -9,6 +9,7 @@ import { undoButton } from "../parts/actions.js";
 import { changesView } from "../parts/changes.js";
 import { attribution, happening, ink, lineRow, subject } from "../parts/line.js";
 import { heading, quiet, row, section, stamp } from "../parts/notes.js";
+import { checkout, quotes } from "../parts/origin.js";
 import { recordView } from "../parts/record.js";
 
 export async function entryPage({ id, signal }) {
@@ -32,9 +33,9 @@ function draw(entry) {
       entry.category && row("Memory", el("p", { class: "gist" }, subject(entry))),
       row("By", attribution(entry)),
       entry.reason && !entry.run && row("Reason", el("p", { class: "text" }, entry.reason)),
-      (entry.branch || entry.commit) && row("Written on", joined(" at ", [entry.branch, entry.commit].map((name) => name && el("code", {}, short(name))))),
+      (entry.branch || entry.commit) && row("Written on", checkout(entry)),
       entry.run && runRows(entry.run),
-      entry.evidence && row("Evidence", entry.evidence.map((quote) => el("blockquote", { class: "text" }, quote))),
+      entry.evidence && row("Evidence", quotes(entry.evidence)),
       changes && row("Change", changes),
       row("Event id", el("code", {}, entry.id))),
     lines("What led to it", causes),

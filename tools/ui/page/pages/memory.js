@@ -9,6 +9,7 @@ import { moveButtons, undoButton } from "../parts/actions.js";
 import { changesView } from "../parts/changes.js";
 import { lineRow } from "../parts/line.js";
 import { heading, quiet, row, section, statusStamp } from "../parts/notes.js";
+import { originRow, quotes } from "../parts/origin.js";
 import { pastNotice } from "../parts/past.js";
 import { recordView } from "../parts/record.js";
 import { titled } from "../parts/text.js";
@@ -16,14 +17,20 @@ import { titled } from "../parts/text.js";
 export async function memoryPage({ id, query, signal }) {
   let pages = 1; // of revisions
   const { element, redraw } = await region(signal, async () => {
-    const [shown, log] = await Promise.all([call("show", { id, at: query.at }, signal), revisions(id, pages, signal)]);
+    const [shown, log, { revisions: sources }] = await Promise.all([
+      call("show", { id, at: query.at }, signal),
+      revisions(id, pages, signal),
+      call("why", { id }, signal),
+    ]);
+    const evidence = new Map(sources.slice(1).map((source) => [source.seq, source.evidence]));
     return [
       title(shown, query.at),
       recordView(shown.record),
       shown.cues && row("Cues", shown.cues.join(", ")),
+      sources.length > 0 && originRow(sources[0]),
       !query.at && row("Kept in", shown.path ? el("code", {}, shown.path) : "The journal only: its file has been cleaned away."),
       section("History",
-        el("div", { class: "history" }, log.revisions.map(revisionRow)),
+        el("div", { class: "history" }, log.revisions.map((revision) => revisionRow(revision, evidence.get(revision.seq)))),
         log.next && el("p", { class: "footing body" }, el("button", { type: "button", name: "older", onclick: more }, "Earlier revisions"))),
     ];
   });
@@ -53,10 +60,11 @@ function title({ record, revision }, at) {
     at && pastNotice(at, memoryHref(category, id)));
 }
 
-function revisionRow(revision) {
+function revisionRow(revision, evidence = []) {
   const { record, previous, category, memory, seq } = revision;
   return lineRow(revision, { named: false },
     record ? previous && changesView(previous, record) : quiet("The text of this revision has been erased."),
+    quotes(evidence),
     record && el("p", { class: "quiet links" },
       el("a", { href: memoryHref(category, memory, { at: seq }) }, `Read revision ${revision.number}`), undoButton(revision)));
 }

@@ -8,6 +8,7 @@ import { retireButton, settleButtons } from "../parts/actions.js";
 import { changesView } from "../parts/changes.js";
 import { entryLink, sessionLink } from "../parts/line.js";
 import { empty, heading, quiet, row, section } from "../parts/notes.js";
+import { quotes } from "../parts/origin.js";
 import { recordView } from "../parts/record.js";
 import { memoryLink, titled } from "../parts/text.js";
 
@@ -45,7 +46,7 @@ async function draftRow(draft, signal) {
     el("div", {},
       el("p", { class: "text reason" }, `Held because ${draft.reason}`),
       record && el("div", { class: "sheet" }, current ? changesView(current, record) : recordView(record)),
-      draft.evidence.map((quote) => el("blockquote", { class: "text" }, quote)),
+      quotes(draft.evidence),
       quiet(joined(" · ", [label(category), draft.session && sessionLink(draft.session), entryLink(draft.seq)])))));
 }
 
