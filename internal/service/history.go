@@ -39,14 +39,8 @@ func (s *service) memoriesAt(ctx context.Context, p api.Point) (seq uint64, past
 	if seq, err = s.locate(ctx, p); err != nil {
 		return 0, nil, err
 	}
-	for _, m := range s.everyMemory() {
-		if m, err = history.At(ctx, s.journal, m, seq); err != nil {
-			return 0, nil, err
-		} else if m != nil {
-			past = append(past, m)
-		}
-	}
-	return seq, past, nil
+	past, err = history.StoreAt(ctx, s.journal, s.everyMemory(), seq)
+	return seq, past, err
 }
 
 func (s *service) showAt(ctx context.Context, r api.ShowAtRequest) (api.Shown, error) {

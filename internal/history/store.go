@@ -1,0 +1,49 @@
+package history
+
+import (
+	"context"
+
+	"daybook/events"
+)
+
+// StoreAt returns those of the memories that existed after the journal's first seq events, as they
+// were then and in the same order.
+func StoreAt(ctx context.Context, j Journal, memories []*events.Memory, seq uint64) ([]*events.Memory, error) {
+	const fetchCost = 8 // fetching one event takes about as long as reading this many in a row
+	fetches := 0
+	for _, m := range memories {
+		if n := Count(m, seq); n < m.Revision() {
+			fetches += n
+		}
+	}
+	at := func(m *events.Memory) (*events.Memory, error) { return At(ctx, j, m, seq) }
+	if uint64(fetches)*fetchCost > seq {
+		folded, err := foldUpTo(ctx, j, seq)
+		if err != nil {
+			return nil, err
+		}
+		at = func(m *events.Memory) (*events.Memory, error) { return folded[m.Key], nil }
+	}
+	var store []*events.Memory
+	for _, m := range memories {
+		if past, err := at(m); err != nil {
+			return nil, err
+		} else if past != nil {
+			store = append(store, past)
+		}
+	}
+	return store, nil
+}
+
+func foldUpTo(ctx context.Context, j Journal, seq uint64) (map[events.Key]*events.Memory, error) {
+	folded := map[events.Key]*events.Memory{}
+	for e, err := range j.Read(ctx, 1) {
+		if err != nil || e.Seq > seq {
+			return folded, err
+		}
+		if e.Type.IsRevision() && !e.Erased {
+			folded[e.Key] = events.Apply(folded[e.Key], &e)
+		}
+	}
+	return folded, nil
+}
