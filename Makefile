@@ -7,7 +7,7 @@ LINT_VERSION := v2.15.0
 LINT := .cache/golangci-lint-$(LINT_VERSION)/golangci-lint
 COVER := $(CURDIR)/.cache/cover
 
-.PHONY: build demo install test browser e2e cover lint bench clean
+.PHONY: build demo install test browser e2e cover lint soak bench clean
 
 build:
 	CGO_ENABLED=0 go build -trimpath -ldflags '$(LDFLAGS)' -o bin/ ./cmd/...
@@ -47,6 +47,9 @@ lint: $(LINT)
 
 $(LINT):
 	GOBIN='$(CURDIR)/$(dir $(LINT))' go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)
+
+soak:
+	go test -count=1 -timeout 2h -v -run TestSoak ./internal/soak -args -clients 32 -kills 200 $(SOAKFLAGS)
 
 bench: build
 	go run ./tools/bench --bin bin $(BENCHFLAGS)

@@ -25,6 +25,7 @@ type app struct {
 
 	bar    terminal.Bar
 	warned map[string]bool
+	quiet  bool // the command shows warnings in its own way
 }
 
 func newApp(ctx context.Context, dir string, json bool) *app {
@@ -69,7 +70,7 @@ func (a *app) onlyPerson(what string) error {
 
 // warn says each thing once, however many calls a command makes.
 func (a *app) warn(text string) {
-	if !a.warned[text] {
+	if !a.warned[text] && !a.quiet {
 		a.warned[text] = true
 		a.bar.Clear()
 		fmt.Fprintln(os.Stderr, "warning:", plain.Line(text))

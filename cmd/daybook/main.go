@@ -60,6 +60,7 @@ type cli struct {
 
 	Install   installCmd   `cmd:"" group:"Setup" help:"Add the plugin to Claude Code."`
 	Uninstall uninstallCmd `cmd:"" group:"Setup" help:"Remove the plugin and stop the services. Memories stay."`
+	Doctor    doctorCmd    `cmd:"" group:"Setup" help:"Check the installation and this project, and say how to fix what is wrong."`
 	Config    configCmd    `cmd:"" group:"Setup" help:"Read and change settings."`
 	Disable   disableCmd   `cmd:"" group:"Setup" help:"Turn the hooks off in this project."`
 	Enable    enableCmd    `cmd:"" group:"Setup" help:"Turn the hooks on in this project."`

@@ -16,13 +16,19 @@ type statusCmd struct{}
 
 func (statusCmd) Help() string { return examples(`status`, `status --json`) }
 
-func (statusCmd) Run(a *app) error {
+// askStatus adds to the service's status what only this process can see.
+func askStatus(a *app) (api.Status, error) {
 	status, err := call(a, api.Report, api.None{})
+	if p, _ := a.project(); err == nil && p.StrayStore() != "" {
+		status.Warnings = append(status.Warnings, hooks.StrayStore(p))
+	}
+	return status, err
+}
+
+func (statusCmd) Run(a *app) error {
+	status, err := askStatus(a)
 	if err != nil {
 		return err
-	}
-	if p, _ := a.project(); p.StrayStore() != "" {
-		status.Warnings = append(status.Warnings, hooks.StrayStore(p))
 	}
 	err = emit(a, status, func() { printStatus(status) })
 	for _, warning := range status.Warnings {

@@ -101,20 +101,7 @@ func (r *Report) confirm(ctx context.Context, b Build) error {
 	r.Registered = true
 	r.Done = append(r.Done, fmt.Sprintf("Registered %s %s with Claude Code. New sessions load it.", pluginID, b.Version))
 
-	if !plugins[i].Enabled {
-		r.advise("This project's settings disable the plugin. To use it here, run:", command{"enable", pluginID})
-	}
-	for _, p := range plugins {
-		if !p.Enabled || !strings.HasPrefix(p.ID, "claude-memory@") {
-			continue
-		}
-		where := ""
-		if p.ProjectPath != "" {
-			where = " in " + p.ProjectPath
-		}
-		r.advise("claude-memory is still enabled, so memories would be recalled twice. "+
-			"daybook takes over its files. To disable it, run"+where+":", command{"disable", p.ID, "--scope", p.Scope})
-	}
+	r.adviseOnObstacles(plugins[i], plugins)
 	return nil
 }
 

@@ -1,0 +1,52 @@
+package main
+
+import (
+	"errors"
+	"os"
+	"slices"
+
+	"daybook/internal/api"
+	"daybook/internal/service"
+	"daybook/internal/terminal"
+	"daybook/tools/doctor"
+)
+
+type doctorCmd struct{}
+
+func (doctorCmd) Help() string {
+	return "It changes nothing, and exits non-zero if a check fails.\n\n" + examples(`doctor`)
+}
+
+func (doctorCmd) Run(a *app) error {
+	p, err := a.project()
+	if err != nil {
+		return err
+	}
+	build, err := service.PluginBuild()
+	if err != nil {
+		return err
+	}
+	a.quiet = true // the findings repeat the service's warnings, with their fixes
+	var result struct {
+		Healthy  bool             `json:"healthy"`
+		Findings []doctor.Finding `json:"findings"`
+	}
+	result.Findings = doctor.Examine(a.ctx, doctor.Subject{
+		Project: p, Build: build, PluginDir: service.PluginDir(),
+		Status: func() (api.Status, error) { return askStatus(a) },
+	})
+	result.Healthy = !slices.ContainsFunc(result.Findings, func(f doctor.Finding) bool { return f.Level == doctor.Failure })
+	err = emit(a, result, func() {
+		t := terminal.NewTable(os.Stdout)
+		for _, f := range result.Findings {
+			if t.Row(string(f.Level), f.Check, f.Detail); f.Fix != "" {
+				t.Row("", "", "fix: "+f.Fix)
+			}
+		}
+		_ = t.Flush()
+	})
+	if err == nil && !result.Healthy {
+		return errors.New("a check failed")
+	}
+	return err
+}

@@ -1,0 +1,56 @@
+package plugin
+
+import (
+	"context"
+	"slices"
+	"strings"
+)
+
+// Inspect changes nothing, and returns what keeps the plugin in dir from working for b.
+func Inspect(ctx context.Context, dir string, b Build) ([]Advice, error) {
+	reinstall := func(text string) ([]Advice, error) {
+		return []Advice{{Text: text, Commands: []string{"daybook install"}}}, nil
+	}
+	written, ours, err := readReceipt(dir)
+	switch {
+	case err != nil:
+		return nil, err
+	case !ours:
+		return reinstall("The plugin is not installed.")
+	case written.check() != nil:
+		return reinstall("The plugin runs " + written.hook() + ", which is not there.")
+	case written.BinDir != b.BinDir:
+		return reinstall("The plugin runs the daybook in " + written.BinDir + ", not this one.")
+	case !haveClaude():
+		return reinstall(`"claude" is not on PATH, so the plugin may not be registered.`)
+	}
+	plugins, err := list[listing](ctx, "list")
+	if err != nil {
+		return nil, err
+	}
+	i := slices.IndexFunc(plugins, func(p listing) bool { return p.ID == pluginID })
+	if i < 0 {
+		return reinstall("The plugin is not registered with Claude Code.")
+	}
+	var r Report
+	r.adviseOnObstacles(plugins[i], plugins)
+	return r.Advice, nil
+}
+
+// adviseOnObstacles says what is in the way of a plugin that is registered.
+func (r *Report) adviseOnObstacles(ours listing, plugins []listing) {
+	if !ours.Enabled {
+		r.advise("This project's settings disable the plugin. To use it here, run:", command{"enable", pluginID})
+	}
+	for _, p := range plugins {
+		if !p.Enabled || !strings.HasPrefix(p.ID, "claude-memory@") {
+			continue
+		}
+		where := ""
+		if p.ProjectPath != "" {
+			where = " in " + p.ProjectPath
+		}
+		r.advise("claude-memory is still enabled, so memories would be recalled twice. "+
+			"daybook takes over its files. To disable it, run"+where+":", command{"disable", p.ID, "--scope", p.Scope})
+	}
+}
