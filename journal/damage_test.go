@@ -189,7 +189,8 @@ func FuzzMerge(f *testing.F) {
 			require.NoError(t, err)
 			_, err = p.open()
 			require.NoError(t, err)
-			require.Equal(t, last, Head{f.Seq - 1, p.Prev()})
+			require.Equal(t, last.Seq+1, f.Seq)
+			require.Equal(t, last.Hash, p.Prev())
 			last = p.head()
 			return nil
 		})

@@ -67,7 +67,7 @@ func (j *Journal) mend(ctx context.Context, rebuild bool) error {
 	case backup.Events > 0 || backup.stray > 0:
 		// The stream is whole, and a failing backup never stops it.
 		if j.backupDone(j.replaceBackup(ctx, m, kept)); j.backup.err != nil {
-			return nil
+			return nil //nolint:nilerr // Backup reports it
 		}
 	}
 	if err != nil {

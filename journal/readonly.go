@@ -81,7 +81,7 @@ func (j *Journal) Stale() error {
 		return nil
 	}
 	if _, lost := errors.AsType[lostError](j.readOnly); lost || time.Now().Before(j.retry) || j.probe() != nil {
-		return nil
+		return nil //nolint:nilerr // the cause still holds
 	}
 	return j.readOnly
 }

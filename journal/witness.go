@@ -31,7 +31,8 @@ func (j *Journal) readWitness() witness {
 }
 
 func (j *Journal) writeWitness(w witness) {
-	entry := append(w.Hash[:], 0)
+	entry := make([]byte, len(w.Hash)+1)
+	copy(entry, w.Hash[:])
 	if w.closed {
 		entry[len(w.Hash)] = 1
 	}

@@ -161,7 +161,7 @@ func TestEraseLeavesNoTraceAndNothingBringsItBack(t *testing.T) {
 
 	refusal(t, s, "--yes", "erase", id)
 	env := s.Env
-	s.Env = append(env[:len(env):len(env)], "CLAUDECODE=1")
+	s.Env = append(s.Env, "CLAUDECODE=1")
 	refusal(t, s, "only a person", "erase", id, "--yes")
 	s.Env = env
 	assert.Equal(t, 6, sandbox.JSON[api.Erased](s, "erase", id, "--yes").Events)

@@ -129,7 +129,7 @@ func (d *door) blocked() bool {
 }
 
 func (d *door) close() {
-	d.listener.Close()
+	_ = d.listener.Close()
 	d.closing()
 	d.bridges.Wait()
 }

@@ -43,7 +43,7 @@ var (
 )
 
 // held keeps the lock until the process exits, so that whoever waits for the lock has waited for that.
-var held *flock.Flock
+var held *flock.Flock //nolint:unused // being referenced keeps its file open
 
 // Run serves a project until there is a reason to stop. The process must exit when it returns.
 func Run(ctx context.Context, opts Options) (err error) {
@@ -60,7 +60,7 @@ func Run(ctx context.Context, opts Options) (err error) {
 		}
 	}
 	if errors.Is(err, errAsked) || errors.Is(err, errIdle) || errors.Is(err, errGone) || ctx.Err() != nil {
-		return nil
+		return nil //nolint:nilerr // these are reasons to stop, not failures
 	}
 	return err
 }
