@@ -21,11 +21,7 @@ func (j *Journal) Read(ctx context.Context, from uint64) iter.Seq2[events.Event,
 	return func(yield func(events.Event, error) bool) {
 		from = max(from, 1)
 		excuse := j.excuser(ctx)
-		for entry, err := range chained(j.stream.scan(ctx, from, j.Head().Seq), from) {
-			var e events.Event
-			if err == nil {
-				e, err = entry.open()
-			}
+		for e, err := range decoded(chained(j.stream.scan(ctx, from, j.Head().Seq), from)) {
 			if err == nil {
 				err = excuse(e)
 			}

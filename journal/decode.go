@@ -1,0 +1,73 @@
+package journal
+
+import (
+	"iter"
+	"runtime"
+
+	"daybook/events"
+)
+
+// decodeBatch is how many entries one goroutine decodes.
+const decodeBatch = 128
+
+// A run is consecutive events, and the error that follows them, if any.
+type run struct {
+	events []events.Event
+	err    error
+}
+
+// decoded opens entries in order, up to the first error. Decoding costs more than reading, so a few
+// batches are decoded ahead on other cores.
+func decoded(entries iter.Seq2[placed, error]) iter.Seq2[events.Event, error] {
+	return func(yield func(events.Event, error) bool) {
+		var ahead []<-chan run
+		drain := func(keep int) bool {
+			for ; len(ahead) > keep; ahead = ahead[1:] {
+				r := <-ahead[0]
+				for _, e := range r.events {
+					if !yield(e, nil) {
+						return false
+					}
+				}
+				if r.err != nil {
+					yield(events.Event{}, r.err)
+					return false
+				}
+			}
+			return true
+		}
+
+		var batch []placed
+		var failed error
+		for entry, err := range entries {
+			if failed = err; failed != nil {
+				break
+			}
+			if batch = append(batch, entry); len(batch) == decodeBatch {
+				if ahead, batch = append(ahead, decode(batch, nil)), nil; !drain(runtime.GOMAXPROCS(0)) {
+					return
+				}
+			}
+		}
+		ahead = append(ahead, decode(batch, failed))
+		drain(0)
+	}
+}
+
+// decode starts on a batch, which the error after follows.
+func decode(batch []placed, after error) <-chan run {
+	done := make(chan run, 1)
+	go func() {
+		r := run{make([]events.Event, 0, len(batch)), after}
+		for _, entry := range batch {
+			e, err := entry.open()
+			if err != nil {
+				r.err = err
+				break
+			}
+			r.events = append(r.events, e)
+		}
+		done <- r
+	}()
+	return done
+}
