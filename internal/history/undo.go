@@ -120,6 +120,10 @@ func newPast(revisions []events.Event) past {
 
 func (p past) undo(cmd events.Command, request events.ID, targets []uint64) (steps []Step, err error) {
 	m := p.states[len(p.revisions)]
+	// Undoing its creation would end in retiring it, and it has gone further than that by itself.
+	if m != nil && m.Cleaned() && slices.Contains(targets, p.revisions[0].Seq) {
+		return nil, nil
+	}
 	for i, target := range slices.Backward(p.revisions) {
 		if !slices.Contains(targets, target.Seq) {
 			continue

@@ -107,6 +107,34 @@ func TestUndoingASessionRestoresWhatItFoundHoweverOftenItIsRetried(t *testing.T)
 	})
 }
 
+// This is the fate of every session's summary.
+func TestAMemoryThatWasCleanedAwayDoesNotHoldUpItsSessionsUndo(t *testing.T) {
+	b := &book{State: state.New()}
+	agent, limits := events.Command{Now: 1000, Actor: events.Actor{Session: "s"}}, events.Command{Now: 2000}
+	add := func(e events.Event, err error) {
+		require.NoError(t, err)
+		b.add(e)
+	}
+	for _, slug := range []string{"cleaned", "kept"} {
+		record, err := events.FromSentence(events.CategoryDecision, slug)
+		add(agent.Create(record, slug, events.Notes{}), err)
+	}
+	key := b.events[0].Key
+	retitled := b.Memory(key).Record.Clone()
+	retitled.Title = "Another title"
+	add(agent.Update(b.Memory(key), retitled, nil))
+	add(limits.Move(b.Memory(key), events.MemoryRetired))
+	add(limits.Clean(b.Memory(key)))
+
+	targets, err := history.SessionTargets(t.Context(), b, "s")
+	require.NoError(t, err)
+	steps, err := history.Plan(t.Context(), b, b.State, events.Command{Now: 3000}, events.ID(ulid.Make()), targets)
+	require.NoError(t, err)
+	require.Len(t, steps, 1)
+	require.Equal(t, events.MemoryRetired, steps[0].Type)
+	require.Equal(t, "kept", steps[0].Body.Record.ID)
+}
+
 func TestAnErasedMemoryHasNoPastAndNoUndo(t *testing.T) {
 	b, cmd := &book{State: state.New()}, events.Command{Now: 1000, Actor: events.Actor{Session: "s"}}
 	record, err := events.FromSentence(events.CategoryDecision, "Use PostgreSQL")
