@@ -77,7 +77,7 @@ func (h *Handler) Handle(ctx context.Context, r *hookapi.Request) (out hookapi.O
 	if forModel != "" {
 		out.Specific = &hookapi.Specific{Event: r.Input.Event, AdditionalContext: forModel}
 	}
-	if r.Input.Speaks() {
+	if r.Input.Speaks() && !r.Abandoned() { // a notice is handed out only once
 		out.SystemMessage = h.notices(ctx)
 	}
 	return out, err

@@ -13,6 +13,7 @@ import (
 	"daybook/internal/api"
 	"daybook/internal/api/hookapi"
 	"daybook/internal/client"
+	"daybook/internal/notice"
 	"daybook/internal/sandbox"
 )
 
@@ -38,12 +39,14 @@ func TestAMemoryIsGivenOncePerContext(t *testing.T) {
 func TestAnAnswerThatComesTooLateDoesNotCountAsGiven(t *testing.T) {
 	c := sampleChat(t)
 	c.Run("daybook", "wait")
+	require.NoError(t, notice.Board(c.Path(".git/daybook")).Post("Some news."))
 	out, err := client.Call(t.Context(), c.client(), hookapi.Hook, hookapi.Request{
 		Input: hookapi.Input{Event: hookapi.UserPromptSubmit, Session: c.session, Cwd: c.Project, Prompt: printerPrompt},
 		Until: 1,
 	})
 	require.NoError(t, err)
-	assert.Nil(t, out.Specific)
+	assert.Zero(t, out)
+	assert.Contains(t, c.Hook(hookapi.Input{Event: hookapi.UserPromptSubmit, Prompt: "hello"}).SystemMessage, "Some news.")
 	assert.Equal(t, []string{printers}, c.ask(printerPrompt).ids())
 }
 
