@@ -3,8 +3,16 @@ package shell
 import (
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
+)
+
+// Each may follow other options in one word, but not those that take the rest of it as their value,
+// as in perl's -Mstrict.
+var (
+	commandOption = regexp.MustCompile(`^-[a-z]*c[a-z]*$`)
+	inPlaceOption = regexp.MustCompile(`^(-[0-9Ealnprsuwz]*i|--in-place)`)
 )
 
 // run notes what one simple command does.
@@ -24,8 +32,8 @@ func (s scope) run(command []string) {
 	case "eval":
 		s.script(strings.Join(args, " "))
 	case "sh", "bash", "zsh", "dash":
-		if args.has('c', "") && len(operands) > 0 {
-			s.subshell().script(operands[0])
+		if i := slices.IndexFunc(args, commandOption.MatchString); i >= 0 {
+			s.subshell().script(append(args[i:].operands(), "")[0])
 		}
 	case "env", "sudo", "command", "builtin", "exec", "nohup", "nice", "timeout", "xargs":
 		s.wrapped(program, args)
@@ -36,7 +44,7 @@ func (s scope) run(command []string) {
 	case "cp", "install", "ln", "rsync", "mv":
 		s.transfer(program, args)
 	case "sed", "gsed", "perl":
-		if args.has('i', "--in-place") {
+		if slices.ContainsFunc(args, inPlaceOption.MatchString) {
 			s.write(s.existing(operands)...) // which tells the files from the script
 		}
 	case "dd":
@@ -73,15 +81,14 @@ func (s scope) wrapped(wrapper string, args arguments) {
 
 // transfer notes where a program that copies, links or moves puts its sources.
 func (s scope) transfer(program string, args arguments) {
-	sources := args.operands()
-	if len(sources) < 2 && !args.has('t', "--target-directory") {
-		return
-	}
 	var target string
+	sources := args.without("--exclude", "--include").operands()
 	if named := args.values("-t", "--target-directory"); len(named) > 0 && program != "rsync" {
-		target, sources = named[0], slices.DeleteFunc(sources, func(source string) bool { return source == named[0] })
-	} else if n := len(sources); n > 0 {
+		target, sources = named[0], args.without("-t", "--target-directory").operands()
+	} else if n := len(sources); n > 1 {
 		target, sources = sources[n-1], sources[:n-1]
+	} else {
+		return
 	}
 	if program == "mv" {
 		s.remove(sources...)
@@ -143,12 +150,16 @@ func isOption(arg string) bool { return len(arg) > 1 && arg[0] == '-' }
 // operands also returns the values of options, where they are words of their own.
 func (a arguments) operands() []string { return slices.DeleteFunc(slices.Clone(a), isOption) }
 
-// has reports whether an option is given, by its letter, also among others, or by its long name.
-func (a arguments) has(letter rune, long string) bool {
-	return slices.ContainsFunc(a, func(arg string) bool {
-		name, _, _ := strings.Cut(arg, "=")
-		return isOption(arg) && (name == long || arg[1] != '-' && strings.ContainsRune(name, letter))
-	})
+// without leaves out some options, each with the word after it.
+func (a arguments) without(options ...string) (rest arguments) {
+	for i := 0; i < len(a); i++ {
+		if slices.Contains(options, a[i]) {
+			i++
+		} else {
+			rest = append(rest, a[i])
+		}
+	}
+	return rest
 }
 
 // values returns what is given for an option, as "-o x", "--output x" or "--output=x".
