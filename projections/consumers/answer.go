@@ -14,19 +14,19 @@ import (
 
 // Dedup's rules.
 const (
-	RuleNew         events.Rule = "new"
-	RuleSameContent events.Rule = "same_content"
-	RuleSameTitle   events.Rule = "same_title"
-	RuleSameSession events.Rule = "same_session"
-	RuleSameSource  events.Rule = "same_source"
-	RuleTarget      events.Rule = "target"
-	RuleStale       events.Rule = "stale"
-	RuleVeto        events.Rule = "veto"
-	RuleRetired     events.Rule = "retired"
-	RuleArchived    events.Rule = "archived"
-	RuleIDTaken     events.Rule = "id_taken"
-	RuleSessionCap  events.Rule = "session_cap"
-	RuleDoubt       events.Rule = "doubt"
+	ruleNew         events.Rule = "new"
+	ruleSameContent events.Rule = "same_content"
+	ruleSameTitle   events.Rule = "same_title"
+	ruleSameSession events.Rule = "same_session"
+	ruleSameSource  events.Rule = "same_source"
+	ruleTarget      events.Rule = "target"
+	ruleStale       events.Rule = "stale"
+	ruleVeto        events.Rule = "veto"
+	ruleRetired     events.Rule = "retired"
+	ruleArchived    events.Rule = "archived"
+	ruleIDTaken     events.Rule = "id_taken"
+	ruleSessionCap  events.Rule = "session_cap"
+	ruleDoubt       events.Rule = "doubt"
 )
 
 const (
@@ -54,7 +54,7 @@ func answer(s *state.State, cmd events.Command, proposal *events.Event) events.E
 	cmd.Origin.Author = proposal.Author()
 	v := verdict{state: s, cmd: cmd, record: b.Record, notes: b.Notes}
 	if b.Proposal == nil || b.Record == nil && (!b.Proposal.Retire || proposal.Key.IsZero()) {
-		return v.refuse(events.MemoryRejected, nil, RuleError, "the proposal has no record")
+		return v.refuse(events.MemoryRejected, nil, ruleError, "the proposal has no record")
 	}
 	v.Proposal = *b.Proposal
 	if proposal.Key.IsZero() {
@@ -70,14 +70,14 @@ func (v verdict) vet(e events.Event) events.Event {
 	switch rival := slices.IndexFunc(e.Body.Similar, newer); {
 	case !e.Type.IsRevision():
 	case m != nil && newer(m.Key):
-		return v.refuse(events.MemoryRejected, m, RuleStale, "the memory is newer than the conversation")
+		return v.refuse(events.MemoryRejected, m, ruleStale, "the memory is newer than the conversation")
 	case m == nil && session != "" && v.state.NewInSession(session) >= maxNew:
-		return v.refuse(events.MemoryRejected, nil, RuleSessionCap, fmt.Sprintf(
+		return v.refuse(events.MemoryRejected, nil, ruleSessionCap, fmt.Sprintf(
 			"this session has reached its limit of %d new memories; update one, or ask the user to save it", maxNew))
 	case v.Doubt != "":
-		return v.refuse(events.MemoryHeld, m, RuleDoubt, v.Doubt)
+		return v.refuse(events.MemoryHeld, m, ruleDoubt, v.Doubt)
 	case rival >= 0 && v.record.Category != events.CategorySessionSummary:
-		return v.refuse(events.MemoryHeld, nil, RuleDoubt, "it resembles a memory that is newer than the conversation")
+		return v.refuse(events.MemoryHeld, nil, ruleDoubt, "it resembles a memory that is newer than the conversation")
 	}
 	return e
 }
@@ -90,7 +90,7 @@ func (v verdict) untargeted() events.Event {
 	}
 	named := v.state.At(v.record.Category, v.record.ID)
 	if named != nil && named.Active() {
-		return v.refuse(events.MemoryRejected, named, RuleIDTaken, fmt.Sprintf(
+		return v.refuse(events.MemoryRejected, named, ruleIDTaken, fmt.Sprintf(
 			`another memory has the id %s; change it with "daybook update %[1]s", or leave the id out`, named.Record.ID))
 	} else if named != nil {
 		matches = append(matches, match{Memory: named})
@@ -119,16 +119,16 @@ func (v verdict) matches() (all []match) {
 		}
 	}
 	found := v.state.Match(v.record, v.notes)
-	add(RuleSameSource, found.Source, nil)
-	add(RuleSameSession, found.Session, nil)
-	add(RuleSameContent, found.Content, func(r *events.Record) bool { return saysTitle(r, v.record.Title) })
+	add(ruleSameSource, found.Source, nil)
+	add(ruleSameSession, found.Session, nil)
+	add(ruleSameContent, found.Content, func(r *events.Record) bool { return saysTitle(r, v.record.Title) })
 	switch {
 	case v.record.Category == events.CategorySessionSummary, v.notes.Source != "":
 	case !v.Sentence:
-		add(RuleSameTitle, found.Title, nil)
+		add(ruleSameTitle, found.Title, nil)
 	case !strings.HasSuffix(v.record.Title, "…"):
 		// The title is the whole sentence, so a memory with that title already says it.
-		add(RuleSameContent, found.Title, nil)
+		add(ruleSameContent, found.Title, nil)
 	}
 	return all
 }
@@ -154,7 +154,7 @@ func saysTitle(r *events.Record, title string) bool {
 // merge updates m with whatever the proposal adds to it.
 func (v verdict) merge(m match) events.Event {
 	wanted := m.Record.Overlaid(v.record)
-	if m.rule == RuleSameContent {
+	if m.rule == ruleSameContent {
 		wanted.Title, wanted.Content, wanted.Confidence = m.Record.Title, m.Record.Content, m.Record.Confidence
 	} else if v.Draft && !v.Sentence {
 		// A reversed decision must not keep the old one's alternatives and consequences.
@@ -166,7 +166,7 @@ func (v verdict) merge(m match) events.Event {
 	case errors.Is(err, events.ErrUnchanged):
 		return v.refuse(events.MemoryDuplicate, m.Memory, m.rule, "already says this")
 	case err != nil:
-		return v.refuse(events.MemoryRejected, m.Memory, RuleError, err.Error())
+		return v.refuse(events.MemoryRejected, m.Memory, ruleError, err.Error())
 	}
 	if len(v.notes.Cues) > 0 {
 		e.Body.Notes.Cues = v.notes.Cues
@@ -177,7 +177,7 @@ func (v verdict) merge(m match) events.Event {
 // targeted answers a proposal that names its memory and the revision that it saw.
 func (v verdict) targeted(m *events.Memory) events.Event {
 	if m == nil {
-		return v.refuse(events.MemoryRejected, nil, RuleStale, "its target no longer exists")
+		return v.refuse(events.MemoryRejected, nil, ruleStale, "its target no longer exists")
 	}
 	err := m.Expect(v.Revision)
 	if !m.Active() {
@@ -186,17 +186,17 @@ func (v verdict) targeted(m *events.Memory) events.Event {
 	superseded := []events.Category{events.CategoryDecision, events.CategoryPreference, events.CategorySessionSummary}
 	switch category := m.Record.Category; {
 	case err != nil:
-		return v.refuse(events.MemoryRejected, m, RuleStale, err.Error())
+		return v.refuse(events.MemoryRejected, m, ruleStale, err.Error())
 	case v.Retire && v.Draft && slices.Contains(superseded, category):
-		return v.refuse(events.MemoryRejected, m, RuleVeto, "a draft may update a "+category.Words()+", but not retire it")
+		return v.refuse(events.MemoryRejected, m, ruleVeto, "a draft may update a "+category.Words()+", but not retire it")
 	case v.Retire:
-		v.cmd.Rule = RuleTarget
+		v.cmd.Rule = ruleTarget
 		e, _ := v.cmd.Move(m, events.MemoryRetired) // it is active
 		return e
 	case v.record.Category != category:
-		return v.refuse(events.MemoryRejected, m, RuleVeto, "an update cannot change the category")
+		return v.refuse(events.MemoryRejected, m, ruleVeto, "an update cannot change the category")
 	}
-	return v.merge(match{m, RuleTarget})
+	return v.merge(match{m, ruleTarget})
 }
 
 // revival stops a proposal from quietly undoing someone's choice to retire or archive m.
@@ -205,17 +205,17 @@ func (v verdict) revival(m *events.Memory) (e events.Event, blocked bool) {
 	switch {
 	case v.Force && v.cmd.Origin.Author.Kind == events.ActorUser:
 	case m.Record.Status == events.StatusArchived:
-		return v.refuse(events.MemoryRejected, m, RuleArchived, hint), true
+		return v.refuse(events.MemoryRejected, m, ruleArchived, hint), true
 	case v.cmd.Now.Time().Sub(m.RetiredAt().Time()) < mourning:
-		return v.refuse(events.MemoryRejected, m, RuleRetired, hint), true
+		return v.refuse(events.MemoryRejected, m, ruleRetired, hint), true
 	case v.Draft && (m.Left.By == events.ActorUser || m.Left.By == events.ActorFile):
-		return v.refuse(events.MemoryHeld, m, RuleRetired, "it matches "+m.Record.ID+", which a person retired"), true
+		return v.refuse(events.MemoryHeld, m, ruleRetired, "it matches "+m.Record.ID+", which a person retired"), true
 	}
 	return events.Event{}, false
 }
 
 func (v verdict) create() events.Event {
-	v.cmd.Rule = RuleNew
+	v.cmd.Rule = ruleNew
 	for n := 1; ; n++ {
 		slug := v.record.Slug(n)
 		if v.state.At(v.record.Category, slug) != nil || v.state.Erased(v.record.Category, slug) {

@@ -24,18 +24,18 @@ func TestDedupRules(t *testing.T) {
 		then     events.Type
 		rule     events.Rule
 	}{
-		{day: 1, sentence: "use  postgresql.", then: events.MemoryDuplicate, rule: RuleSameContent},
-		{day: 1, sentence: other, then: events.MemoryCreated, rule: RuleNew},
-		{day: 1, sentence: other, id: "postgres", then: events.MemoryRejected, rule: RuleIDTaken},
-		{day: 1, sentence: other, targeted: true, proposal: proposal{Revision: 1}, then: events.MemoryUpdated, rule: RuleTarget},
-		{day: 1, sentence: other, targeted: true, proposal: proposal{Revision: 2}, then: events.MemoryRejected, rule: RuleStale},
-		{day: 1, sentence: same, targeted: true, proposal: proposal{Revision: 1, Retire: true}, then: events.MemoryRetired, rule: RuleTarget},
-		{day: 1, sentence: same, targeted: true, proposal: proposal{Revision: 1, Retire: true, Draft: true}, then: events.MemoryRejected, rule: RuleVeto},
-		{given: events.MemoryRetired, day: 1, sentence: same, then: events.MemoryRejected, rule: RuleRetired},
-		{given: events.MemoryRetired, day: 1, sentence: same, proposal: proposal{Force: true}, then: events.MemoryCreated, rule: RuleNew},
-		{given: events.MemoryRetired, day: 2, sentence: same, then: events.MemoryCreated, rule: RuleNew},
-		{given: events.MemoryRetired, day: 2, sentence: same, proposal: proposal{Draft: true}, then: events.MemoryHeld, rule: RuleRetired},
-		{given: events.MemoryArchived, day: 99, sentence: same, then: events.MemoryRejected, rule: RuleArchived},
+		{day: 1, sentence: "use  postgresql.", then: events.MemoryDuplicate, rule: ruleSameContent},
+		{day: 1, sentence: other, then: events.MemoryCreated, rule: ruleNew},
+		{day: 1, sentence: other, id: "postgres", then: events.MemoryRejected, rule: ruleIDTaken},
+		{day: 1, sentence: other, targeted: true, proposal: proposal{Revision: 1}, then: events.MemoryUpdated, rule: ruleTarget},
+		{day: 1, sentence: other, targeted: true, proposal: proposal{Revision: 2}, then: events.MemoryRejected, rule: ruleStale},
+		{day: 1, sentence: same, targeted: true, proposal: proposal{Revision: 1, Retire: true}, then: events.MemoryRetired, rule: ruleTarget},
+		{day: 1, sentence: same, targeted: true, proposal: proposal{Revision: 1, Retire: true, Draft: true}, then: events.MemoryRejected, rule: ruleVeto},
+		{given: events.MemoryRetired, day: 1, sentence: same, then: events.MemoryRejected, rule: ruleRetired},
+		{given: events.MemoryRetired, day: 1, sentence: same, proposal: proposal{Force: true}, then: events.MemoryCreated, rule: ruleNew},
+		{given: events.MemoryRetired, day: 2, sentence: same, then: events.MemoryCreated, rule: ruleNew},
+		{given: events.MemoryRetired, day: 2, sentence: same, proposal: proposal{Draft: true}, then: events.MemoryHeld, rule: ruleRetired},
+		{given: events.MemoryArchived, day: 99, sentence: same, then: events.MemoryRejected, rule: ruleArchived},
 	} {
 		decision := func(sentence string) *events.Record {
 			r, err := events.FromSentence(events.CategoryDecision, sentence)

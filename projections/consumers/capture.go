@@ -147,14 +147,14 @@ func (c *Capture) complete(ctx context.Context, r state.Request, details events.
 		outcomes[verb]++
 		if m := e.Body.Record; m != nil && (e.Type == events.MemoryCreated || m.Category != events.CategorySessionSummary) {
 			news = append(news, strings.Replace(verb, "created", "saved", 1)+" "+m.Name())
-		} else if e.Body.Rule == RuleSessionCap {
-			outcomes[string(RuleSessionCap)]++
+		} else if e.Body.Rule == ruleSessionCap {
+			outcomes[string(ruleSessionCap)]++
 		}
 	}
 	if n := outcomes["held"]; n > 0 {
 		news = append(news, "held "+plain.Count(n, "draft", "drafts")+` for "daybook review"`)
 	}
-	if n := outcomes[string(RuleSessionCap)]; n > 0 {
+	if n := outcomes[string(ruleSessionCap)]; n > 0 {
 		news = append(news, fmt.Sprintf("dropped %d past the limit of %d a session", n, maxNew))
 	}
 	if len(news) > 0 {

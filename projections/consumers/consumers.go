@@ -27,8 +27,8 @@ type Ledger interface {
 	Tell(text string)
 }
 
-// RuleError marks the event that parks a cause which keeps failing.
-const RuleError events.Rule = "error"
+// ruleError marks the event that parks a cause which keeps failing.
+const ruleError events.Rule = "error"
 
 func command(l Ledger, consumer string) events.Command {
 	return l.As(events.Actor{Kind: events.ActorConsumer, Name: consumer})
@@ -37,7 +37,7 @@ func command(l Ledger, consumer string) events.Command {
 // park appends an event of type t that records why the consumer gave up on e.
 func park(ctx context.Context, l Ledger, consumer string, t events.Type, e events.Event, cause error) error {
 	c := command(l, consumer)
-	c.Cause, c.Rule, c.Reason = e.Ref(), RuleError, plain.Clip(cause.Error(), 1000)
+	c.Cause, c.Rule, c.Reason = e.Ref(), ruleError, plain.Clip(cause.Error(), 1000)
 	_, err := l.Write(ctx, func(*state.State) ([]events.Event, error) { return []events.Event{c.Event(t)}, nil })
 	return err
 }

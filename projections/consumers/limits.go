@@ -13,9 +13,9 @@ import (
 
 // Enforce's rules, each named after its configuration key.
 const (
-	RuleMaxRetained   events.Rule = "max_retained"
-	RuleRetentionDays events.Rule = "retention_days"
-	RuleGracePeriod   events.Rule = "grace_period_days"
+	ruleMaxRetained   events.Rule = "max_retained"
+	ruleRetentionDays events.Rule = "retention_days"
+	ruleGracePeriod   events.Rule = "grace_period_days"
 )
 
 // Limits bound the active memories of a category. Zero is no limit.
@@ -54,11 +54,11 @@ func (l Limits) Retire(s *state.State, cmd events.Command, category events.Categ
 		case len(plan) == cmp.Or(l.MaxRetire, max(10, 10*l.MaxRetained)):
 			return plan
 		case expired(m):
-			cmd.Rule, cmd.Cause = RuleRetentionDays, m.Head.Ref
+			cmd.Rule, cmd.Cause = ruleRetentionDays, m.Head.Ref
 			cmd.Reason = "unchanged for " + plain.Count(l.RetentionDays, "day", "days")
 		case excess > 0:
 			excess--
-			cmd.Rule, cmd.Cause = RuleMaxRetained, newest
+			cmd.Rule, cmd.Cause = ruleMaxRetained, newest
 			cmd.Reason = fmt.Sprintf("not among the newest %d in %s", l.MaxRetained, category.Folder())
 		default:
 			continue
@@ -83,7 +83,7 @@ func Clean(s *state.State, cmd events.Command, category events.Category, graceDa
 	sortOldestFirst(due)
 	plan := make([]events.Event, len(due))
 	for i, m := range due {
-		cmd.Rule, cmd.Cause = RuleGracePeriod, m.Head.Ref
+		cmd.Rule, cmd.Cause = ruleGracePeriod, m.Head.Ref
 		cmd.Reason = "retired for " + plain.Count(graceDays, "day", "days")
 		plan[i], _ = cmd.Clean(m) // it is retired and not yet cleaned
 	}
