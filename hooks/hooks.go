@@ -6,7 +6,6 @@ package hooks
 
 import (
 	"context"
-	"fmt"
 	"strings"
 	"sync"
 	"time"
@@ -98,16 +97,10 @@ func (h *Handler) start(ctx context.Context, r *hookapi.Request) error {
 	for _, warning := range h.ledger.Config().Warnings {
 		h.ledger.TellOnce(warning)
 	}
-	if p, err := project.Find(r.Launch); err == nil && p.StrayStore() != "" {
-		h.ledger.TellOnce(StrayStore(p))
+	if p, err := project.Find(r.Launch); err == nil && p.StrayWarning() != "" {
+		h.ledger.TellOnce(p.StrayWarning())
 	}
 	return nil
-}
-
-// StrayStore tells the user what to do about p.StrayStore.
-func StrayStore(p project.Project) string {
-	return fmt.Sprintf("%s is a claude-memory store that daybook does not read, since the project has one memory. "+
-		"Move its category folders into %s/%s to adopt them.", p.StrayStore(), p.Root, project.MemoryDir)
 }
 
 func (h *Handler) notices(ctx context.Context) string {

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"daybook/events"
-	"daybook/hooks"
 	"daybook/internal/api"
 	"daybook/internal/plain"
 	"daybook/internal/terminal"
@@ -19,8 +18,8 @@ func (statusCmd) Help() string { return examples(`status`, `status --json`) }
 // askStatus adds to the service's status what only this process can see.
 func askStatus(a *app) (api.Status, error) {
 	status, err := call(a, api.Report, api.None{})
-	if p, _ := a.project(); err == nil && p.StrayStore() != "" {
-		status.Warnings = append(status.Warnings, hooks.StrayStore(p))
+	if p, _ := a.project(); err == nil && p.StrayWarning() != "" {
+		status.Warnings = append(status.Warnings, p.StrayWarning())
 	}
 	return status, err
 }

@@ -84,13 +84,14 @@ func (p Project) journalDir() string {
 	return outside
 }
 
-// StrayStore returns the path of a store that claude-memory left in the launch folder, which
-// daybook does not read, or "" if there is none.
-func (p Project) StrayStore() string {
+// StrayWarning tells the user what to do about a store that claude-memory left in the launch folder.
+// It is "" if there is none.
+func (p Project) StrayWarning() string {
 	if p.Launch == p.Worktree || !HasStore(p.Launch) {
 		return ""
 	}
-	return filepath.Join(p.Launch, MemoryDir)
+	return fmt.Sprintf("%s is a claude-memory store that daybook does not read, since the project has one memory. "+
+		"Move its category folders into %s to adopt them.", filepath.Join(p.Launch, MemoryDir), filepath.Join(p.Root, MemoryDir))
 }
 
 // HasStore reports whether dir has a memory folder.
