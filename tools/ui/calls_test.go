@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 	"testing"
 
@@ -117,7 +118,7 @@ func TestRevisionsAndEntries(t *testing.T) {
 	latest := call[api.RevisionLog](v, "revisions", `{"id": "take-1"}`)
 	earliest := call[api.RevisionLog](v, "revisions", fmt.Sprintf(`{"id": "take-1", "before": %d}`, latest.Next))
 	assert.Zero(t, earliest.Next)
-	all := append(latest.Revisions, earliest.Revisions...) //nolint:gocritic // latest is not used again
+	all := slices.Concat(latest.Revisions, earliest.Revisions)
 	require.Len(t, all, 22)
 	for i, r := range all[:21] {
 		assert.Equal(t, 22-i, r.Number)

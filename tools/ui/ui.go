@@ -30,7 +30,7 @@ func Serve(ctx context.Context, p project.Project, ready func(url string) error)
 	if err != nil {
 		return fmt.Errorf("listen on loopback: %w", err)
 	}
-	defer listener.Close()
+	defer func() { _ = listener.Close() }()
 
 	page, _ := fs.Sub(embedded, "page") // the path is valid
 	routes := calls(client.Client{Project: p})

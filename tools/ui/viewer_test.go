@@ -9,6 +9,7 @@ import (
 	"net/url"
 	"os"
 	"os/exec"
+	"slices"
 	"strings"
 	"testing"
 
@@ -29,7 +30,7 @@ type viewer struct {
 func startViewer(t testing.TB, s *sandbox.Sandbox, env ...string) *viewer {
 	t.Helper()
 	v := &viewer{t: t, cmd: s.Command("daybook", "ui")}
-	v.cmd.Env, v.cmd.Stderr = append(env, s.Env...), &v.stderr
+	v.cmd.Env, v.cmd.Stderr = slices.Concat(s.Env, env), &v.stderr
 	stdout, err := v.cmd.StdoutPipe()
 	require.NoError(t, err)
 	require.NoError(t, v.cmd.Start())
