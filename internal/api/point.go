@@ -46,7 +46,7 @@ func ParsePoint(text string, now time.Time, edge Edge) (Point, error) {
 	if edge == EndOfDay && !strings.Contains(text, ":") && t.Hour() == 0 {
 		t = t.AddDate(0, 0, 1).Add(-time.Millisecond)
 	}
-	return Point{Time: events.At(t)}, nil
+	return Point{Time: max(1, events.At(t))}, nil // the zero Point would stand for now
 }
 
 func parseAge(text string) (time.Duration, bool) {
