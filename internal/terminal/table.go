@@ -4,9 +4,9 @@ package terminal
 
 import (
 	"bufio"
-	"cmp"
 	"io"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/mattn/go-runewidth"
@@ -92,13 +92,10 @@ func (t *Table) layOut(row []string, screen int) string {
 	default:
 		lines = append(lines, lead, below+strings.Join(wrap(last, screen-len(below)), "\n"+below))
 	}
-	var text string
-	for _, line := range lines {
-		if line = strings.TrimRight(line, " "); line != "" {
-			text += line + "\n"
-		}
+	for i := range lines {
+		lines[i] = strings.TrimRight(lines[i], " ")
 	}
-	return cmp.Or(text, "\n")
+	return strings.Join(slices.DeleteFunc(lines, func(line string) bool { return line == "" }), "\n") + "\n"
 }
 
 // blank returns as many spaces as text is wide.
