@@ -159,9 +159,9 @@ func (l *Ledger) writeView(ctx context.Context, tree *views.Tree, m, shown *even
 	case edited, refused, invalid, unread:
 		path, err := tree.SetAside(f.Place, "conflict", l.As(events.Actor{}).Now)
 		if err != nil {
-			return fmt.Errorf("write %s: %w", f.Place.Path(), err)
+			return fmt.Errorf("write %s: %w", f.Path(), err)
 		}
-		l.Tell(fmt.Sprintf("%s was not what daybook had written. It was kept as %s/%s.", f.Place.Path(), project.MemoryDir, path))
+		l.Tell(fmt.Sprintf("%s was not what daybook had written. It was kept as %s/%s.", f.Path(), project.MemoryDir, path))
 	case respelled, missing, outdated:
 	}
 	return tree.Write(m)

@@ -127,7 +127,7 @@ func (l *Ledger) inspect(ctx context.Context, tree *views.Tree, place views.Plac
 
 // problem describes a finding to the user.
 func (f *finding) problem() views.Problem {
-	p := views.Problem{Path: f.Place.String()}
+	p := views.Problem{Path: f.String()}
 	switch f.condition {
 	case missing:
 		p.What = "missing"

@@ -39,7 +39,7 @@ func (l *Ledger) Look(ctx context.Context) error {
 
 func (l *Ledger) look(ctx context.Context) error {
 	if l.Journal.ReadOnly() != nil { // the files may be all that is left of an event, so they stay held
-		return nil
+		return nil //nolint:nilerr // being read-only is a state, which the service reports
 	}
 	l.views.held = true // until every file has been seen, one that differs may be a user's work
 	problems, err := l.survey(ctx, func(tree *views.Tree, found []finding) error { return l.takeIn(ctx, tree, found) })
@@ -149,7 +149,7 @@ func (l *Ledger) takeIn(ctx context.Context, tree *views.Tree, found []finding) 
 			l.reportAdoption(&f)
 		case invalid:
 			if e, err := l.quarantine(tree, &f); err != nil {
-				l.report(views.Problem{Path: f.Place.String(), What: fmt.Sprintf("%s; it could not be moved aside: %v", f.problem().What, err)})
+				l.report(views.Problem{Path: f.String(), What: fmt.Sprintf("%s; it could not be moved aside: %v", f.problem().What, err)})
 			} else {
 				batch = append(batch, e)
 			}
@@ -186,7 +186,7 @@ func (l *Ledger) quarantine(tree *views.Tree, f *finding) (events.Event, error) 
 		e.Key = f.memory.Key
 		l.views.changed(nil, f.memory)
 	}
-	l.Tell(fmt.Sprintf("%s was not a valid memory (%s). It was moved to %s/%s.", f.Place.Path(), why, project.MemoryDir, path))
+	l.Tell(fmt.Sprintf("%s was not a valid memory (%s). It was moved to %s/%s.", f.Path(), why, project.MemoryDir, path))
 	return e, nil
 }
 
@@ -194,10 +194,10 @@ func (l *Ledger) reportAdoption(f *finding) {
 	b := &f.adoption.Body
 	if len(b.Redacted) > 0 {
 		l.Tell(fmt.Sprintf("%s held a secret (%s), which was removed from it. Rotate the secret: git may still have it.",
-			f.Place.Path(), strings.Join(b.Redacted, ", ")))
+			f.Path(), strings.Join(b.Redacted, ", ")))
 	}
 	if err := b.Record.CheckTimes(); err != nil {
-		l.report(views.Problem{Path: f.Place.String(), What: "adopted, but " + err.Error()})
+		l.report(views.Problem{Path: f.String(), What: "adopted, but " + err.Error()})
 	}
 }
 

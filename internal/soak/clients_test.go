@@ -44,12 +44,13 @@ func (s *soak) work(ctx context.Context, client int, random *rand.Rand) {
 	}
 }
 
-func (s *soak) save(title string) (w api.Written) {
+func (s *soak) save(title string) {
+	var w api.Written
 	r := s.Try("", "daybook", "--json", "save", "-c", "decision", title)
-	assert.NoError(s.t, json.Unmarshal([]byte(r.Stdout), &w), r.Stderr)
-	assert.Contains(s.t, []string{"created", api.StatusPending}, w.Status, title)
+	if assert.NoError(s.t, json.Unmarshal([]byte(r.Stdout), &w), r.Stderr) {
+		assert.Contains(s.t, []string{"created", api.StatusPending}, w.Status, title)
+	}
 	s.writes.Add(1)
-	return w
 }
 
 // perform runs a command, and adds it to the history.

@@ -147,7 +147,9 @@ func (s *soak) checkStore() {
 		if err == nil && entry.Type().IsRegular() {
 			text := path + s.Read(path)
 			for _, word := range s.erased {
-				assert.False(s.t, strings.Contains(text, word), "%s still holds %s", path, word)
+				if strings.Contains(text, word) {
+					s.t.Errorf("%s still holds %s", path, word)
+				}
 			}
 		}
 		return err

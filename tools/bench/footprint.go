@@ -64,7 +64,7 @@ func (b *bench) idle() error {
 		if err != nil {
 			return err
 		}
-		t.Row(s.size.String(), fmt.Sprint(after.residentMB, " MB"), fmt.Sprint(after.peakMB, " MB"),
+		t.Row(s.String(), fmt.Sprint(after.residentMB, " MB"), fmt.Sprint(after.peakMB, " MB"),
 			fmt.Sprintf("%.2f%%", 100*float64(after.cpu-before.cpu)/float64(watched)))
 	}
 	return t.Flush()

@@ -81,7 +81,7 @@ func (s *store) prompt(name string) lane {
 }
 
 func (s *store) firstPrompt() lane {
-	l := s.prompt("first prompt, " + s.size.String())
+	l := s.prompt("first prompt, " + s.String())
 	warm := l.next
 	l.slow, l.next = true, func() (*exec.Cmd, error) {
 		if err := s.stop(); err != nil {

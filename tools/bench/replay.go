@@ -127,7 +127,7 @@ func (b *bench) scale() error {
 		if err != nil {
 			return err
 		}
-		t.Row(s.size.String(), millis(start), fmt.Sprint(f.residentMB, " MB"), millis(replay))
+		t.Row(s.String(), millis(start), fmt.Sprint(f.residentMB, " MB"), millis(replay))
 		lanes = append(lanes, s.prompt(fmt.Sprintf("prompt hook, %d", s.memories)), s.save())
 	}
 	fmt.Println("\nScale (one run each)")

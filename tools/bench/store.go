@@ -123,11 +123,20 @@ func (s *store) fill(j *journal.Journal) error {
 	return nil
 }
 
-// settle waits until the service has done its background work, and has had a quiet moment.
+// settle waits until the service has done its background work, and also what it keeps for a quiet
+// moment: the snapshot and the full check of the journal.
 func (s *store) settle() error {
-	_, _, err := timed(s.daybook(nil, "wait"))
+	if _, _, err := timed(s.daybook(nil, "wait")); err != nil {
+		return err
+	}
 	time.Sleep(3 * time.Second)
-	return err
+	for {
+		before, _ := s.footprint() // where it cannot be measured, the pause has to do
+		time.Sleep(time.Second / 2)
+		if after, _ := s.footprint(); after.cpu-before.cpu < 25*time.Millisecond {
+			return nil
+		}
+	}
 }
 
 func (s *store) stop() error {
