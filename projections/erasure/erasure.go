@@ -5,6 +5,7 @@
 package erasure
 
 import (
+	"cmp"
 	"fmt"
 	"iter"
 	"maps"
@@ -30,7 +31,7 @@ type Plan struct {
 	keys     map[events.Key]bool
 	owners   map[events.ID]events.Key // each event, and the memory for which it goes; zero for a draft
 	slugs    map[string]events.Key
-	phrases  map[string]events.Key // titles and evidence
+	phrases  map[string]events.Key // titles and evidence, folded
 }
 
 // link is an event's place in a chain of causes.
@@ -38,6 +39,20 @@ type link struct {
 	events.Type
 	cause events.ID
 	key   events.Key
+}
+
+// chains holds the link of each event that has text.
+type chains map[events.ID]link
+
+// start returns the proposal that an event goes back to, or else the event itself. A draft that a
+// person accepted was proposed, held and proposed again.
+func (c chains) start(id events.ID) events.ID {
+	for _, t := range []events.Type{events.MemoryProposed, events.MemoryHeld, events.MemoryProposed} {
+		if cause := c[id].cause; c[cause].Type == t {
+			id = cause
+		}
+	}
+	return id
 }
 
 // Trace reads the journal three times, and returns the plan for some memories or else for one event.
@@ -49,7 +64,7 @@ func Trace(journal iter.Seq2[events.Event, error], memories []*events.Memory, ev
 	for _, m := range memories {
 		p.keys[m.Key], p.slugs[m.Record.ID] = true, m.Key
 	}
-	links := map[events.ID]link{}
+	links := chains{}
 	for e, err := range journal {
 		if err != nil {
 			return nil, err
@@ -74,18 +89,15 @@ func Trace(journal iter.Seq2[events.Event, error], memories []*events.Memory, ev
 }
 
 // follow claims the events that are about the memories, or the one event and its answers.
-func (p *Plan) follow(links map[events.ID]link, event events.ID) error {
-	if l, ok := links[event]; ok {
-		if p.owners[event] = (events.Key{}); links[l.cause].Type == events.MemoryProposed {
-			event = l.cause
-			p.owners[event] = events.Key{}
-		}
+func (p *Plan) follow(links chains, event events.ID) error {
+	if _, ok := links[event]; ok {
+		p.owners[event] = events.Key{}
 	} else if !event.IsZero() {
 		return fmt.Errorf(`no event %s has any text; "daybook audit --json" shows the ids`, event)
 	}
+	asked := links.start(event)
 	for id, l := range links {
-		answers := !event.IsZero() && l.cause == event && links[event].Type == events.MemoryProposed
-		if _, asked := p.owners[id]; (asked || answers) && l.IsRevision() {
+		if l.IsRevision() && links.start(id) == asked {
 			return fmt.Errorf("event %s is part of a memory; erase that memory by its id", event)
 		}
 		if p.keys[l.key] {
@@ -96,19 +108,18 @@ func (p *Plan) follow(links map[events.ID]link, event events.ID) error {
 	return nil
 }
 
-// close adds what the claimed events answered, back to the drafts, and the answers to claimed
-// proposals unless they are revisions.
-func (p *Plan) close(links map[events.ID]link) {
-	// A draft that a person accepted was proposed, held and proposed again.
-	for _, t := range []events.Type{events.MemoryProposed, events.MemoryHeld, events.MemoryProposed, events.CaptureDrafted} {
-		for id, owner := range maps.Clone(p.owners) {
-			if cause := links[id].cause; links[cause].Type == t {
-				p.owners[cause] = owner
-			}
+// close adds the proposals that led to the claimed events, the drafts behind those, and all their
+// answers but revisions.
+func (p *Plan) close(links chains) {
+	starts := map[events.ID]events.Key{}
+	for id, owner := range p.owners {
+		start := links.start(id)
+		if starts[start] = owner; links[links[start].cause].Type == events.CaptureDrafted {
+			starts[links[start].cause] = owner
 		}
 	}
 	for id, l := range links {
-		if owner, ok := p.owners[l.cause]; ok && links[l.cause].Type == events.MemoryProposed && !l.IsRevision() {
+		if owner, ok := starts[links.start(id)]; ok && !l.IsRevision() {
 			p.owners[id] = owner
 		}
 	}
@@ -121,11 +132,11 @@ func (p *Plan) learn(e *events.Event) {
 		return
 	}
 	if e.Body.Record != nil && !owner.IsZero() { // a rejected draft often has the title of a memory that stays
-		p.phrases[e.Body.Record.Title] = owner
+		p.phrases[fold(e.Body.Record.Title)] = owner
 	}
 	if e.Body.Proposal != nil {
 		for _, quote := range e.Body.Proposal.Evidence {
-			p.phrases[quote] = owner
+			p.phrases[fold(quote)] = owner
 		}
 	}
 }
@@ -133,9 +144,10 @@ func (p *Plan) learn(e *events.Event) {
 // search claims the events that no cause links to the others, but that repeat their text.
 func (p *Plan) search(e *events.Event) {
 	family, _, _ := strings.Cut(string(e.Type), ".")
-	erasable := slices.Contains([]string{"memory", "file", "consumer"}, family) || e.Type == events.CaptureDrafted
+	erasable := slices.Contains([]string{"memory", "file", "consumer", "agent"}, family) || e.Type == events.CaptureDrafted
 	if erasable && !e.Erased && !e.Type.IsRevision() && e.Type != events.MemoryErased {
-		owner, found := p.slugIn(e.Body.Reason + " " + e.Body.Path)
+		run := cmp.Or(e.Body.Run, new(events.AgentRun))
+		owner, found := p.slugIn(strings.Join([]string{e.Body.Reason, e.Body.Path, run.Task, run.Message}, " "))
 		e.Rewrite(func(text string) string {
 			if !found {
 				owner, found = p.phraseIn(text)
@@ -161,6 +173,7 @@ func (p *Plan) slugIn(text string) (events.Key, bool) {
 }
 
 func (p *Plan) phraseIn(text string) (events.Key, bool) {
+	text = fold(text)
 	for phrase, owner := range p.phrases {
 		if len(phrase) >= telling && strings.Contains(text, phrase) {
 			return owner, true
@@ -168,6 +181,9 @@ func (p *Plan) phraseIn(text string) (events.Key, bool) {
 	}
 	return events.Key{}, false
 }
+
+// fold removes what changes when a sentence is repeated within another.
+func fold(text string) string { return strings.TrimRight(strings.ToLower(text), ".") }
 
 // Names reports whether a text has the id or a title of what is erased, or a quote of its evidence.
 func (p *Plan) Names(text string) bool {

@@ -52,6 +52,17 @@ func TestWhichEventsAnErasureCovers(t *testing.T) {
 	s.add("later drafts", "request", cmd.Event(events.CaptureDrafted))
 	s.add("doubted?", "later drafts", cmd.Offer(doubted))
 	s.add("doubted", "doubted?", cmd.Event(events.MemoryHeld))
+	s.add("dropped", "doubted", events.Command{Reason: "it has a password"}.Event(events.MemoryRejected))
+	unsure := draft("Pack on Fridays", "we might pack on Fridays")
+	s.add("unsure?", "", cmd.Offer(unsure))
+	s.add("unsure", "unsure?", cmd.Event(events.MemoryHeld))
+	s.add("accepted?", "unsure", cmd.Offer(unsure))
+	accepted := events.Apply(nil, s.add("accepted", "accepted?", cmd.Create(unsure.Record, "pack", events.Notes{})))
+	for _, message := range []string{"Read decision/vault-word.", "It says that the vault word is plugh", "Found no vault"} {
+		e := cmd.Event(events.AgentCompleted)
+		e.Body.Run = &events.AgentRun{Agent: "scout", Message: message}
+		s.add(message, "", e)
+	}
 
 	covers := func(memories []*events.Memory, event string, names ...string) {
 		t.Helper()
@@ -65,10 +76,13 @@ func TestWhichEventsAnErasureCovers(t *testing.T) {
 		require.Len(t, batch, 1)
 		assert.Equal(t, want, batch[0].Body.Erasure.Events)
 	}
-	covers([]*events.Memory{memory}, "", "drafts", "vault?", "vault", "same quote?", "same quote", "names it")
-	covers(nil, "doubted", "later drafts", "doubted?", "doubted")
-	covers(nil, "doubted?", "later drafts", "doubted?", "doubted")
-	for _, name := range []string{"ship?", "ship"} {
+	covers([]*events.Memory{memory}, "", "drafts", "vault?", "vault", "same quote?", "same quote", "names it",
+		"Read decision/vault-word.", "It says that the vault word is plugh")
+	covers([]*events.Memory{accepted}, "", "unsure?", "unsure", "accepted?", "accepted")
+	for _, name := range []string{"doubted?", "doubted", "dropped"} {
+		covers(nil, name, "later drafts", "doubted?", "doubted", "dropped")
+	}
+	for _, name := range []string{"ship?", "ship", "unsure?", "unsure"} {
 		_, err := erasure.Trace(s.all, nil, s.ids[name])
 		require.ErrorContains(t, err, "is part of a memory")
 	}
