@@ -1,7 +1,6 @@
 package service
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -186,40 +185,4 @@ func (s *service) captureStatus(ctx context.Context) api.CaptureStatus {
 		status.Error = e.Body.Reason
 	}
 	return status
-}
-
-// why follows each revision's causes back to where it began.
-func (s *service) why(ctx context.Context, r api.WhyRequest) (api.Provenance, error) {
-	m, err := s.ledger.Resolve(r.ID)
-	if err != nil {
-		return api.Provenance{}, err
-	}
-	result := api.Provenance{ID: m.Record.ID, Title: m.Record.Title}
-	for i, seq := range m.Revisions {
-		e, err := s.journal.Get(ctx, seq)
-		if err != nil {
-			return result, err
-		}
-		source := api.Source{
-			Revision: i + 1, Seq: seq, Time: e.Time.String(), Type: e.Type, Author: e.Author(), Session: e.Author().Session,
-			Branch: e.Body.Origin.Branch, Commit: e.Body.Origin.Commit, Evidence: []string{},
-		}
-		for e.Body.CauseSeq != 0 && e.Body.CauseSeq < e.Seq {
-			cause, err := s.journal.Get(ctx, e.Body.CauseSeq)
-			if err != nil || cause.ID != e.Cause || cause.Type.IsRevision() { // on another device, or another story
-				break
-			}
-			e, source.Session = cause, cmp.Or(source.Session, cause.Actor.Session)
-			switch b := e.Body; {
-			case b.Proposal != nil:
-				source.Evidence = append([]string{}, b.Proposal.Evidence...)
-			case b.Capture != nil && b.Capture.Stretch != nil:
-				source.Transcript = b.Capture.Stretch.Transcript
-			case b.Capture != nil:
-				source.Drafter, source.Model = b.Capture.Drafter, b.Capture.Model
-			}
-		}
-		result.Revisions = append(result.Revisions, source)
-	}
-	return result, nil
 }

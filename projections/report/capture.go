@@ -19,7 +19,10 @@ func (f *Fold) Event(e *events.Event) {
 		return
 	}
 	c, day, told := &f.report.Capture, &f.report.Days[i], cmp.Or(e.Body.Capture, new(events.Capture))
-	if e.Type != events.CaptureCompleted { // which repeats the cost of its drafts
+	if e.Type == events.CaptureDrafted && e.Erased {
+		f.unpriced[e.Cause] = true
+	}
+	if e.Type != events.CaptureCompleted || f.unpriced[e.Cause] { // a completion repeats the cost of its drafts
 		c.SpendUSD += told.USD
 		day.SpendUSD += told.USD
 	}

@@ -23,6 +23,7 @@ type Fold struct {
 	recalls  map[events.Key]int
 	scored   map[events.Category]int
 	fired    map[events.Category]int
+	unpriced map[events.ID]bool // the requests whose drafts were erased, and their cost with them
 
 	failures int // of capture, since it last completed
 	unheard  int // prompts since capture last looked at a conversation
@@ -47,6 +48,7 @@ func New(now time.Time, days int) *Fold {
 		zone: now.Location(), dayIndex: map[string]int{},
 		hooks: map[string][][]float64{}, families: map[string]int{}, errors: map[string]int{},
 		recalls: map[events.Key]int{}, scored: map[events.Category]int{}, fired: map[events.Category]int{},
+		unpriced: map[events.ID]bool{},
 	}
 	for i := range days {
 		date := since.AddDate(0, 0, i).Format(time.DateOnly)
