@@ -2,10 +2,7 @@ package main
 
 import (
 	"cmp"
-	"context"
-	"errors"
 	"fmt"
-	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,7 +11,6 @@ import (
 	"daybook/internal/api"
 	"daybook/internal/clock"
 	"daybook/internal/plain"
-	"daybook/internal/terminal"
 	"daybook/projections/audit"
 )
 
@@ -37,28 +33,15 @@ func (c *auditCmd) Run(a *app) error {
 	if err != nil {
 		return err
 	}
-	table := terminal.NewTable(os.Stdout, "SEQ", "WHEN", "EVENT", "WHO", "MEMORY", "WHY")
-	for found := false; ; {
-		page, err := call(a, api.Audit, request)
-		if c.Follow && errors.Is(err, context.Canceled) {
-			return nil
-		} else if err != nil {
-			return err
-		}
-		if len(page.Lines) > 0 {
-			found = true
-			if err := printAudit(a, table, page.Lines); err != nil {
-				return err
-			}
-		}
-		if page.Done && !c.Follow || request.To > 0 && page.Next > request.To {
-			if !found && !a.json {
-				hint("No events match.")
-			}
-			return nil
-		}
-		request.From, request.Wait = page.Next, page.Done
-	}
+	return listing[audit.Line]{
+		columns: []string{"SEQ", "WHEN", "EVENT", "WHO", "MEMORY", "WHY"}, row: auditRow,
+		empty: "No events match.", follow: c.Follow,
+		next: func() ([]audit.Line, bool, error) {
+			page, err := call(a, api.Audit, request)
+			request.From, request.Wait = page.Next, page.Done
+			return page.Lines, page.Done && !c.Follow || request.To > 0 && page.Next > request.To, err
+		},
+	}.print(a)
 }
 
 func (c *auditCmd) request() (api.AuditRequest, error) {
@@ -89,14 +72,8 @@ func eventTypes(names []string) (types []events.Type, err error) {
 	return types, nil
 }
 
-func printAudit(a *app, table *terminal.Table, lines []audit.Line) error {
-	if a.json {
-		return emitLines(lines)
-	}
-	for _, line := range lines {
-		table.Row(strconv.FormatUint(line.Seq, 10), localTime(line.Time), string(line.Type), line.Actor.String(), cmp.Or(line.Memory, "-"), why(line))
-	}
-	return table.Flush()
+func auditRow(line audit.Line) []string {
+	return []string{strconv.FormatUint(line.Seq, 10), localTime(line.Time), string(line.Type), line.Actor.String(), cmp.Or(line.Memory, "-"), why(line)}
 }
 
 func why(line audit.Line) string {

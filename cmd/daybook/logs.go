@@ -2,18 +2,15 @@ package main
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"maps"
-	"os"
 	"slices"
 	"strings"
 
 	"daybook/internal/api"
 	"daybook/internal/clock"
 	"daybook/internal/logs"
-	"daybook/internal/terminal"
 )
 
 type logsCmd struct {
@@ -36,28 +33,15 @@ func (c *logsCmd) Run(a *app) error {
 	if err != nil {
 		return err
 	}
-	table := terminal.NewTable(os.Stdout, "WHEN", "LEVEL", "TYPE", "HOOK", "TOOK", "WHAT")
-	for found := false; ; {
-		page, err := call(a, api.Logs, request)
-		if c.Follow && errors.Is(err, context.Canceled) {
-			return nil
-		} else if err != nil {
-			return err
-		}
-		if len(page.Lines) > 0 {
-			found = true
-			if err := printLogs(a, table, page.Lines); err != nil {
-				return err
-			}
-		}
-		if page.Done && !c.Follow {
-			if !found && !a.json {
-				hint("No lines match.")
-			}
-			return nil
-		}
-		request.After, request.Last, request.Wait = page.After, 0, page.Done
-	}
+	return listing[logs.Line]{
+		columns: []string{"WHEN", "LEVEL", "TYPE", "HOOK", "TOOK", "WHAT"}, row: logRow,
+		empty: "No lines match.", follow: c.Follow,
+		next: func() ([]logs.Line, bool, error) {
+			page, err := call(a, api.Logs, request)
+			request.After, request.Last, request.Wait = page.After, 0, page.Done
+			return page.Lines, page.Done && !c.Follow, err
+		},
+	}.print(a)
 }
 
 func (c *logsCmd) request() (api.LogsRequest, error) {
@@ -72,18 +56,12 @@ func (c *logsCmd) request() (api.LogsRequest, error) {
 	}, cmp.Or(sinceErr, untilErr)
 }
 
-func printLogs(a *app, table *terminal.Table, lines []logs.Line) error {
-	if a.json {
-		return emitLines(lines)
+func logRow(line logs.Line) []string {
+	took := "-"
+	if line.Millis != nil {
+		took = millis(*line.Millis)
 	}
-	for _, line := range lines {
-		took := "-"
-		if line.Millis != nil {
-			took = millis(*line.Millis)
-		}
-		table.Row(inLocalZone(line.Time, "2006-01-02 15:04:05"), string(line.Level), line.Type, cmp.Or(line.Hook, "-"), took, particulars(line))
-	}
-	return table.Flush()
+	return []string{inLocalZone(line.Time, "2006-01-02 15:04:05"), string(line.Level), line.Type, cmp.Or(line.Hook, "-"), took, particulars(line)}
 }
 
 func particulars(line logs.Line) string {
