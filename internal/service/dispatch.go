@@ -150,7 +150,7 @@ func (s *service) perform(ctx context.Context, name string, request []byte) (res
 		}
 	}()
 	if name != string(hookapi.Hook) {
-		for _, warning := range slices.Concat(s.ledger.Config().Warnings, s.warnings) {
+		for _, warning := range s.warnings() {
 			warn(ctx, "%s", warning)
 		}
 	}

@@ -106,7 +106,7 @@ type service struct {
 	// that a client sees progress while a long journal is read.
 	ready     chan struct{}
 	failure   error
-	warnings  []string // about the journal, for every command
+	troubled  bool // the journal opened with warnings
 	ledger    *ledger.Ledger
 	stale     *stale.Checker
 	hooks     *hooks.Handler
@@ -178,10 +178,7 @@ func (s *service) open(ctx context.Context, snapshot *ledger.Snapshot) (err erro
 		return err
 	}
 	s.applyLimits(ctx)
-	s.warnings = s.journalWarnings()
-	for _, warning := range s.warnings {
-		s.ledger.TellOnce(warning)
-	}
+	s.announceWarnings()
 	s.workers.Go(secrets.Warm)
 	s.workers.Go(func() { s.stale.Run(ctx) })
 	s.workers.Go(func() { s.keepLogFiles(ctx) })

@@ -118,15 +118,3 @@ func (s *service) onlyAdopted(ctx context.Context) bool {
 	}
 	return true
 }
-
-// journalWarnings returns the lasting conditions of the journal that the user has to act on.
-func (s *service) journalWarnings() (warnings []string) {
-	if err := s.journal.ReadOnly(); err != nil {
-		warnings = append(warnings, err.Error())
-	}
-	for _, path := range s.journal.Orphans() {
-		warnings = append(warnings, fmt.Sprintf(`an earlier clone of this project left its history in a backup; `+
-			`"daybook recover %s" brings it back, and deleting that file discards it`, path))
-	}
-	return warnings
-}
