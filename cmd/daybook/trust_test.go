@@ -3,8 +3,6 @@
 package main
 
 import (
-	"bytes"
-	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -19,6 +17,7 @@ import (
 
 	"daybook/events"
 	"daybook/internal/api"
+	"daybook/internal/api/hookapi"
 	"daybook/internal/client"
 	"daybook/internal/sandbox"
 )
@@ -92,7 +91,7 @@ func TestTheBackgroundCheckRepairsAndSaysSo(t *testing.T) {
 	s.Run("daybook", "list")
 	require.Eventually(t, func() bool { return !strings.Contains(s.Read(status.Journal.Backup), "yyzzy") }, 2*time.Minute, 50*time.Millisecond)
 	assert.Contains(t, s.Run("daybook", "audit", "--type", "journal.repaired"), "event 3")
-	assert.NotEmpty(t, filesWith(t, s.Path(".git/daybook/notices"), "has been repaired"))
+	assert.Contains(t, strings.Join(s.FilesWith("has been repaired"), " "), ".git/daybook/notices")
 	refusal(t, s, "never had that head", "verify", "--head", strings.Repeat("ab", 32))
 }
 
@@ -122,6 +121,7 @@ func TestAFreshCloneIsOfferedItsHistory(t *testing.T) {
 	assert.Contains(t, s.Try("", "daybook", "list").Stderr, "daybook recover "+status.Journal.Backup)
 	assert.Equal(t, status.Journal.Head, sandbox.JSON[api.Recovered](s, "recover", status.Journal.Backup).Head)
 	assert.Empty(t, s.Try("", "daybook", "verify").Stderr)
+	assert.NotContains(t, s.Hook(hookapi.Input{Event: hookapi.SessionStart, Session: "a"}).SystemMessage, "daybook recover")
 	assert.False(t, sandbox.JSON[api.Recovered](s, "recover", file).Changed)
 
 	other := sandbox.New(t)
@@ -133,16 +133,39 @@ func TestAFreshCloneIsOfferedItsHistory(t *testing.T) {
 	assert.Equal(t, 4, memoryCount(other), "its own memory is adopted from its file")
 }
 
-func filesWith(t *testing.T, root, needle string) (paths []string) {
-	require.NoError(t, filepath.WalkDir(root, func(path string, entry fs.DirEntry, _ error) error {
-		if entry != nil && entry.Type().IsRegular() {
-			if data, _ := os.ReadFile(path); bytes.Contains(append(data, path...), []byte(needle)) {
-				paths = append(paths, path)
-			}
-		}
-		return nil
-	}))
-	return paths
+func TestDeletingAnOldClonesBackupEndsTheOffer(t *testing.T) {
+	t.Parallel()
+	s, status := threeMemories(t)
+	s.Run("daybook", "stop")
+	s.Run("rm", "-r", status.Journal.Dir)
+	require.Contains(t, s.Try("", "daybook", "list").Stderr, "deleting that file discards it")
+	s.Run("rm", status.Journal.Backup)
+	assert.Empty(t, s.Try("", "daybook", "list").Stderr)
+}
+
+func TestACloneElsewhereIsKnownByItsRemote(t *testing.T) {
+	t.Parallel()
+	s := sandbox.New(t)
+	remote := filepath.Join(s.Dir, "shop.git")
+	s.Run("git", "init", "-q", "--bare", remote)
+	s.Run("git", "remote", "add", "origin", remote)
+	s.Run("daybook", "save", "-c", "decision", "The vault word is xyzzyplugh")
+	first, status := s.Project, sandbox.JSON[api.Status](s, "status")
+	offer := "daybook recover " + status.Journal.Backup
+	s.Run("daybook", "stop")
+
+	s.Run("git", "clone", "-q", remote+"/", "../again")
+	s.Project = filepath.Join(s.Dir, "again")
+	assert.NotContains(t, s.Try("", "daybook", "list").Stderr, offer, "the first clone is still there")
+	s.Run("daybook", "stop")
+	s.Run("rm", "-rf", first)
+	assert.Contains(t, s.Hook(hookapi.Input{Event: hookapi.SessionStart, Session: "a"}).SystemMessage, offer)
+
+	assert.Equal(t, status.Journal.Head, sandbox.JSON[api.Recovered](s, "recover", status.Journal.Backup).Head)
+	assert.Empty(t, s.Try("", "daybook", "list").Stderr)
+	assert.Empty(t, s.Hook(hookapi.Input{Event: hookapi.SessionStart, Session: "b"}).SystemMessage)
+	s.Run("daybook", "erase", "the-vault-word-is-xyzzyplugh", "--yes")
+	assert.Empty(t, s.FilesWith("xyzzyplugh"))
 }
 
 func TestEraseLeavesNoTraceAndNothingBringsItBack(t *testing.T) {
@@ -165,7 +188,7 @@ func TestEraseLeavesNoTraceAndNothingBringsItBack(t *testing.T) {
 	refusal(t, s, "only a person", "erase", id, "--yes")
 	s.Env = env
 	assert.Equal(t, 6, sandbox.JSON[api.Erased](s, "erase", id, "--yes").Events)
-	assert.Empty(t, filesWith(t, s.Dir, "xyzzyplugh"))
+	assert.Empty(t, s.FilesWith("xyzzyplugh"))
 	assert.Contains(t, s.Run("daybook", "audit", "--type", "memory.erased"), "user:tester")
 
 	s.Run("daybook", "recover", older)
@@ -177,7 +200,7 @@ func TestEraseLeavesNoTraceAndNothingBringsItBack(t *testing.T) {
 	refusal(t, s, "copy of an erased memory", "verify")
 	s.Run("rm", "-r", view, ".git/daybook/notices")
 	s.Run("daybook", "stop")
-	assert.Empty(t, filesWith(t, s.Dir, "xyzzyplugh"))
+	assert.Empty(t, s.FilesWith("xyzzyplugh"))
 	assert.Equal(t, id+"-2", sandbox.JSON[api.Written](s, "save", "-c", "decision", "The vault word is xyzzyplugh").ID)
 }
 
@@ -186,15 +209,17 @@ func TestEraseARejectedProposalAndWhatGCCleans(t *testing.T) {
 	s, _ := threeMemories(t)
 	s.Run("daybook", "retire", "parcels-ship-on-mondays")
 	refusal(t, s, "retired", "save", "-c", "decision", "--tags", "frobnitz", "Parcels ship on Mondays")
-	rejected := sandbox.JSON[struct{ ID string }](s, "audit", "--type", string(events.MemoryRejected))
-	require.NotEmpty(t, filesWith(t, s.Dir, "frobnitz"))
+	refusal(t, s, "audit --since 9 --until 9 --json", "erase", "9", "--yes")
+	rejected := sandbox.JSON[struct{ ID, Type string }](s, "audit", "--since", "9", "--until", "9")
+	require.Equal(t, string(events.MemoryRejected), rejected.Type)
+	require.NotEmpty(t, s.FilesWith("frobnitz"))
 	s.Run("daybook", "erase", rejected.ID, "--yes")
-	assert.Empty(t, filesWith(t, s.Dir, "frobnitz"))
+	assert.Empty(t, s.FilesWith("frobnitz"))
 
 	s.SetClock(sandbox.Epoch.AddDate(1, 0, 0))
 	refusal(t, s, "--yes", "gc", "--erase")
 	s.Run("daybook", "gc", "--erase", "--yes")
-	assert.Empty(t, filesWith(t, s.Dir, "Mondays"))
+	assert.Empty(t, s.FilesWith("Mondays"))
 	assert.Equal(t, 2, memoryCount(s))
 }
 
@@ -257,6 +282,11 @@ func TestAReadOnlyJournalDirectoryIsNamed(t *testing.T) {
 		t.Skipf("a directory cannot be made read-only here: %v: %s", err, out)
 	}
 	refusal(t, s, dir, "save", "-c", "decision", "Labels are printed last")
+	refusal(t, s, "the memories are the files in .claude/memory", "list")
+	assert.Contains(t, s.Hook(hookapi.Input{Event: hookapi.SessionStart, Session: "a"}).SystemMessage, dir)
+	for _, event := range []string{hookapi.UserPromptSubmit, hookapi.Stop} {
+		assert.Zero(t, s.Hook(hookapi.Input{Event: event, Session: "a", Prompt: "invoices", Transcript: s.Path("a.jsonl")}), event)
+	}
 	require.NoError(t, exec.Command(undo[0], undo[1:]...).Run())
 	assert.Equal(t, status.Journal.Head, sandbox.JSON[api.Verified](s, "verify").Head)
 }

@@ -61,21 +61,24 @@ func startInProgress(dir string) bool { return held(filepath.Join(dir, startLock
 // It does nothing if another client is doing the same.
 func (c Client) start(ctx context.Context, last Info) (tried bool, err error) {
 	dir := c.Project.JournalDir
+	unwritable := func(err error) error {
+		return fmt.Errorf("start the service: %w; it needs to write in %s, and meanwhile the memories are the files in %s",
+			err, dir, project.MemoryDir)
+	}
 	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return false, fmt.Errorf("start the service: %w", err)
+		return false, unwritable(err)
 	}
 	lock := flock.New(filepath.Join(dir, startLock))
 	defer lock.Close()
 	if mine, err := lock.TryLock(); err != nil {
-		return false, fmt.Errorf("start the service: %w; it needs to write in %s, and meanwhile the memories are the files in %s",
-			err, dir, project.MemoryDir)
+		return false, unwritable(err)
 	} else if !mine || ReadInfo(dir) != last {
 		return false, nil
 	}
 
 	log, err := os.OpenFile(logPath(dir), os.O_RDWR|os.O_CREATE|os.O_APPEND, 0o600)
 	if err != nil {
-		return false, fmt.Errorf("start the service: %w", err)
+		return false, unwritable(err)
 	}
 	defer log.Close()
 	logged, _ := log.Seek(0, io.SeekEnd)

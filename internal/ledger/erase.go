@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 
 	"daybook/events"
 	"daybook/projections/erasure"
@@ -86,10 +87,16 @@ func (l *Ledger) targets(r Erasing) ([]*events.Memory, events.ID, error) {
 		return l.state.Sorted((*events.Memory).Cleaned), events.ID{}, nil
 	}
 	m, err := l.state.Resolve(r.ID)
-	if id, notID := events.ParseID(r.ID); errors.Is(err, state.ErrNotFound) && notID == nil && !id.IsZero() {
+	if !errors.Is(err, state.ErrNotFound) {
+		return []*events.Memory{m}, events.ID{}, err
+	}
+	if id, notID := events.ParseID(r.ID); notID == nil && !id.IsZero() {
 		return nil, id, nil
 	}
-	return []*events.Memory{m}, events.ID{}, err
+	if seq, notSeq := strconv.ParseUint(r.ID, 10, 64); notSeq == nil {
+		err = fmt.Errorf(`a draft is erased by its event's id, which "daybook audit --since %d --until %[1]d --json" shows`, seq)
+	}
+	return nil, events.ID{}, err
 }
 
 func (l *Ledger) scrub(plan *erasure.Plan, memories []*events.Memory) error {

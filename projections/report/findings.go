@@ -105,5 +105,5 @@ func (f *Fold) slowdowns() (found []Finding) {
 
 func noData(r *Report) []Finding {
 	return when(len(r.Hooks) == 0, "NO_DATA", Warning, "No hook has run in these days.",
-		`If you used Claude Code here, see "daybook status" and run "daybook install".`)
+		`An erasure or a repair empties the log. If you have used Claude Code here since, see "daybook status" and run "daybook install".`)
 }
