@@ -76,7 +76,7 @@ func (c *Config) captureKeys() []key {
 	drafter.allow = func(_, after string, userSet bool) bool { return after == `"extract"` || !userSet && after != `"api"` }
 	keys := []key{
 		mode, drafter,
-		toggle("capture.unattended", &p.Unattended, false),
+		toggle("capture.unattended", &p.Unattended, false).onlyOff(),
 		whole("capture.timeout_seconds", &p.TimeoutSeconds, 120, 1, 600).lowerOnly(),
 		whole("capture.daily_calls", &p.DailyCalls, 40, 0, unbounded).lowerOnly(),
 		number("capture.daily_usd", &p.DailyUSD, 1, 0, 1000).lowerOnly(),
@@ -86,7 +86,7 @@ func (c *Config) captureKeys() []key {
 		toggle("triage.enabled", &p.Triage, true),
 		ignored("triage.max_messages", `50`, "triage reads every new message"),
 		ignored("triage.parallel.enabled", `true`, oneCall),
-		toggle("triage.parallel.verification_enabled", &p.Verify, false),
+		toggle("triage.parallel.verification_enabled", &p.Verify, false).onlyOff(),
 		modelSize("triage.parallel.default_model", &p.Model, "haiku"),
 		modelSize("triage.parallel.verification_model", &p.VerifyModel, "sonnet"),
 	}
