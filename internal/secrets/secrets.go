@@ -1,5 +1,5 @@
-// Package secrets removes credentials from text, by gitleaks' default rules. What it removes is
-// never returned: callers learn only the names of the rules that matched.
+// Package secrets removes credentials from text, by gitleaks' default rules, and what stands inside
+// <private> tags. What it removes is never returned: callers learn only the names of the rules that matched.
 package secrets
 
 import (
@@ -22,27 +22,30 @@ type Value interface {
 	Rewrite(change func(string) string)
 }
 
-// Redact masks every secret in v, wherever else in v it also occurs, and returns the rules that
-// matched. It is safe for concurrent use.
+// Redact masks the private parts of v, and every secret wherever else in v it also occurs. It returns
+// the rules that matched, and is safe for concurrent use.
 func Redact(v Value) (rules []string) {
 	var texts []string
 	v.Rewrite(func(s string) string {
+		if public := maskPrivate(s); public != s {
+			s, rules = public, []string{privateRule}
+		}
 		if !clean.has(s) {
 			texts = append(texts, s)
 		}
 		return s
 	})
 	if len(texts) == 0 {
-		return nil
+		return rules
 	}
 	var found []string
 	for _, finding := range detector().DetectString(strings.Join(texts, separator)) {
 		rules = append(rules, finding.RuleID)
 		found = slices.AppendSeq(found, strings.SplitSeq(finding.Secret, separator))
 	}
-	if len(rules) == 0 {
+	if len(found) == 0 {
 		clean.add(texts)
-		return nil
+		return rules
 	}
 
 	slices.SortFunc(found, func(a, b string) int { return cmp.Compare(len(b), len(a)) })

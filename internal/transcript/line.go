@@ -1,6 +1,7 @@
 package transcript
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
@@ -125,6 +126,17 @@ var (
 	editors   = []string{"Write", "Edit", "MultiEdit", "NotebookEdit"}
 )
 
+// telling are the words of which a line needs one to yield an entry.
+var telling = [][]byte{[]byte(`user"`), []byte(`assistant"`), []byte(`human"`), []byte(`queued_command"`), []byte(`hook_`)}
+
+// idle reports whether a whole line is the client's bookkeeping, as most are. That is far cheaper to
+// see than to decode.
+func idle(data []byte) bool {
+	data = bytes.TrimSpace(data)
+	return bytes.HasPrefix(data, []byte("{")) && bytes.HasSuffix(data, []byte("}")) &&
+		!slices.ContainsFunc(telling, func(word []byte) bool { return bytes.Contains(data, word) })
+}
+
 // parse returns the entries of a line, and false if it is not a JSON object.
 func parse(data []byte) (entries []Entry, ok bool) {
 	var l line
@@ -133,10 +145,10 @@ func parse(data []byte) (entries []Entry, ok bool) {
 	}
 	at, _ := time.Parse(time.RFC3339, l.Timestamp)
 	add := func(e Entry) {
-		if e.Time, e.Cwd, e.Text = at, l.Cwd, Public(e.Text); e.Spoken() {
-			if e.Text = strings.TrimSpace(without(e.Text, inserted)); e.Text == "" {
-				return
-			}
+		if e.Time, e.Cwd = at, l.Cwd; !e.Spoken() {
+			e.Text = Public(e.Text)
+		} else if e.Text = Said(e.Text); e.Text == "" {
+			return
 		}
 		entries = append(entries, e)
 	}

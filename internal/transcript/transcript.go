@@ -107,6 +107,10 @@ func scan(ctx context.Context, source io.ReaderAt, from int64, visit func(Entry)
 		if err != nil {
 			return p, fmt.Errorf("read the transcript: %w", err)
 		}
+		if !unended && idle(line) {
+			p.Offset += int64(length)
+			continue
+		}
 		entries, ok := parse(bytes.TrimPrefix(line, []byte("\uFEFF")))
 		if unended && !ok {
 			return p, nil

@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 
@@ -33,6 +34,26 @@ func TestAHalfWrittenLineIsLeftForNextTime(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, Progress{Offset: int64(len(whole)), Skipped: 1}, p)
 	assert.Equal(t, 2, entries)
+}
+
+func TestALinePastTheLimitIsSkippedAndCounted(t *testing.T) {
+	text := strings.Replace(hello, "hello", strings.Repeat("x", MaxLine), 1) + "\n" + hello + "\n"
+	var said []string
+	p, err := scan(t.Context(), strings.NewReader(text), 0, func(e Entry) bool { said = append(said, e.Text); return true })
+	require.NoError(t, err)
+	assert.Equal(t, Progress{Offset: int64(len(text)), Skipped: 1}, p)
+	assert.Equal(t, []string{"hello"}, said)
+}
+
+func TestAnIdleLineHasNoEntries(t *testing.T) {
+	sample, err := os.ReadFile("testdata/terminal.jsonl")
+	require.NoError(t, err)
+	lines := slices.DeleteFunc(slices.Collect(bytes.Lines(sample)), func(line []byte) bool { return !idle(line) })
+	require.NotEmpty(t, lines)
+	for _, line := range lines {
+		entries, _ := parse(line)
+		assert.Empty(t, entries)
+	}
 }
 
 func TestPublic(t *testing.T) {
