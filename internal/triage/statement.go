@@ -17,7 +17,9 @@ type Statement struct {
 const lead = `(?i)^(?:(?:ok|okay|so|also|and|please|btw|actually)[, ]+)*`
 
 var (
-	sentence = regexp.MustCompile(`(?m)\S.*?(?:[.!?]+(?:\s|$)|$)`)
+	// A sentence starts after a list's bullet, and does not end at an abbreviation.
+	sentence = regexp.MustCompile(`(?im)(?:^\s*[-*•]\s+)?(\S(?:\b(?:e\.g|i\.e|vs|cf|approx|incl)\.|.)*?(?:[.!?]+(?:\s|$)|$))`)
+	memoir   = regexp.MustCompile(`(?i)^(?:one )?(?:time (?:we|i|you)|\w+ (?:when|where)) `) // "remember that time when"
 	fenced   = regexp.MustCompile("(?ms)```.*?(```|\\z)|^\\s*>.*?$")
 	remember = regexp.MustCompile(lead + `(?:remember|keep in mind)(?: that | this: |: )(\S+ \S+ .+)`)
 	habit    = regexp.MustCompile(lead + `(?:from now on|going forward)[,:]? \S+ \S+`)
@@ -29,15 +31,15 @@ var (
 // Statements finds them in a person's message. Questions, quotations and code hold none.
 func Statements(text string) (found []Statement) {
 	const longest = 600
-	for _, s := range sentence.FindAllString(fenced.ReplaceAllString(text[:min(len(text), maxScored)], ""), -1) {
-		s = strings.TrimSpace(s)
+	for _, match := range sentence.FindAllStringSubmatch(fenced.ReplaceAllString(text[:min(len(text), maxScored)], ""), -1) {
+		s := strings.TrimSpace(match[1])
 		fact, category := s, events.CategoryDecision
 		asked := remember.FindStringSubmatch(s)
 		if asked != nil {
 			fact = asked[1]
 		}
 		switch {
-		case len(s) > longest, strings.Contains(s[max(0, len(s)-2):], "?"), strings.HasSuffix(s, ":"):
+		case len(s) > longest, strings.Contains(s[max(0, len(s)-2):], "?"), strings.HasSuffix(s, ":"), memoir.MatchString(fact):
 			continue
 		case decided.MatchString(fact):
 		case habit.MatchString(fact), asked != nil && taste.MatchString(fact):
