@@ -25,6 +25,7 @@ type Capture struct {
 	Calls   int     `json:"calls,omitempty"` // of a model
 	USD     float64 `json:"cost_usd,omitempty"`
 	Millis  int64   `json:"duration_ms,omitempty"`
+	Omitted int     `json:"omitted,omitempty"` // turns for which the model's prompt had no room
 
 	Drafts []Draft `json:"drafts,omitempty"`
 	// Outcomes counts the drafts by the check that dropped them, or else by dedup's answer.
@@ -46,7 +47,7 @@ type Stretch struct {
 	Past       bool       `json:"past,omitempty"` // a backfill
 }
 
-// A Login tells a session's login from others, and reveals nothing of it.
+// A Login says what kind of login a session had and where it led. Nothing in it derives from a secret.
 type Login struct {
 	Mark    uint32 `json:"mark,omitempty"`    // zero for the client's stored login
 	Gateway bool   `json:"gateway,omitempty"` // it does not lead to the client's usual account

@@ -24,7 +24,7 @@ const tokenNotice = "Capture runs in the background and spends tokens on your Cl
 type captureCmd struct {
 	Transcript string `arg:"" optional:"" type:"existingfile" help:"A session's transcript; by default this project's latest."`
 	History    bool   `help:"Backfill from all past transcripts of this project."`
-	DryRun     bool   `help:"Only show what would be drafted from. It calls no model."`
+	DryRun     bool   `help:"Only show what would be drafted from and, with the extract drafter, the drafts. It calls no model."`
 	Yes        bool   `help:"Go on with --history without asking."`
 }
 
@@ -78,19 +78,32 @@ func goOn() bool {
 func printCaptured(r api.Captured) {
 	for _, c := range r.Captures {
 		if r.DryRun {
-			say(fmt.Sprintf("would draft session %s with %s: %d new bytes, triage found %v", c.Session, c.Drafter, c.Bytes, c.Categories))
+			printPreview(c)
 		}
 	}
 	for _, line := range r.Results {
 		say(line)
 	}
 	switch {
-	case r.DryRun:
+	case r.DryRun && r.Calls > 0:
 		say("that takes up to " + plain.Count(r.Calls, "model call", "model calls"))
+	case r.DryRun && len(r.Captures) > 0:
+		say("that takes no model call")
 	case r.Status.Pending > 0:
 		say(describeCapture(r.Status))
 	case len(r.Results) == 0:
 		say("nothing new to capture")
+	}
+}
+
+func printPreview(c api.CapturedStretch) {
+	line := fmt.Sprintf("would draft session %s with %s: %d new bytes", c.Session, c.Drafter, c.Bytes)
+	if len(c.Categories) > 0 {
+		line += fmt.Sprintf(", triage found %v", c.Categories)
+	}
+	say(line)
+	for _, d := range c.Drafts {
+		say(fmt.Sprintf("  %s: %s", d.Category, d.Title))
 	}
 }
 

@@ -10,7 +10,7 @@ import (
 const (
 	Capture rpc.Op[CaptureRequest, Captured] = "capture"
 	Why     rpc.Op[WhyRequest, Provenance]   = "why"
-	// Lend hands over a login, for captures that wait for an equal one.
+	// Lend hands over a login, for captures that wait for one like it.
 	Lend rpc.Op[spool.Login, None] = "lend"
 )
 
@@ -41,6 +41,13 @@ type CapturedStretch struct {
 	Categories []events.Category `json:"categories"`
 	Drafter    string            `json:"drafter"`
 	Calls      int               `json:"calls"`
+	Drafts     []Preview         `json:"drafts,omitempty"` // in a dry run, if drafting costs nothing
+}
+
+// A Preview is a memory that a capture would propose.
+type Preview struct {
+	Category events.Category `json:"category"`
+	Title    string          `json:"title"`
 }
 
 // A WhyRequest asks where a memory came from.

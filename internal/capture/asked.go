@@ -2,6 +2,7 @@ package capture
 
 import (
 	"context"
+	"fmt"
 	"path/filepath"
 	"strings"
 
@@ -29,7 +30,13 @@ func (w *Watcher) Inline(ctx context.Context, r *hookapi.Request) string {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	s, err := w.read(ctx, in.Session, in.Transcript)
-	if err != nil || !s.worth(cfg, false, false) || !w.cooled(in.Session) {
+	if err != nil || !w.cooled(in.Session) {
+		return ""
+	}
+	if s = new(*s); !s.has(in.LastMessage) { // the hook cannot wait for it, so a copy counts it
+		s.Add(transcript.Entry{Kind: transcript.Assistant, Text: transcript.Said(in.LastMessage)})
+	}
+	if !s.worth(cfg, false, false) {
 		return ""
 	}
 	_, err = w.Ledger.Write(ctx, func(*state.State) ([]events.Event, error) {
@@ -56,6 +63,9 @@ func (w *Watcher) Ask(ctx context.Context, cmd events.Command, r api.CaptureRequ
 	if err != nil {
 		return c, false, err
 	}
+	if !r.Past && s.From == 0 && s.Empty() && s.Skipped > 0 {
+		return c, false, fmt.Errorf("%s has no conversation, and lines that are not JSON in UTF-8; give a transcript as Claude Code wrote it", path)
+	}
 	c = api.CapturedStretch{Session: session, Transcript: path, Drafter: drafterOf(cfg, r.Login), Bytes: s.To - s.From}
 	free := c.Drafter == config.DrafterExtract
 	if !s.worth(cfg, free, true) && (r.Past || free || s.Empty()) {
@@ -67,7 +77,10 @@ func (w *Watcher) Ask(ctx context.Context, cmd events.Command, r api.CaptureRequ
 		}
 	}
 	if r.DryRun {
-		return c, true, nil
+		if free {
+			c.Drafts, err = w.preview(ctx, cfg, session, &s.Stretch)
+		}
+		return c, true, err
 	}
 	w.Logins.Hold(session, r.Login)
 	s.Login.Mark, s.Login.Gateway = r.Login.Mark()
@@ -78,6 +91,19 @@ func (w *Watcher) Ask(ctx context.Context, cmd events.Command, r api.CaptureRequ
 	e, err := w.request(ctx, cmd, s)
 	c.Seq, s.Past = e.Seq, false
 	return c, true, err
+}
+
+// preview returns what the extract drafter would propose.
+func (w *Watcher) preview(ctx context.Context, cfg *config.Config, session string, s *events.Stretch) (drafts []api.Preview, err error) {
+	j := &job{
+		Drafter: &Drafter{Ledger: w.Ledger, Logins: w.Logins}, cfg: cfg, session: session, stretch: s,
+		result: events.Capture{Drafter: config.DrafterExtract, Outcomes: map[string]int{}},
+	}
+	err = j.draft(ctx)
+	for _, d := range j.result.Drafts {
+		drafts = append(drafts, api.Preview{Category: d.Record.Category, Title: d.Record.Title})
+	}
+	return drafts, err
 }
 
 // Launch returns the directory in which a transcript's session began, or "".

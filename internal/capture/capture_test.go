@@ -15,6 +15,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"daybook/internal/api/hookapi"
 	"daybook/internal/mockapi"
 	"daybook/internal/sandbox"
 )
@@ -101,7 +102,6 @@ func TestAHungDrafterDiesAndLosesNothing(t *testing.T) {
 	for _, by := range []string{"deadline", "kill"} {
 		t.Run(by, func(t *testing.T) {
 			d := newDesk(t)
-			d.Link("ps")
 			if d.Write(d.home("hang"), ""); by == "deadline" {
 				d.set("capture.timeout_seconds", "3")
 			}
@@ -112,10 +112,7 @@ func TestAHungDrafterDiesAndLosesNothing(t *testing.T) {
 			if by == "kill" {
 				require.NoError(t, syscall.Kill(d.status().Service.PID, syscall.SIGKILL))
 			}
-			require.Eventually(t, func() bool {
-				state := strings.TrimSpace(d.Try("", "ps", "-o", "stat=", "-p", d.lines("child")[0]).Stdout)
-				return state == "" || state[0] == 'Z'
-			}, time.Minute, 20*time.Millisecond)
+			require.Eventually(t, func() bool { return d.ended(d.lines("child")[0]) }, time.Minute, 20*time.Millisecond)
 			d.Run("daybook", "capture")
 			assert.Equal(t, sqlite, d.titles())
 			assert.Len(t, d.lines("calls"), 2)
@@ -145,10 +142,12 @@ func TestSecretsReachNoModelAndNoFile(t *testing.T) {
 	d.end("a", line("user", decided+" Try "+login+" or "+token+" <private>"+hidden+"</private>"))
 	assert.Equal(t, []string{"key=" + login + " off=1"}, d.lines("calls"))
 	assert.Equal(t, sqlite, d.titles())
+	d.Run("daybook", "save", "-c", "constraint", "No release before <private>"+hidden+"</private> closes")
+	d.Run("daybook", "retire", "use-sqlite-for-the-cache", "--reason", "<private>"+hidden+"</private>")
 	d.Run("daybook", "stop")
 	require.NoError(t, filepath.WalkDir(d.Dir, func(path string, e fs.DirEntry, err error) error {
 		if err == nil && e.Type().IsRegular() && e.Name() != "a.jsonl" && e.Name() != "calls" {
-			assert.NotRegexp(t, login+"|"+token+"|"+hidden, d.Read(path), path)
+			assert.NotRegexp(t, login+"|"+token+"|merger", d.Read(path), path)
 		}
 		return err
 	}))
@@ -170,6 +169,10 @@ func TestInlineModeAsksOnce(t *testing.T) {
 	d.say("a", line("user", decided))
 	assert.Contains(t, d.hook("Stop", "a"), "memory tools")
 	assert.Empty(t, d.hook("Stop", "a"))
+
+	d.say("b", line("user", "Which store?"))
+	unwritten := decided + "\nWe chose WAL mode because readers never wait."
+	assert.NotNil(t, d.send(hookapi.Input{Event: "Stop", Session: "b", LastMessage: unwritten}).Specific)
 }
 
 func TestASessionCreatesAtMostTwenty(t *testing.T) {

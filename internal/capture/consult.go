@@ -51,7 +51,7 @@ func (j *job) consult(ctx context.Context) error {
 			system = fmt.Appendf(system, "- %s: %s\n", c, fields[c])
 		}
 	}
-	j.result.Model = j.cfg.Capture.Model
+	j.result.Model, j.result.Omitted = j.cfg.Capture.Model, j.omitted
 	answer, err := j.ask(ctx, model.Question{Model: j.result.Model, System: string(system), Prompt: j.memories() + j.conversation(), Schema: draftSchema, MaxTokens: 8000})
 	if err != nil {
 		return err

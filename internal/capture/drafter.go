@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"daybook/events"
@@ -14,6 +15,7 @@ import (
 	"daybook/internal/config"
 	"daybook/internal/ledger"
 	"daybook/internal/model"
+	"daybook/internal/project"
 	"daybook/internal/secrets"
 	"daybook/internal/spool"
 	"daybook/projections/consumers"
@@ -92,8 +94,11 @@ func (j *job) draft(ctx context.Context) (err error) {
 		return err
 	}
 	if j.result.Drafter == config.DrafterExtract {
-		j.extract()
-	} else if err := j.consult(ctx); err != nil {
+		err = j.extract(ctx)
+	} else {
+		err = j.consult(ctx)
+	}
+	if err != nil {
 		return err
 	}
 	for i := range j.result.Drafts {
@@ -137,10 +142,17 @@ func (j *job) ask(ctx context.Context, q model.Question) (model.Answer, error) {
 	return answer, errors.Join(err, model.Charge(answer.USD))
 }
 
-// relative returns a path within the project, or "" for one outside it.
+// relative returns a path within its worktree of the project, or "" for one outside them all.
 func (d *Drafter) relative(path string) string {
 	if filepath.IsAbs(path) {
-		path, _ = filepath.Rel(d.Ledger.Project.Root, path)
+		top := d.Ledger.Project.Root
+		for dir := filepath.Dir(path); dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+			if p, err := project.Find(dir); err == nil && p.Root == d.Ledger.Project.Root {
+				top, path = p.Worktree, filepath.Join(p.Launch, strings.TrimPrefix(path, dir))
+				break
+			}
+		}
+		path, _ = filepath.Rel(top, path)
 	}
 	if !filepath.IsLocal(path) {
 		return ""

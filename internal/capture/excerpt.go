@@ -26,6 +26,8 @@ type excerpt struct {
 	goal  string // the person's first words
 	files []string
 	end   time.Time
+
+	omitted int // turns
 }
 
 type turn struct {
@@ -83,7 +85,7 @@ func (x *excerpt) evict() (size int) {
 		}
 	}
 	size = x.turns[lowest].size()
-	x.turns = slices.Delete(x.turns, lowest, lowest+1)
+	x.turns, x.omitted = slices.Delete(x.turns, lowest, lowest+1), x.omitted+1
 	return size
 }
 

@@ -1,6 +1,8 @@
 package capture
 
 import (
+	"cmp"
+	"context"
 	"slices"
 
 	"daybook/events"
@@ -10,7 +12,7 @@ import (
 )
 
 // extract drafts without a model: the person's outright statements, and the facts of the session.
-func (j *job) extract() {
+func (j *job) extract(ctx context.Context) error {
 	var last string
 	for _, t := range j.turns {
 		if !t.human {
@@ -23,21 +25,33 @@ func (j *job) extract() {
 			}
 		}
 	}
+	if !j.wants(events.CategorySessionSummary) {
+		return nil
+	}
 	const longest = 300
-	goal, files := plain.Clip(plain.Line(j.goal), longest), j.files
+	goal, files, err := j.earlier(ctx)
+	if err != nil {
+		return err
+	}
+	files = slices.Compact(slices.Sorted(slices.Values(slices.Concat(files, j.files))))
+	if r, err := events.FromSentence(events.CategorySessionSummary, plain.Clip(plain.Line(cmp.Or(goal, j.goal)), longest)); err == nil {
+		content := r.Content.(*events.SessionSummary)
+		if r.RelatedFiles, content.KeyChanges = files, files; last != "" {
+			content.InProgress = []string{"Last state: " + plain.Clip(plain.Line(last), longest)}
+		}
+		j.keep(events.Draft{Record: r})
+	}
+	return nil
+}
+
+// earlier returns the session's goal and the files that it changed before this stretch. They are in its
+// summary or, if it was too slight for one until now, in its transcript.
+func (j *job) earlier(ctx context.Context) (goal string, files []string, err error) {
 	if old := j.summary(); old != nil {
-		goal = old.Record.Content.(*events.SessionSummary).Goal
-		files = slices.Compact(slices.Sorted(slices.Values(slices.Concat(old.Record.RelatedFiles, files))))
+		return old.Record.Content.(*events.SessionSummary).Goal, old.Record.RelatedFiles, nil
 	}
-	r, err := events.FromSentence(events.CategorySessionSummary, goal)
-	if err != nil || !j.wants(r.Category) {
-		return
-	}
-	content := r.Content.(*events.SessionSummary)
-	if r.RelatedFiles, content.KeyChanges = files, files; last != "" {
-		content.InProgress = []string{"Last state: " + plain.Clip(plain.Line(last), longest)}
-	}
-	j.keep(events.Draft{Record: r})
+	x, err := j.Drafter.excerpt(ctx, &events.Stretch{Transcript: j.stretch.Transcript, To: j.stretch.From})
+	return x.goal, x.files, err
 }
 
 // summary returns the session's summary so far, or nil.

@@ -13,6 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"daybook/internal/api"
+	"daybook/internal/api/hookapi"
 	"daybook/internal/sandbox"
 )
 
@@ -35,7 +36,7 @@ type desk struct {
 func newDesk(t *testing.T) desk {
 	t.Parallel()
 	d := desk{sandbox.New(t), t}
-	d.Link("sleep")
+	d.Link("sleep", "ps")
 	require.NoError(t, os.WriteFile(filepath.Join(d.Bin, "claude"), []byte(fakeClaude), 0o700))
 	d.drafts(decision("Use SQLite for the cache", decided))
 	return d
@@ -69,10 +70,23 @@ func (d desk) say(session string, lines ...string) {
 }
 
 func (d desk) hook(event, session string) string {
-	d.Run("daybook", "status") // the service is up, as it is after a session's first prompt
-	input := fmt.Sprintf(`{"hook_event_name":%q,"session_id":%q,"cwd":%q,"transcript_path":%q,"prompt":"hi"}`,
-		event, session, d.Project, d.home(session+".jsonl"))
-	return d.Try(input, "daybook-hook").Stdout
+	out := d.send(hookapi.Input{Event: event, Session: session, Prompt: "hi"})
+	if out.Specific != nil {
+		return out.Specific.AdditionalContext + out.SystemMessage
+	}
+	return out.SystemMessage
+}
+
+func (d desk) send(in hookapi.Input) hookapi.Output {
+	in.Transcript = d.home(in.Session + ".jsonl")
+	return d.Hook(in)
+}
+
+// edit is a tool's successful change of a file.
+func edit(path string) string {
+	return fmt.Sprintf(`{"type":"assistant","message":{"content":[{"type":"tool_use","id":"1","name":"Edit","input":{"file_path":%q}}]}}
+{"type":"user","message":{"content":[{"type":"tool_result","tool_use_id":"1","content":"ok"}]}}
+`, path)
 }
 
 // end plays a whole session and waits for its capture.
@@ -92,3 +106,8 @@ func (d desk) titles() (titles []string) {
 func (d desk) status() api.Status { return sandbox.JSON[api.Status](d.Sandbox, "status") }
 
 func (d desk) set(key, value string) { d.Run("daybook", "config", "set", "--user", key, value) }
+
+func (d desk) ended(pid string) bool {
+	state := strings.TrimSpace(d.Try("", "ps", "-o", "stat=", "-p", pid).Stdout)
+	return state == "" || state[0] == 'Z'
+}

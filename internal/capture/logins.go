@@ -25,8 +25,8 @@ func (l *Logins) Hold(session string, login spool.Login) {
 	l.sessions[session] = login
 }
 
-// find returns a session's login. After a restart that is an equal one, else the client's stored
-// login, but never that for a conversation which went to another provider or account.
+// find returns a session's login. After a restart that is one of its kind and destination, else
+// the client's stored login, but never that for a conversation which went to another provider or account.
 func (l *Logins) find(session string, was events.Login) (login spool.Login, ok bool) {
 	l.mu.Lock()
 	defer l.mu.Unlock()

@@ -8,7 +8,6 @@ package capture
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io/fs"
 	"slices"
 	"sync"
@@ -23,36 +22,43 @@ import (
 	"daybook/internal/ledger"
 	"daybook/internal/project"
 	"daybook/internal/spool"
-	"daybook/internal/transcript"
-	"daybook/internal/triage"
 	"daybook/projections/state"
 )
 
 const (
-	// Lag is how long after a hook the transcript may still lack the last message.
+	// Lag is how long after a hook the transcript usually lacks the last message.
 	Lag = 300 * time.Millisecond
+	// maxLag is how long a message that Stop announced is waited for.
+	maxLag = 10 * time.Second
 	// cooldown parts a session's model calls, but for those at compaction and at its end.
 	cooldown = 10 * time.Minute
-	// abandoned is the silence after which a session counts as ended without saying so.
+	// abandoned is the silence after which a session is read for the last time.
 	abandoned = time.Hour
 )
 
-// A Watcher triages transcripts. A session's last mark stays in the spool for as long as something
-// in it is yet to be requested, so that a restart loses nothing. It is safe for concurrent use.
+// A Watcher triages transcripts. A session's latest mark stays in the spool until the session is
+// abandoned, so that nothing is lost to a restart, to a line that is written late, or to an end that no
+// hook reports. It is safe for concurrent use.
 type Watcher struct {
 	Ledger *ledger.Ledger
 	Logins *Logins
+
+	announced sync.Map // each session's last message; not under mu, for which no hook may wait
 
 	mu    sync.Mutex
 	scans map[string]*scan
 }
 
-// A scan is what has been read of a session since its last request.
-type scan struct {
-	events.Stretch
-	triage.Tally
-	requested int64 // the session's offset in the journal when this began
-	marked    int64 // the time of the mark that it was last read for
+// errBehind means that a transcript is about to grow.
+var errBehind = errors.New("the transcript lacks its last message")
+
+// Expect notes the message with which a turn ended, so that its transcript is not triaged without it.
+func (w *Watcher) Expect(session, message string) {
+	if message == "" {
+		w.announced.Delete(session)
+	} else {
+		w.announced.Store(session, message)
+	}
 }
 
 // Sweep looks at the sessions that have marks. It returns whether one is too fresh to be read yet.
@@ -68,8 +74,8 @@ func (w *Watcher) Sweep(ctx context.Context, force bool) (fresh bool) {
 	}
 	for _, session := range order {
 		marks := sessions[session]
-		m := marks[len(marks)-1]
-		age := clock.Now().Sub(time.Unix(0, m.Time))
+		latest := marks[len(marks)-1]
+		m, age := latest, clock.Now().Sub(time.Unix(0, latest.Time))
 		if age.Abs() < Lag {
 			fresh = true
 			continue
@@ -77,16 +83,28 @@ func (w *Watcher) Sweep(ctx context.Context, force bool) (fresh bool) {
 		if i := slices.IndexFunc(marks, func(m spool.Mark) bool { return m.Event != hookapi.Stop }); i >= 0 {
 			m.Event = marks[i].Event
 		}
-		keep, err := w.look(ctx, m, force || age > abandoned || m.Event != hookapi.Stop)
-		if ctx.Err() != nil {
-			return false
+		if age.Abs() > maxLag {
+			w.announced.Delete(session)
 		}
-		if err != nil && !errors.Is(err, fs.ErrNotExist) { // a session without a prompt has no transcript
-			w.Ledger.TellOnce("A conversation could not be captured: " + err.Error() + `. "daybook capture TRANSCRIPT" tries again.`)
+		wanted := w.wanted(m)
+		if wanted {
+			switch err := w.look(ctx, m, force || age > abandoned || m.Event != hookapi.Stop); {
+			case ctx.Err() != nil:
+				return false
+			case errors.Is(err, errBehind):
+				fresh = true
+				continue
+			case err != nil && !errors.Is(err, fs.ErrNotExist): // a session without a prompt has no transcript
+				w.Ledger.TellOnce("A conversation could not be captured: " + err.Error() + `. "daybook capture TRANSCRIPT" tries again.`)
+			}
 		}
-		if keep {
+		if wanted && age <= abandoned {
 			marks = marks[:len(marks)-1]
-		} else if m.Event == hookapi.SessionEnd {
+			latest.Linger()
+		} else {
+			w.announced.Delete(session)
+		}
+		if age > abandoned || !wanted && m.Event == hookapi.SessionEnd { // inline mode keeps a scan too
 			delete(w.scans, session)
 		}
 		for _, done := range marks {
@@ -96,22 +114,29 @@ func (w *Watcher) Sweep(ctx context.Context, force bool) (fresh bool) {
 	return fresh
 }
 
-// look requests a capture if one is due. It returns whether one may become due without a new mark.
-func (w *Watcher) look(ctx context.Context, m spool.Mark, last bool) (keep bool, err error) {
-	cfg := w.Ledger.Config()
-	if mode := cfg.Capture.Effective(); mode == config.ModeOff || mode == config.ModeInline || m.Unattended && !cfg.Capture.Unattended {
-		why := string(mode)
-		if m.Unattended {
-			why = "unattended"
-		}
-		w.Ledger.Activity.Record(activity.Entry{Type: "triage.skip", Hook: m.Event, Session: m.Session, Detail: why})
-		return false, nil
+// wanted reports whether the settings let a mark be captured in the background.
+func (w *Watcher) wanted(m spool.Mark) bool {
+	cfg := w.Ledger.Config().Capture
+	why := string(cfg.Effective())
+	if m.Unattended && !cfg.Unattended {
+		why = "unattended"
+	} else if mode := cfg.Effective(); mode != config.ModeOff && mode != config.ModeInline {
+		return true
 	}
-	s := w.scans[m.Session]
+	w.Ledger.Activity.Record(activity.Entry{Type: "triage.skip", Hook: m.Event, Session: m.Session, Detail: why})
+	return false
+}
+
+// look requests a capture if one is due.
+func (w *Watcher) look(ctx context.Context, m spool.Mark, last bool) (err error) {
+	cfg, s := w.Ledger.Config(), w.scans[m.Session]
 	news := s == nil || s.marked != m.Time
 	if news || last {
 		if s, err = w.read(ctx, m.Session, m.Transcript); err != nil {
-			return false, err
+			return err
+		}
+		if message, ok := w.announced.Load(m.Session); ok && !s.has(message.(string)) {
+			return errBehind
 		}
 	}
 	s.marked, s.Login = m.Time, events.Login{Mark: m.Login, Gateway: m.Gateway}
@@ -122,14 +147,14 @@ func (w *Watcher) look(ctx context.Context, m spool.Mark, last bool) (keep bool,
 		w.record(m, s, due)
 	}
 	if !due {
-		return !last && s.worth(cfg, free, true), nil
+		return nil
 	}
 	cmd := w.Ledger.As(events.Actor{Kind: events.ActorHook, Name: m.Event, Session: m.Session})
 	if p, err := project.Find(m.Launch); err == nil {
 		cmd.Origin = api.OriginOf(p)
 	}
 	_, err = w.request(ctx, cmd, s)
-	return false, err
+	return err
 }
 
 func (w *Watcher) session(id string) (s state.Session) {
@@ -141,40 +166,6 @@ func (w *Watcher) cooled(session string) bool {
 	return clock.Now().Sub(w.session(session).Last.Time()) >= cooldown
 }
 
-// read takes in the bytes that are new. A transcript that shrank is another one, and is read afresh.
-func (w *Watcher) read(ctx context.Context, session, path string) (*scan, error) {
-	size, err := transcript.Size(path)
-	if err != nil {
-		return nil, err
-	}
-	s, offset := w.scans[session], w.session(session).Offset
-	if s == nil || s.requested != offset || s.Transcript != path || size < s.To {
-		s = &scan{requested: offset, Stretch: events.Stretch{Transcript: path}}
-		if offset <= size {
-			s.From, s.To = offset, offset
-		}
-		if w.scans == nil {
-			w.scans = map[string]*scan{}
-		}
-		w.scans[session] = s
-	}
-	p, err := transcript.Read(ctx, path, s.To, size, func(e transcript.Entry) bool { s.Add(e); return true })
-	s.To, s.Skipped = p.Offset, s.Skipped+p.Skipped
-	return s, err
-}
-
-// worth notes the categories that fire, and reports whether a drafter would find something. A free
-// drafter only finds outright statements and summaries.
-func (s *scan) worth(cfg *config.Config, free, last bool) bool {
-	scores, wanted := s.Scores(), false
-	s.Categories = slices.DeleteFunc(events.Categories(), func(c events.Category) bool {
-		wanted = wanted || cfg.Categories[c].Captures() && c != events.CategorySessionSummary
-		return !cfg.Categories[c].Captures() || scores[c] == 0 || scores[c] < cfg.Categories[c].Threshold
-	})
-	summary := slices.Contains(s.Categories, events.CategorySessionSummary)
-	return !s.Empty() && (summary || wanted && s.Stated() || !free && (len(s.Categories) > 0 || wanted && s.Substantial(last)))
-}
-
 func (w *Watcher) record(m spool.Mark, s *scan, due bool) {
 	entry := activity.Entry{Type: "triage.score", Hook: m.Event, Session: m.Session, Detail: "passed", Numbers: map[string]float64{}}
 	if due {
@@ -184,15 +175,6 @@ func (w *Watcher) record(m spool.Mark, s *scan, due bool) {
 		entry.Numbers[string(category)] = score
 	}
 	w.Ledger.Activity.Record(entry)
-}
-
-func (s *scan) event(cmd events.Command) events.Event {
-	if len(s.Categories) > 0 {
-		cmd.Reason = fmt.Sprintf("triage found %v", s.Categories)
-	}
-	e := cmd.Event(events.CaptureRequested)
-	e.Body.Capture = &events.Capture{Stretch: new(s.Stretch)}
-	return e
 }
 
 // request commits the scan as a request, and starts the next.

@@ -7,11 +7,13 @@ import (
 	"fmt"
 	"hash/fnv"
 	"iter"
+	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"daybook/internal/api/hookapi"
 	"daybook/internal/durable"
 )
 
@@ -78,11 +80,22 @@ func list[T any](dir string) iter.Seq2[string, T] {
 // Remove takes a listed mark off the spool. One that stays is only looked at again.
 func (m Mark) Remove() { _ = os.Remove(m.file) }
 
+// Linger turns a listed mark into a plain Stop of the same time, which asks for no call of its own.
+func (m Mark) Linger() {
+	if m.Event != hookapi.Stop {
+		m.Event = hookapi.Stop
+		data, _ := json.Marshal(m)                 // plain values always encode
+		_ = durable.WriteFile(m.file, data, 0o600) // else it is only looked at again
+	}
+}
+
 // A Login is the variables, as NAME=value, with which a session's client is found and reaches its model.
 type Login []string
 
+const baseURL = "ANTHROPIC_BASE_URL="
+
 var (
-	routes      = []string{"ANTHROPIC_BASE_URL=", "CLAUDE_CODE_USE_", "CLAUDE_CONFIG_DIR="}
+	routes      = []string{baseURL, "CLAUDE_CODE_USE_", "CLAUDE_CONFIG_DIR="}
 	credentials = []string{"ANTHROPIC_", "CLAUDE_CODE_OAUTH_", "CLAUDE_CODE_CLIENT_"}
 	others      = []string{
 		"PATH=", "USER=", "LOGNAME=", "AWS_", "GOOGLE_", "GCLOUD_", "CLOUD_ML_", "VERTEX_", "AZURE_",
@@ -101,15 +114,28 @@ func (l Login) only(prefixes ...[]string) Login {
 	})
 }
 
-// Mark returns a number that equal logins share and that is too short to reveal one, and whether the
-// login leads anywhere but to the client's usual account.
+// Mark returns a number that logins of one kind and destination share, and whether that is anywhere but
+// the client's usual account. It is stored, so of a credential only the name goes into it, and of a
+// URL only the host.
 func (l Login) Mark() (mark uint32, gateway bool) {
-	own := slices.Sorted(slices.Values(l.only(routes, credentials)))
-	if len(own) == 0 {
+	var parts []string
+	for _, variable := range l.only(credentials) {
+		name, _, _ := strings.Cut(variable, "=")
+		parts = append(parts, name)
+	}
+	for _, variable := range l.only(routes) {
+		if endpoint, ok := strings.CutPrefix(variable, baseURL); !ok {
+			parts = append(parts, variable)
+		} else if u, err := url.Parse(endpoint); err == nil {
+			parts = append(parts, u.Host)
+		}
+	}
+	if len(parts) == 0 {
 		return 0, false
 	}
+	slices.Sort(parts)
 	h := fnv.New32a()
-	h.Write([]byte(strings.Join(own, "\x00")))
+	h.Write([]byte(strings.Join(parts, "\x00")))
 	return h.Sum32(), len(l.only(routes)) > 0
 }
 

@@ -114,12 +114,12 @@ func (c *Capture) capture(ctx context.Context, r state.Request) error {
 	if err != nil {
 		return err
 	}
-	return c.complete(ctx, r, details)
+	return c.complete(ctx, r, request.Body.Capture, details)
 }
 
 // complete waits for dedup's answers, and tells the user before it commits: a message that is posted
 // twice is shown once.
-func (c *Capture) complete(ctx context.Context, r state.Request, details events.Capture) error {
+func (c *Capture) complete(ctx context.Context, r state.Request, request *events.Capture, details events.Capture) error {
 	var answers []uint64
 	err := c.Ledger.Await(ctx, func(s *state.State) bool {
 		now, _ := s.Request(r.Ref.ID)
@@ -156,6 +156,12 @@ func (c *Capture) complete(ctx context.Context, r state.Request, details events.
 	}
 	if n := outcomes[string(ruleSessionCap)]; n > 0 {
 		news = append(news, fmt.Sprintf("dropped %d past the limit of %d a session", n, maxNew))
+	}
+	if details.Omitted > 0 {
+		news = append(news, "left out "+plain.Count(details.Omitted, "turn", "turns")+" of a conversation too long for one call")
+	}
+	if request != nil && request.Stretch.Skipped > 0 {
+		news = append(news, "could not read "+plain.Count(request.Stretch.Skipped, "line", "lines")+" of the transcript")
 	}
 	if len(news) > 0 {
 		c.Ledger.Tell("Capture " + strings.Join(news, ", ") + ".")

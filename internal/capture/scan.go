@@ -1,0 +1,77 @@
+package capture
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"daybook/events"
+	"daybook/internal/config"
+	"daybook/internal/transcript"
+	"daybook/internal/triage"
+)
+
+// A scan is what has been read of a session since its last request.
+type scan struct {
+	events.Stretch
+	triage.Tally
+	requested int64  // the session's offset in the journal when this began
+	marked    int64  // the time of the mark that it was last read for
+	answer    string // the assistant's latest words
+}
+
+// read takes in the bytes that are new. A transcript that shrank is another one, and is read afresh.
+func (w *Watcher) read(ctx context.Context, session, path string) (*scan, error) {
+	size, err := transcript.Size(path)
+	if err != nil {
+		return nil, err
+	}
+	s, offset := w.scans[session], w.session(session).Offset
+	if s == nil || s.requested != offset || s.Transcript != path || size < s.To {
+		s = &scan{requested: offset, Stretch: events.Stretch{Transcript: path}}
+		if offset <= size {
+			s.From, s.To = offset, offset
+		}
+		if w.scans == nil {
+			w.scans = map[string]*scan{}
+		}
+		w.scans[session] = s
+	}
+	p, err := transcript.Read(ctx, path, s.To, size, func(e transcript.Entry) bool {
+		if s.Add(e); e.Kind == transcript.Assistant {
+			s.answer = e.Text
+		}
+		return true
+	})
+	s.To, s.Skipped = p.Offset, s.Skipped+p.Skipped
+	return s, err
+}
+
+// has reports whether the scan has reached a message, whose last block is a line of its own.
+func (s *scan) has(message string) bool {
+	const compared = 200 // bytes, since the hook cuts the middle out of a long message
+	message = transcript.Said(message)
+	return message == "" || s.answer != "" && strings.HasSuffix(message, s.answer[max(0, len(s.answer)-compared):])
+}
+
+// worth notes the categories that fire, and reports whether a drafter would find something. A free
+// drafter only finds outright statements and summaries.
+func (s *scan) worth(cfg *config.Config, free, last bool) bool {
+	scores, wanted := s.Scores(), false
+	s.Categories = slices.DeleteFunc(events.Categories(), func(c events.Category) bool {
+		wanted = wanted || cfg.Categories[c].Captures() && c != events.CategorySessionSummary
+		return !cfg.Categories[c].Captures() || scores[c] == 0 || scores[c] < cfg.Categories[c].Threshold
+	})
+	summary := slices.Contains(s.Categories, events.CategorySessionSummary)
+	return !s.Empty() && (summary || wanted && s.Stated() || !free && (len(s.Categories) > 0 || wanted && s.Substantial(last)))
+}
+
+func (s *scan) event(cmd events.Command) events.Event {
+	if len(s.Categories) > 0 {
+		cmd.Reason = fmt.Sprintf("triage found %v", s.Categories)
+	}
+	e := cmd.Event(events.CaptureRequested)
+	e.Body.Capture = &events.Capture{Stretch: new(s.Stretch)}
+	return e
+}
