@@ -89,7 +89,7 @@ func printCaptured(r api.Captured) {
 		say("that takes up to " + plain.Count(r.Calls, "model call", "model calls"))
 	case r.DryRun && len(r.Captures) > 0:
 		say("that takes no model call")
-	case r.Status.Pending > 0:
+	case r.Status.Pending > 0, r.Status.Failed > 0 && len(r.Results) == 0: // such as over the daily cap
 		say(describeCapture(r.Status))
 	case len(r.Results) == 0:
 		say("nothing new to capture")

@@ -128,3 +128,11 @@ func TestAFileThatIsNoTranscriptIsRefused(t *testing.T) {
 	d.Write("chat.txt", decided+"\n")
 	assert.Contains(t, d.Try("", "daybook", "capture", "chat.txt").Stderr, "give a transcript")
 }
+
+func TestARetryOverTheCapShowsTheSpend(t *testing.T) {
+	d := newDesk(t)
+	d.set("capture.daily_calls", "1")
+	d.Write(d.home("result"), `{"is_error":true,"api_error_status":429}`)
+	d.end("a", line("user", decided))
+	assert.Contains(t, d.Try("", "daybook", "capture").Stdout, "1 of 1 calls")
+}
