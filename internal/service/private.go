@@ -8,7 +8,8 @@ import (
 	"daybook/internal/transcript"
 )
 
-// keepPrivate refuses an agent's text that has a private part, which only a person may choose to store.
+// keepPrivate refuses an agent's text that has a private part, before redaction would mask it: the
+// words around that part may give it away, and the agent can write them anew.
 // A text that is stored already passes, so that the rest of its memory can still be changed.
 func keepPrivate(by events.Actor, wanted secrets.Value, stored ...secrets.Value) error {
 	if by.Kind != events.ActorAgent {

@@ -58,9 +58,6 @@ func (s *service) once(ctx context.Context, c api.Caller, decide func(*state.Sta
 
 func (s *service) save(ctx context.Context, r api.SaveRequest) (api.Written, error) {
 	record, redacted, err := recordOf(r)
-	if err == nil {
-		err = keepPrivate(r.Caller.Actor, record)
-	}
 	if err != nil {
 		return api.Written{}, err
 	}
@@ -95,6 +92,9 @@ func recordOf(r api.SaveRequest) (record *events.Record, redacted []string, err 
 		err = events.ErrTooLarge
 	default:
 		sentence := secrets.String(r.Sentence)
+		if err := keepPrivate(r.Caller.Actor, &sentence); err != nil {
+			return nil, nil, err
+		}
 		redacted = secrets.Redact(&sentence)
 		record, err = events.FromSentence(r.Category, string(sentence))
 	}
@@ -102,6 +102,9 @@ func recordOf(r api.SaveRequest) (record *events.Record, redacted []string, err 
 		return nil, nil, err
 	}
 	record.Tags = append(record.Tags, r.Tags...)
+	if err := keepPrivate(r.Caller.Actor, record); err != nil {
+		return nil, nil, err
+	}
 	redacted = append(redacted, secrets.Redact(record)...)
 	return record, redacted, record.Tidy()
 }
