@@ -79,6 +79,7 @@ func TestWhichEventsAnErasureCovers(t *testing.T) {
 	covers([]*events.Memory{memory}, "", "drafts", "vault?", "vault", "same quote?", "same quote", "names it",
 		"Read decision/vault-word.", "It says that the vault word is plugh")
 	covers([]*events.Memory{accepted}, "", "unsure?", "unsure", "accepted?", "accepted")
+	covers(nil, "Found no vault", "Found no vault")
 	for _, name := range []string{"doubted?", "doubted", "dropped"} {
 		covers(nil, name, "later drafts", "doubted?", "doubted", "dropped")
 	}
