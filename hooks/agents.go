@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"daybook/events"
+	"daybook/internal/activity"
 	"daybook/internal/api/hookapi"
 	"daybook/internal/ledger"
 	"daybook/internal/plain"
@@ -38,17 +39,18 @@ var killed = regexp.MustCompile(`^<task-notification>\s*<task-id>(\w+)</task-id>
 
 // track journals what an event says of subagents, after the events that should have come before it.
 // What the journal does not take is spooled, so that the hook still gets its answer.
-func (h *Handler) track(ctx context.Context, r *hookapi.Request) error {
+func (h *Handler) track(ctx context.Context, r *hookapi.Request) {
 	if !r.Input.Tracked() {
 		_ = h.tracker.observe(ctx, r) // at worst, a stopped run is interrupted with its session
-		return nil
+		return
 	}
-	if h.TrackMissed(ctx) != nil || h.tracker.observe(ctx, r) != nil {
-		if err := spool.PutMissed(h.ledger.Project.JournalDir, r); !r.Input.Speaks() {
-			return err
-		}
+	if h.TrackMissed(ctx) == nil && h.tracker.observe(ctx, r) == nil {
+		return
 	}
-	return nil
+	// Recall goes on even if the run cannot be kept anywhere, as on a full disk.
+	if err := spool.PutMissed(h.ledger.Project.JournalDir, r); err != nil {
+		h.ledger.Activity.Record(activity.Entry{Type: "agent.error", Hook: r.Input.Event, Session: r.Input.Session, Error: err.Error()})
+	}
 }
 
 // TrackMissed journals the spooled events of subagents. One that is taken in twice counts once.

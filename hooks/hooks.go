@@ -57,9 +57,7 @@ func (h *Handler) Handle(ctx context.Context, r *hookapi.Request) (out hookapi.O
 	}
 	h.mu.Unlock()
 
-	if err := h.track(ctx, r); err != nil {
-		return out, err
-	}
+	h.track(ctx, r)
 	switch r.Input.Event {
 	case hookapi.SessionStart:
 		err = h.start(ctx, r)

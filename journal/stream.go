@@ -113,6 +113,9 @@ func (l serverLog) Errorf(format string, v ...any) {
 func (l serverLog) Fatalf(format string, v ...any) { l.Errorf(format, v...) }
 
 func (l serverLog) note(level slog.Level, text string) {
+	if strings.HasPrefix(text, "Plaintext passwords") { // ours is random, and never leaves the process
+		return
+	}
 	l.log.Log(context.Background(), level, "nats: "+text)
 	_, cause, failed := strings.Cut(text, "ritical write error: ")
 	if failed && strings.Contains(text, streamName) {

@@ -2,6 +2,7 @@ package plugin
 
 import (
 	"encoding/json"
+	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -9,6 +10,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"daybook/internal/jsondoc"
 
 	"daybook/internal/durable"
 )
@@ -92,7 +95,13 @@ func TestEveryFileIsFilledIn(t *testing.T) {
 	for name, text := range files {
 		assert.NotContains(t, text, "{{", name)
 		if filepath.Ext(name) == ".json" {
-			assert.True(t, json.Valid([]byte(text)), name)
+			members, err := jsondoc.Parse([]byte(text))
+			require.NoError(t, err, name)
+			for _, m := range members {
+				if _, err := jsondoc.Members(m.Value); !errors.Is(err, jsondoc.ErrNotObject) {
+					assert.NoError(t, err, "in %s, a key that stands twice would hide the first", name)
+				}
+			}
 		}
 	}
 }
