@@ -6,6 +6,7 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
+	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -72,6 +73,9 @@ func (s *service) checkCopies(ctx context.Context) {
 	if s.opening.thorough || s.journal.ReadOnly() != nil {
 		return
 	}
+	// The check makes much garbage and is in no hurry, so it is collected early and given back.
+	defer debug.FreeOSMemory()
+	defer debug.SetGCPercent(debug.SetGCPercent(20))
 	report, err := s.journal.Verify(ctx)
 	_, behind := s.journal.Backup()
 	if err == nil && slices.ContainsFunc(report.Faults, func(f journal.Fault) bool { return f.Copy == journal.CopyStream || behind == nil }) {
