@@ -118,23 +118,12 @@ func (c *Consumer) Run(ctx context.Context) error {
 // next waits for an event, and takes as many more as are known to be waiting.
 func (c *Consumer) next(ctx context.Context) (batch []events.Event, last jetstream.Msg, err error) {
 	for waiting := 1; len(batch) < min(waiting, consumeBatch); _, waiting, _ = c.Status() {
-		if last, err = c.messages.Next(jetstream.NextContext(ctx)); err != nil {
+		var e events.Event
+		if e, last, err = c.messages.nextEvent(ctx, 0); err != nil {
 			return nil, nil, err
 		}
-		f, err := frameOf(last)
-		if err != nil {
-			return nil, nil, err
-		}
-		if f.Seq <= c.handled || len(batch) > 0 && f.Seq <= batch[len(batch)-1].Seq {
+		if e.Seq <= c.handled || len(batch) > 0 && e.Seq <= batch[len(batch)-1].Seq {
 			break // delivered again, because its ack was late
-		}
-		entry, err := place(f)
-		if err != nil {
-			return nil, nil, err
-		}
-		e, err := entry.open()
-		if err != nil {
-			return nil, nil, err
 		}
 		batch = append(batch, e)
 	}

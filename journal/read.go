@@ -8,7 +8,6 @@ import (
 	"iter"
 	"time"
 
-	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 
 	"daybook/events"
@@ -146,8 +145,8 @@ func (s *stream) deliver(ctx context.Context, from, to uint64) iter.Seq2[frames.
 		}
 		defer messages.stop()
 		for {
-			msg, err := messages.Next(jetstream.NextMaxWait(2 * time.Second))
-			if errors.Is(err, nats.ErrTimeout) {
+			msg, err := messages.next(ctx, 2*time.Second)
+			if errors.Is(err, errQuiet) {
 				return
 			}
 			var f frames.Frame
@@ -159,36 +158,4 @@ func (s *stream) deliver(ctx context.Context, from, to uint64) iter.Seq2[frames.
 			}
 		}
 	}
-}
-
-type subscription struct {
-	jetstream.MessagesContext
-	backlog int // messages that were waiting at the start
-	stop    func()
-}
-
-// subscribe creates a pull consumer that starts at config.OptStartSeq and lasts until stop is called.
-// It lives in memory: acks are not durable anyway, and a repair replaces the whole stream.
-func (s *stream) subscribe(ctx context.Context, config jetstream.ConsumerConfig) (subscription, error) {
-	config.DeliverPolicy, config.MemoryStorage = jetstream.DeliverByStartSequencePolicy, true
-	config.InactiveThreshold = 24 * time.Hour
-	consumer, err := s.CreateConsumer(ctx, config)
-	if err != nil {
-		return subscription{}, err
-	}
-	remove := func() { _ = s.DeleteConsumer(context.WithoutCancel(ctx), consumer.CachedInfo().Name) }
-	messages, err := consumer.Messages(jetstream.PullMaxBytes(maxBatchBytes), jetstream.WithMessagesErrOnMissingHeartbeat(false))
-	if err != nil {
-		remove()
-		return subscription{}, err
-	}
-	return subscription{messages, int(consumer.CachedInfo().NumPending), func() { messages.Stop(); remove() }}, nil
-}
-
-func frameOf(msg jetstream.Msg) (frames.Frame, error) {
-	meta, err := msg.Metadata()
-	if err != nil {
-		return frames.Frame{}, err
-	}
-	return frames.Frame{Seq: meta.Sequence.Stream, Entry: msg.Data()}, nil
 }

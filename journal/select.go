@@ -33,25 +33,9 @@ func (j *Journal) Select(ctx context.Context, types ...events.Type) iter.Seq2[ev
 		}
 		defer messages.stop()
 		for range messages.backlog {
-			if e, err := messages.nextEvent(); !yield(e, err) || err != nil {
+			if e, _, err := messages.nextEvent(ctx, ackTimeout); !yield(e, err) || err != nil {
 				return
 			}
 		}
 	}
-}
-
-func (s subscription) nextEvent() (events.Event, error) {
-	msg, err := s.Next(jetstream.NextMaxWait(ackTimeout))
-	if err != nil {
-		return events.Event{}, err
-	}
-	f, err := frameOf(msg)
-	if err != nil {
-		return events.Event{}, err
-	}
-	p, err := place(f)
-	if err != nil {
-		return events.Event{}, err
-	}
-	return p.open()
 }
