@@ -33,7 +33,8 @@ func (c *whyCmd) Run(a *app) error {
 			row("session", s.Session)
 			row("transcript", s.Transcript)
 			row("drafter", s.Drafter, s.Model)
-			row("commit", s.Commit, s.Branch)
+			row("branch", s.Branch)
+			row("commit", s.Commit)
 			for _, quote := range s.Evidence {
 				row("quote", quote)
 			}
