@@ -58,14 +58,15 @@ type cli struct {
 	MCP    mcpCmd    `cmd:"" group:"Service" help:"Serve the memory to an MCP client, over standard input and output."`
 	Stop   stopCmd   `cmd:"" group:"Service" help:"Stop this project's service."`
 
-	Install   installCmd   `cmd:"" group:"Setup" help:"Add the plugin to Claude Code."`
-	Uninstall uninstallCmd `cmd:"" group:"Setup" help:"Remove the plugin and stop the services. Memories stay."`
-	Doctor    doctorCmd    `cmd:"" group:"Setup" help:"Check the installation and this project, and say how to fix what is wrong."`
-	Config    configCmd    `cmd:"" group:"Setup" help:"Read and change settings."`
-	Disable   disableCmd   `cmd:"" group:"Setup" help:"Turn the hooks off in this project."`
-	Enable    enableCmd    `cmd:"" group:"Setup" help:"Turn the hooks on in this project."`
-	Projects  projectsCmd  `cmd:"" group:"Setup" help:"List the projects that have a memory."`
-	Demo      demoCmd      `cmd:"" group:"Setup" help:"See daybook at work in a scratch project."`
+	Install    installCmd    `cmd:"" group:"Setup" help:"Add the plugin to Claude Code."`
+	Uninstall  uninstallCmd  `cmd:"" group:"Setup" help:"Remove the plugin and stop the services. Memories stay."`
+	Completion completionCmd `cmd:"" group:"Setup" help:"Print the script that completes commands in bash, zsh or fish."`
+	Doctor     doctorCmd     `cmd:"" group:"Setup" help:"Check the installation and this project, and say how to fix what is wrong."`
+	Config     configCmd     `cmd:"" group:"Setup" help:"Read and change settings."`
+	Disable    disableCmd    `cmd:"" group:"Setup" help:"Turn the hooks off in this project."`
+	Enable     enableCmd     `cmd:"" group:"Setup" help:"Turn the hooks on in this project."`
+	Projects   projectsCmd   `cmd:"" group:"Setup" help:"List the projects that have a memory."`
+	Demo       demoCmd       `cmd:"" group:"Setup" help:"See daybook at work in a scratch project."`
 }
 
 var description = "Project memory for Claude Code, kept as a journal.\n\n" + examples(
