@@ -6,6 +6,8 @@ type Erasure struct {
 	Events []ID `json:"events"`
 	// Place is the PlaceKey of the erased memory. It is absent if only a draft was erased.
 	Place Key `json:"place,omitempty"`
+	// Sources are the SourceKey of each imported item that had the text. No import takes them in again.
+	Sources []Key `json:"sources,omitempty"`
 }
 
 // PlaceKey stands for where a memory's view is, without naming it. No memory is created in the place

@@ -26,11 +26,20 @@ type Member struct {
 	Value json.RawMessage
 }
 
-// Parse returns the members of the object in a file, in order.
-func Parse(file []byte) ([]Member, error) {
+// Text returns a file's text as UTF-8, without the byte order mark that may name its encoding.
+func Text(file []byte) ([]byte, error) {
 	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), file)
 	if err != nil || !utf8.Valid(text) {
 		return nil, errors.New("the text is not UTF-8; save it as UTF-8")
+	}
+	return text, nil
+}
+
+// Parse returns the members of the object in a file, in order.
+func Parse(file []byte) ([]Member, error) {
+	text, err := Text(file)
+	if err != nil {
+		return nil, err
 	}
 	if len(bytes.TrimSpace(text)) == 0 {
 		return nil, errors.New("it is empty, and should be a JSON object")

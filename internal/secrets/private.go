@@ -46,9 +46,9 @@ func (t Tag) Replace(text, filler string) string {
 	return kept.String()
 }
 
-// maskPrivate masks the private parts of a text that is to be stored. A tag that nothing closes stays:
+// MaskPrivate masks the private parts of a text that is to be stored. A tag that nothing closes stays:
 // a memory may well speak of it, and would lose its end for good.
-func maskPrivate(text string) string {
+func MaskPrivate(text string) string {
 	if !strings.Contains(text, "</") {
 		return text
 	}

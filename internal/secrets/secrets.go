@@ -27,7 +27,7 @@ type Value interface {
 func Redact(v Value) (rules []string) {
 	var texts []string
 	v.Rewrite(func(s string) string {
-		if public := maskPrivate(s); public != s {
+		if public := MaskPrivate(s); public != s {
 			s, rules = public, []string{privateRule}
 		}
 		if !clean.has(s) {

@@ -31,7 +31,8 @@ type Plan struct {
 	keys     map[events.Key]bool
 	owners   map[events.ID]events.Key // each event, and the memory for which it goes; zero for a draft
 	slugs    map[string]events.Key
-	phrases  map[string]events.Key // titles and evidence, folded
+	phrases  map[string]events.Key     // titles and evidence, folded
+	sources  map[events.Key]events.Key // imported items, and their owners
 }
 
 // link is an event's place in a chain of causes.
@@ -59,7 +60,7 @@ func (c chains) start(id events.ID) events.ID {
 func Trace(journal iter.Seq2[events.Event, error], memories []*events.Memory, event events.ID) (*Plan, error) {
 	p := &Plan{
 		memories: memories, keys: map[events.Key]bool{}, owners: map[events.ID]events.Key{},
-		slugs: map[string]events.Key{}, phrases: map[string]events.Key{},
+		slugs: map[string]events.Key{}, phrases: map[string]events.Key{}, sources: map[events.Key]events.Key{},
 	}
 	for _, m := range memories {
 		p.keys[m.Key], p.slugs[m.Record.ID] = true, m.Key
@@ -133,6 +134,9 @@ func (p *Plan) learn(e *events.Event) {
 	}
 	if e.Body.Record != nil && !owner.IsZero() { // a rejected draft often has the title of a memory that stays
 		p.phrases[fold(e.Body.Record.Title)] = owner
+	}
+	if e.Body.Notes.Source != "" {
+		p.sources[e.Body.Notes.SourceKey()] = owner
 	}
 	if e.Body.Proposal != nil {
 		for _, quote := range e.Body.Proposal.Evidence {
@@ -216,10 +220,16 @@ func (p *Plan) Events(cmd events.Command) (batch []events.Event) {
 	for _, id := range slices.SortedFunc(maps.Keys(p.owners), events.ID.Compare) {
 		owned[p.owners[id]] = append(owned[p.owners[id]], id)
 	}
+	sources := map[events.Key][]events.Key{}
+	for _, item := range slices.SortedFunc(maps.Keys(p.sources), events.Key.Compare) {
+		sources[p.sources[item]] = append(sources[p.sources[item]], item)
+	}
 	add := func(key, place events.Key) {
 		for ids := range slices.Chunk(owned[key], perEvent) {
 			e := cmd.Event(events.MemoryErased)
 			e.Key, e.Body.Origin, e.Body.Erasure = key, events.Origin{}, &events.Erasure{Events: ids, Place: place}
+			n := min(len(sources[key]), perEvent) // there are no more items than events
+			e.Body.Erasure.Sources, sources[key] = sources[key][:n], sources[key][n:]
 			batch = append(batch, e)
 		}
 	}

@@ -41,6 +41,7 @@ type facts struct {
 	Captures  captures             `json:"captures"`
 	Config    events.Ref           `json:"config"` // the latest change of configuration
 	Erased    erased               `json:"erased"`
+	Imports   imports              `json:"imports"`
 	Inherited bool                 `json:"inherited"` // the first memory came from a file
 	Agents    agents.Index         `json:"agents"`
 }
@@ -81,6 +82,7 @@ func (s *State) Apply(e *events.Event) {
 	s.facts.Captures.apply(e, s.facts.Pending[e.Cause])
 	s.facts.Agents.Apply(e)
 	s.facts.Erased.apply(e)
+	s.facts.Imports.apply(e)
 	if _, answers := s.facts.Pending[e.Cause]; answers {
 		delete(s.facts.Pending, e.Cause)
 		s.facts.Receipts.add(e.Cause, e.Seq)

@@ -1,0 +1,45 @@
+package state
+
+import (
+	"crypto/sha256"
+
+	"daybook/events"
+	"daybook/internal/pack"
+)
+
+// imports holds, for each item that was ever proposed for import, a digest of what it said then.
+// It is what lets a second import tell a changed item from a changed memory.
+type imports map[events.Key]trait
+
+// erasedItem takes the place of the digest once the item's text is erased.
+var erasedItem trait
+
+func (x *imports) apply(e *events.Event) {
+	items, b := (*map[events.Key]trait)(x), &e.Body
+	switch {
+	case b.Erasure != nil:
+		for _, item := range b.Erasure.Sources {
+			put(items, item, erasedItem)
+		}
+	case e.Type == events.MemoryProposed && b.Notes.Source != "" && b.Record != nil:
+		put(items, b.Notes.SourceKey(), digest(b.Record, b.Notes))
+	}
+}
+
+func digest(r *events.Record, notes events.Notes) trait {
+	data, _ := pack.Marshal(&events.Body{Record: r, Notes: notes}) // it is, or will be, an event's
+	sum := sha256.Sum256(data)
+	return trait(sum[:len(trait{})])
+}
+
+// Imported reports whether the item that notes names said exactly this when it was last imported.
+func (s *State) Imported(r *events.Record, notes events.Notes) bool {
+	last, ok := s.facts.Imports[notes.SourceKey()]
+	return ok && last == digest(r, notes)
+}
+
+// ErasedItem reports whether an erasure covered the item that notes names.
+func (s *State) ErasedItem(notes events.Notes) bool {
+	last, ok := s.facts.Imports[notes.SourceKey()]
+	return ok && last == erasedItem
+}
