@@ -57,3 +57,11 @@ func TestCompletionInBash(t *testing.T) {
 	assert.DirExists(t, s.Path(".git"))
 	assert.NoDirExists(t, s.Path(".git/daybook"), "no service was started")
 }
+
+func TestEveryShellHasAScript(t *testing.T) {
+	t.Parallel()
+	s := sandbox.New(t)
+	for _, shell := range []string{"bash", "zsh", "fish"} {
+		assert.Contains(t, s.Run("daybook", "completion", shell), "daybook completion "+shell+" --line=")
+	}
+}

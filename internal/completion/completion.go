@@ -15,7 +15,7 @@ import (
 	"mvdan.cc/sh/v3/shell"
 )
 
-//go:embed scripts
+//go:embed all:scripts
 var scripts embed.FS
 
 // Files names each shell's script as that shell looks for it.

@@ -1,11 +1,13 @@
 # Completion of daybook for fish.
-function __daybook_complete
+function __daybook_ask
     set -l line (commandline --current-process --cut-at-cursor | string collect)
-    set -l word (commandline --current-token --cut-at-cursor | string collect)
-    set -l flag (string match --regex -- '^--[^=]*=' "$word")
-    set -l found (command daybook completion fish --line="$line" 2>/dev/null)
-    test "$found" = :files; and set found (__fish_complete_path (string replace --regex -- '^--[^=]*=' '' "$word"))
-    string join -- \n "$flag"$found
+    command daybook completion fish --line="$line" 2>/dev/null
 end
 
-complete --command daybook --no-files --arguments '(__daybook_complete)'
+function __daybook_words
+    set -l flag (commandline --current-token --cut-at-cursor | string match --regex -- '^--[^=]*=')
+    string join -- \n "$flag"(__daybook_ask | string match --invert :files)
+end
+
+complete --command daybook --no-files --arguments '(__daybook_words)'
+complete --command daybook --force-files --condition '__daybook_ask | string match --quiet :files'
