@@ -22,18 +22,25 @@ type Version struct {
 
 // Current returns the version of the running binary.
 func Current() Version {
-	v := Version{Release: release}
-	if seconds, err := strconv.ParseInt(committed, 10, 64); err == nil {
-		v.Committed = seconds
-	} else if info, ok := debug.ReadBuildInfo(); ok {
-		for _, setting := range info.Settings {
-			if setting.Key != "vcs.time" {
-				continue
-			}
-			if t, err := time.Parse(time.RFC3339, setting.Value); err == nil {
-				v.Committed = t.Unix()
-			}
-		}
+	if info, ok := debug.ReadBuildInfo(); ok && release == "" && committed == "" {
+		return recorded(info)
+	}
+	seconds, _ := strconv.ParseInt(committed, 10, 64) // empty outside a git checkout
+	return Version{release, seconds}
+}
+
+// recorded returns what the go command saw of the checkout, for a build made without the Makefile.
+func recorded(info *debug.BuildInfo) (v Version) {
+	settings := map[string]string{}
+	for _, setting := range info.Settings {
+		settings[setting.Key] = setting.Value
+	}
+	if t, err := time.Parse(time.RFC3339, settings["vcs.time"]); err == nil {
+		v.Committed = t.Unix()
+	}
+	// For a commit without a tag, Go makes up a version that holds the commit's time.
+	if tag := info.Main.Version; semver.IsValid(tag) && settings["vcs.modified"] == "false" && !strings.Contains(tag, v.stamp()) {
+		v.Release = tag
 	}
 	return v
 }
@@ -55,5 +62,7 @@ func (v Version) String() string {
 	case v.Committed == 0:
 		return "0.0.0-dev"
 	}
-	return "0.0.0-dev." + time.Unix(v.Committed, 0).UTC().Format("20060102150405")
+	return "0.0.0-dev." + v.stamp()
 }
+
+func (v Version) stamp() string { return time.Unix(v.Committed, 0).UTC().Format("20060102150405") }
