@@ -1,7 +1,7 @@
 version: "2"
 
 run:
-  build-tags: [e2e, browser]
+  build-tags: [e2e, browser, distcheck]
 
 linters:
   default: standard

@@ -1,13 +1,15 @@
 PREFIX ?= $(HOME)/.local
-# A release sets VERSION, such as 1.2.3. Other builds are ordered by their commit's time.
-VERSION ?=
+# A release has a VERSION, such as 1.2.3: by default the tag of an unchanged checkout. Other builds
+# are ordered by their commit's time.
+VERSION ?= $(filter-out %-dirty,$(shell git describe --tags --exact-match --dirty --match 'v[0-9]*' 2>/dev/null))
+PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
 COMMITTED := $(shell git log -1 --format=%ct 2>/dev/null)
 LDFLAGS := -s -w -X daybook/internal/version.release=$(VERSION) -X daybook/internal/version.committed=$(COMMITTED)
 LINT_VERSION := v2.15.0
 LINT := .cache/golangci-lint-$(LINT_VERSION)/golangci-lint
 COVER := $(CURDIR)/.cache/cover
 
-.PHONY: build demo install test browser e2e cover lint soak bench clean
+.PHONY: build demo install dist distcheck test browser e2e cover lint soak bench clean
 
 build:
 	CGO_ENABLED=0 go build -trimpath -ldflags '$(LDFLAGS)' -o bin/ ./cmd/...
@@ -20,6 +22,12 @@ install: build
 	install -m 755 bin/daybook bin/daybook-hook '$(PREFIX)/bin/'
 	'$(PREFIX)/bin/daybook' install
 	@case ":$$PATH:" in *':$(PREFIX)/bin:'*) ;; *) echo 'Add $(PREFIX)/bin to your PATH to run daybook yourself.' ;; esac
+
+dist:
+	go run ./tools/dist --version='$(VERSION)' --committed=$(or $(COMMITTED),0) --ldflags='$(LDFLAGS)' $(PLATFORMS)
+
+distcheck:
+	go test -count=1 -timeout 30m -tags distcheck -run EveryWayToInstall ./tools/dist
 
 # The tests run binaries that the test cache knows nothing of, hence -count=1.
 test:
@@ -40,7 +48,7 @@ cover:
 	go tool cover -func '$(COVER)/profile' | tail -n 1
 
 lint: $(LINT)
-	go vet -tags e2e,browser ./...
+	go vet -tags e2e,browser,distcheck ./...
 	GOOS=darwin go vet ./cmd/...
 	GOOS=windows go vet ./cmd/...
 	$(LINT) run
@@ -55,4 +63,4 @@ bench: build
 	go run ./tools/bench --bin bin $(BENCHFLAGS)
 
 clean:
-	rm -rf bin .cache
+	rm -rf bin dist .cache
