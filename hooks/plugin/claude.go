@@ -8,9 +8,10 @@ import (
 	"errors"
 	"fmt"
 	"os/exec"
-	"regexp"
 	"strings"
 	"time"
+
+	"daybook/internal/plain"
 )
 
 // patience bounds one "claude plugin" command, which normally takes half a second.
@@ -19,16 +20,11 @@ const patience = time.Minute
 // A command is the arguments of "claude plugin". It can be run, or printed for the user to run.
 type command []string
 
-var shellSafe = regexp.MustCompile(`^[\w@./-]+$`)
-
 // String returns the command line, quoted for a POSIX shell.
 func (c command) String() string {
 	line := []string{"claude", "plugin"}
 	for _, arg := range c {
-		if !shellSafe.MatchString(arg) {
-			arg = "'" + strings.ReplaceAll(arg, "'", `'\''`) + "'"
-		}
-		line = append(line, arg)
+		line = append(line, plain.ShellWord(arg))
 	}
 	return strings.Join(line, " ")
 }

@@ -21,6 +21,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"daybook/internal/plain"
+
 	"golang.org/x/mod/semver"
 )
 
@@ -64,7 +66,7 @@ func (b Build) render() (map[string][]byte, error) {
 	fill := strings.NewReplacer(
 		"{{version}}", escapeJSON(b.Version),
 		"{{daybook}}", escapeJSON(filepath.Join(b.BinDir, "daybook")),
-		"{{daybook-quoted}}", "'"+strings.ReplaceAll(filepath.Join(b.BinDir, "daybook"), "'", `'\''`)+"'",
+		"{{daybook-quoted}}", plain.ShellWord(filepath.Join(b.BinDir, "daybook")),
 		"{{daybook-hook}}", escapeJSON(b.hook()),
 	)
 	files := make(map[string][]byte)

@@ -1,9 +1,11 @@
 package plain
 
 import (
+	"os/exec"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 )
 
 func TestText(t *testing.T) {
@@ -21,5 +23,14 @@ func TestLine(t *testing.T) {
 func TestClip(t *testing.T) {
 	for n, want := range map[int]string{0: "", 1: "…", 4: "한글…", 5: "한글 제목"} {
 		assert.Equal(t, want, Clip("한글 제목", n))
+	}
+}
+
+func TestShellWordComesBackFromAShell(t *testing.T) {
+	assert.Equal(t, "/usr/bin/daybook", ShellWord("/usr/bin/daybook"))
+	for _, word := range []string{"", "a b", `it's "$HOME" \`, "~", "a*", "a;b", "기억\n<&>"} {
+		out, err := exec.Command("sh", "-c", "printf '[%s]' "+ShellWord(word)+" end").Output()
+		require.NoError(t, err)
+		assert.Equal(t, "["+word+"][end]", string(out))
 	}
 }

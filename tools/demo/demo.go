@@ -12,11 +12,11 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strconv"
 	"strings"
 
 	"daybook/internal/api/hookapi"
 	"daybook/internal/durable"
+	"daybook/internal/plain"
 	"daybook/internal/project"
 )
 
@@ -83,10 +83,7 @@ type tour struct {
 func (t *tour) daybook(about string, args ...string) {
 	action := []string{"$ daybook"}
 	for _, arg := range args {
-		if strings.Contains(arg, " ") {
-			arg = strconv.Quote(arg)
-		}
-		action = append(action, arg)
+		action = append(action, plain.ShellWord(arg))
 	}
 	t.step(about, strings.Join(action, " "), func() (string, error) { return t.exec("daybook", nil, args...) })
 }

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"daybook/hooks/plugin"
+	"daybook/internal/plain"
 	"daybook/internal/project"
 )
 
@@ -51,7 +52,7 @@ func (e *exam) permissions() string {
 		case !writable(dir):
 			e.note(Failure, "Make it yours and writable, on a file system that is not read-only.", "%s cannot be written.", dir)
 		case dir != views && shared(info): // a checkout gives the views the repository's own modes
-			e.note(Warning, "chmod 700 "+quote(dir), "Other users can read %s.", dir)
+			e.note(Warning, "chmod 700 "+plain.ShellWord(dir), "Other users can read %s.", dir)
 		}
 	}
 	return "the journal, its backup and the views can be written"
@@ -81,5 +82,3 @@ func (e *exam) space() string {
 	}
 	return fmt.Sprintf("%d MB free", least)
 }
-
-func quote(path string) string { return "'" + strings.ReplaceAll(path, "'", `'\''`) + "'" }

@@ -31,7 +31,7 @@ func (e *exam) drafter(status api.CaptureStatus) string {
 	drafts := capture.Effective() == config.ModeBackground || capture.Effective() == config.ModeReview
 	if e.config.Retrieval.Judge.Enabled || drafts && capture.Drafter == config.DrafterAPI {
 		if _, err := (model.API{KeyFile: e.config.Model.KeyFile}).Key(); err != nil {
-			e.note(Failure, "Put a restricted API key in "+quote(e.config.Model.KeyFile)+", readable only by you.", "%v", err)
+			e.note(Failure, "Put a restricted API key in "+plain.ShellWord(e.config.Model.KeyFile)+", readable only by you.", "%v", err)
 		}
 	}
 	if !drafts {
@@ -56,7 +56,7 @@ func (e *exam) drafter(status api.CaptureStatus) string {
 func (e *exam) service(status api.Status, err error) string {
 	log := filepath.Join(e.Project.JournalDir, client.LogFile)
 	if err != nil {
-		e.note(Failure, "The message names the cause; "+quote(log)+" has more.", "%v", err)
+		e.note(Failure, "The message names the cause; "+plain.ShellWord(log)+" has more.", "%v", err)
 	}
 	for _, warning := range status.Warnings {
 		if !slices.Contains(e.config.Warnings, warning) && !slices.Contains(e.config.Remarks, warning) {
