@@ -63,7 +63,7 @@ func (a *app) caller(reason string) api.Caller {
 // onlyPerson refuses what an agent may not do on the user's behalf.
 func (a *app) onlyPerson(what string) error {
 	if api.InAgent() {
-		return fmt.Errorf("only a person may %s; run this in a terminal of your own", what)
+		return api.OnlyPerson(what)
 	}
 	return nil
 }

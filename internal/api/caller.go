@@ -2,6 +2,7 @@ package api
 
 import (
 	"cmp"
+	"fmt"
 	"os"
 	"os/user"
 	"path/filepath"
@@ -15,6 +16,11 @@ import (
 
 // InAgent reports whether Claude Code started this process, which makes what it does an agent's.
 func InAgent() bool { return os.Getenv("CLAUDECODE") != "" }
+
+// OnlyPerson is the refusal of something that an agent may not do on the user's behalf.
+func OnlyPerson(what string) error {
+	return fmt.Errorf("only a person may %s; run this in a terminal of your own", what)
+}
 
 // NewCaller describes this process, for one request.
 func NewCaller(p project.Project) Caller {

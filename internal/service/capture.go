@@ -2,7 +2,6 @@ package service
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"sync/atomic"
 	"time"
@@ -131,8 +130,8 @@ func (s *service) captureNow(ctx context.Context, r api.CaptureRequest) (api.Cap
 		return result, err
 	}
 	if !r.DryRun {
-		if cmd.Actor.Kind != events.ActorUser {
-			return result, errors.New("only a person may start a capture; run this in a terminal of your own")
+		if err := onlyPerson(r.Caller, "start a capture"); err != nil {
+			return result, err
 		}
 		s.ledger.Read(func(st *state.State) {
 			for _, open := range st.Requests() { // its own login may be what failed

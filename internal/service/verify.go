@@ -16,13 +16,6 @@ import (
 	"daybook/projections/views"
 )
 
-func onlyPerson(c api.Caller, what string) error {
-	if c.Actor.Kind != events.ActorUser {
-		return fmt.Errorf("only a person may %s; run this in a terminal of your own", what)
-	}
-	return nil
-}
-
 func (s *service) verify(ctx context.Context, r api.VerifyRequest) (result api.Verified, err error) {
 	hash, err := hex.DecodeString(strings.TrimSpace(r.Head))
 	if err != nil || r.Head != "" && len(hash) != len(events.Hash{}) {

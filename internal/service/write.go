@@ -34,6 +34,13 @@ func (s *service) command(c api.Caller) (events.Command, error) {
 	return cmd, keepPrivate(c.Actor, (*secrets.String)(&c.Reason))
 }
 
+func onlyPerson(c api.Caller, what string) error {
+	if c.Actor.Kind != events.ActorUser {
+		return api.OnlyPerson(what)
+	}
+	return nil
+}
+
 // once commits the event that decide returns, unless an earlier try of the same request did.
 func (s *service) once(ctx context.Context, c api.Caller, decide func(*state.State, events.Command) (events.Event, error)) error {
 	cmd, err := s.command(c)
@@ -65,7 +72,7 @@ func (s *service) save(ctx context.Context, r api.SaveRequest) (api.Written, err
 	case !s.ledger.Config().Categories[record.Category].Enabled:
 		return api.Written{}, fmt.Errorf("categories.%s.enabled is false in the configuration", record.Category)
 	case r.Force && r.Caller.Actor.Kind != events.ActorUser:
-		return api.Written{}, errors.New("only a person may pass --force")
+		return api.Written{}, api.OnlyPerson("pass --force")
 	}
 	err = s.once(ctx, r.Caller, func(_ *state.State, cmd events.Command) (events.Event, error) {
 		e := cmd.Propose(record, events.Notes{}, events.Proposal{Force: r.Force, Sentence: r.Record == nil})
