@@ -3,14 +3,11 @@ package main
 import (
 	"context"
 	"fmt"
-	"io"
 	"os"
 	"sync"
 
-	"daybook/events"
 	"daybook/internal/api"
 	"daybook/internal/client"
-	"daybook/internal/jsondoc"
 	"daybook/internal/plain"
 	"daybook/internal/project"
 	"daybook/internal/rpc"
@@ -75,66 +72,4 @@ func (a *app) warn(text string) {
 		a.bar.Clear()
 		fmt.Fprintln(os.Stderr, "warning:", plain.Line(text))
 	}
-}
-
-// say prints a line of the result for people.
-func say(text string) { fmt.Println(plain.Text(text)) }
-
-// hint prints a line that is no part of the result.
-func hint(text string) { fmt.Fprintln(os.Stderr, plain.Text(text)) }
-
-// emit prints a result as JSON if that was asked for, and else calls human.
-func emit[T any](a *app, result T, human func()) error {
-	if !a.json {
-		human()
-		return nil
-	}
-	data, err := jsondoc.Format(result)
-	if err == nil {
-		_, err = os.Stdout.Write(data)
-	}
-	return err
-}
-
-// emitLines prints each of some results as a line of JSON.
-func emitLines[T any](lines []T) error {
-	var out []byte
-	for _, line := range lines {
-		data, err := jsondoc.Line(line)
-		if err != nil {
-			return err
-		}
-		out = append(out, data...)
-	}
-	_, err := os.Stdout.Write(out)
-	return err
-}
-
-// readRecord reads a file, or standard input for "" and "-". It stops just past the limit.
-func readRecord(path string) ([]byte, error) {
-	in := os.Stdin
-	if path != "" && path != "-" {
-		f, err := os.Open(path)
-		if err != nil {
-			return nil, err
-		}
-		defer f.Close()
-		in = f
-	} else if path == "" && terminal.IsTerminal(in) {
-		hint("Reading from the terminal; end with Ctrl-D. See --help for other ways.")
-	}
-	data, err := io.ReadAll(io.LimitReader(in, events.MaxRecordBytes+1))
-	if len(data) > events.MaxRecordBytes {
-		return nil, events.ErrTooLarge
-	}
-	return data, err
-}
-
-// categoryFlag accepts a category by any of its names.
-type categoryFlag events.Category
-
-func (c *categoryFlag) UnmarshalText(text []byte) error {
-	category, err := events.ParseCategory(string(text))
-	*c = categoryFlag(category)
-	return err
 }

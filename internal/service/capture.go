@@ -6,9 +6,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"daybook/events"
 	"daybook/internal/api"
-	"daybook/internal/api/hookapi"
 	"daybook/internal/capture"
 	"daybook/internal/model"
 	"daybook/internal/spool"
@@ -74,33 +72,6 @@ func (c *capturing) repeat(ctx context.Context, wake <-chan struct{}, work func(
 	}
 }
 
-// hook answers an event of Claude Code. It leaves capture's work to the background.
-func (s *service) hook(ctx context.Context, r hookapi.Request) (hookapi.Output, error) {
-	c := &s.capturing
-	if r.Unattended {
-		c.unattended.Store(true)
-	} else {
-		c.attended.Store(true)
-	}
-	if len(r.Login) > 0 {
-		c.logins.Hold(r.Input.Session, r.Login)
-	}
-	if r.Input.Event == hookapi.Stop {
-		c.watcher.Expect(r.Input.Session, r.Input.LastMessage)
-	}
-	out, err := s.hooks.Handle(ctx, &r)
-	if r.Input.Pauses() {
-		select {
-		case c.marked <- struct{}{}:
-		default:
-		}
-		if ask := c.watcher.Inline(ctx, &r); ask != "" {
-			out.Specific = &hookapi.Specific{Event: r.Input.Event, AdditionalContext: ask}
-		}
-	}
-	return out, err
-}
-
 // idle returns how long the service stays without work.
 func (s *service) idle() time.Duration {
 	if s.capturing.unattended.Load() && !s.capturing.attended.Load() {
@@ -120,52 +91,6 @@ func (s *service) catchUp(ctx context.Context, force bool) error {
 func (s *service) lend(_ context.Context, login spool.Login) (api.None, error) {
 	s.capturing.logins.Hold("", login)
 	return api.None{}, nil
-}
-
-func (s *service) captureNow(ctx context.Context, r api.CaptureRequest) (api.Captured, error) {
-	c, from := &s.capturing, s.journal.Head().Seq+1
-	result := api.Captured{Captures: []api.CapturedStretch{}, Results: []string{}, DryRun: r.DryRun}
-	cmd, err := s.command(r.Caller)
-	if err != nil {
-		return result, err
-	}
-	if !r.DryRun {
-		if err := onlyPerson(r.Caller, "start a capture"); err != nil {
-			return result, err
-		}
-		s.ledger.Read(func(st *state.State) {
-			for _, open := range st.Requests() { // its own login may be what failed
-				c.logins.Hold(open.Session, r.Login)
-			}
-		})
-		if err := c.consumer.Work(ctx, true); err != nil {
-			return result, err
-		}
-	}
-	for _, path := range r.Transcripts {
-		stretch, worth, err := c.watcher.Ask(ctx, cmd, r, path)
-		if err != nil {
-			return result, err
-		}
-		if worth {
-			result.Captures, result.Calls = append(result.Captures, stretch), result.Calls+stretch.Calls
-		}
-	}
-	if !r.DryRun {
-		if err := s.catchUp(ctx, true); err != nil {
-			return result, err
-		}
-	}
-	for e, err := range s.journal.Read(ctx, from) {
-		if err != nil {
-			return result, err
-		}
-		if e.Type == events.CaptureCompleted || e.Type == events.CaptureFailed {
-			result.Results = append(result.Results, fmt.Sprintf("session %s: %s", e.Actor.Session, e.Body.Reason))
-		}
-	}
-	result.Status = s.captureStatus(ctx)
-	return result, nil
 }
 
 func (s *service) captureStatus(ctx context.Context) api.CaptureStatus {

@@ -1,0 +1,38 @@
+package main
+
+import (
+	"io"
+	"os"
+
+	"daybook/events"
+	"daybook/internal/terminal"
+)
+
+// readRecord reads a file, or standard input for "" and "-". It stops just past the limit.
+func readRecord(path string) ([]byte, error) {
+	in := os.Stdin
+	if path != "" && path != "-" {
+		f, err := os.Open(path)
+		if err != nil {
+			return nil, err
+		}
+		defer f.Close()
+		in = f
+	} else if path == "" && terminal.IsTerminal(in) {
+		hint("Reading from the terminal; end with Ctrl-D. See --help for other ways.")
+	}
+	data, err := io.ReadAll(io.LimitReader(in, events.MaxRecordBytes+1))
+	if len(data) > events.MaxRecordBytes {
+		return nil, events.ErrTooLarge
+	}
+	return data, err
+}
+
+// categoryFlag accepts a category by any of its names.
+type categoryFlag events.Category
+
+func (c *categoryFlag) UnmarshalText(text []byte) error {
+	category, err := events.ParseCategory(string(text))
+	*c = categoryFlag(category)
+	return err
+}
