@@ -18,9 +18,13 @@ func (demoCmd) Run(a *app) error {
 	}
 	var steps []demo.Step
 	err = demo.Run(a.ctx, bin, func(step demo.Step) {
-		if steps = append(steps, step); !a.json {
-			say(step.String())
+		if steps = append(steps, step); a.json {
+			return
 		}
+		if step.About != "" {
+			say("# " + step.About)
+		}
+		say(step.Action + "\n" + step.Output)
 	})
 	if err != nil {
 		return err

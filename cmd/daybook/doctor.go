@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"daybook/internal/api"
-	"daybook/internal/service"
 	"daybook/internal/terminal"
 	"daybook/tools/doctor"
 )
@@ -22,24 +21,17 @@ func (doctorCmd) Run(a *app) error {
 	if err != nil {
 		return err
 	}
-	build, err := service.PluginBuild()
-	if err != nil {
-		return err
-	}
 	a.quiet = true // the findings repeat the service's warnings, with their fixes
 	var result struct {
 		Healthy  bool             `json:"healthy"`
 		Findings []doctor.Finding `json:"findings"`
 	}
-	result.Findings = doctor.Examine(a.ctx, doctor.Subject{
-		Project: p, Build: build, PluginDir: service.PluginDir(),
-		Status: func() (api.Status, error) { return askStatus(a) },
-	})
-	result.Healthy = !slices.ContainsFunc(result.Findings, func(f doctor.Finding) bool { return f.Level == doctor.Failure })
+	result.Findings = doctor.Examine(a.ctx, p, func() (api.Status, error) { return askStatus(a) })
+	result.Healthy = !slices.ContainsFunc(result.Findings, doctor.Finding.Failed)
 	err = emit(a, result, func() {
 		t := terminal.NewTable(os.Stdout)
 		for _, f := range result.Findings {
-			if t.Row(string(f.Level), f.Check, f.Detail); f.Fix != "" {
+			if t.Row(f.Level, f.Check, f.Detail); f.Fix != "" {
 				t.Row("", "", "fix: "+f.Fix)
 			}
 		}

@@ -1,8 +1,7 @@
 package main
 
 import (
-	"daybook/hooks/plugin"
-	"daybook/internal/service"
+	"daybook/internal/plugin"
 )
 
 type installCmd struct {
@@ -14,13 +13,13 @@ func (installCmd) Help() string {
 }
 
 func (c *installCmd) Run(a *app) error {
-	build, err := service.PluginBuild()
+	build, err := plugin.Current()
 	if err != nil {
 		return err
 	}
 	var report plugin.Report
 	if c.Folder == "" {
-		report, err = plugin.Install(a.ctx, service.PluginDir(), build)
+		report, err = plugin.Install(a.ctx, plugin.Dir(), build)
 	} else {
 		report = plugin.Report{Dir: c.Folder, Done: []string{"Wrote the plugin to " + c.Folder + ". Load it with claude --plugin-dir."}}
 		err = plugin.Write(c.Folder, build)

@@ -8,11 +8,10 @@ import (
 	"path/filepath"
 	"strings"
 
-	"daybook/hooks/plugin"
 	"daybook/internal/api"
 	"daybook/internal/client"
+	"daybook/internal/plugin"
 	"daybook/internal/project"
-	"daybook/internal/service"
 	"daybook/internal/terminal"
 )
 
@@ -39,7 +38,7 @@ func (c *uninstallCmd) Run(a *app) (err error) {
 	if result.Projects, err = knownProjects(); err != nil {
 		return err
 	}
-	if result.Report, err = plugin.Uninstall(a.ctx, service.PluginDir()); err != nil {
+	if result.Report, err = plugin.Uninstall(a.ctx, plugin.Dir()); err != nil {
 		return err
 	}
 	for i, p := range result.Projects {

@@ -19,6 +19,7 @@ import (
 	"daybook/hooks"
 	"daybook/internal/client"
 	"daybook/internal/ledger"
+	"daybook/internal/plugin"
 	"daybook/internal/project"
 	"daybook/internal/rpc"
 	"daybook/internal/secrets"
@@ -182,7 +183,7 @@ func (s *service) open(ctx context.Context, snapshot *ledger.Snapshot) (err erro
 	s.workers.Go(secrets.Warm)
 	s.workers.Go(func() { s.stale.Run(ctx) })
 	s.workers.Go(func() { s.keepLogFiles(ctx) })
-	s.workers.Go(func() { s.refreshPlugin(PluginDir()) })
+	s.workers.Go(func() { s.refreshPlugin(plugin.Dir()) })
 	return nil
 }
 

@@ -2,16 +2,12 @@ package service
 
 import (
 	"context"
-	"path/filepath"
 	"runtime/debug"
 	"sync"
 	"time"
 
-	"daybook/hooks/plugin"
-	"daybook/internal/client"
 	"daybook/internal/clock"
-	"daybook/internal/project"
-	"daybook/internal/version"
+	"daybook/internal/plugin"
 )
 
 const (
@@ -77,17 +73,8 @@ func (s *service) housekeep(ctx context.Context, pluginRoot string) {
 	s.applyLimits(ctx)
 }
 
-// PluginDir returns where "daybook install" keeps the plugin.
-func PluginDir() string { return filepath.Join(project.DataDir(), "plugin") }
-
-// PluginBuild describes the running binaries to the plugin.
-func PluginBuild() (plugin.Build, error) {
-	bin, err := client.BinDir()
-	return plugin.Build{BinDir: bin, Version: version.Current().String()}, err
-}
-
 func (s *service) refreshPlugin(dir string) {
-	build, err := PluginBuild()
+	build, err := plugin.Current()
 	if err == nil {
 		_, err = plugin.Refresh(dir, build)
 	}

@@ -30,14 +30,6 @@ type Step struct {
 	Output string `json:"output"`
 }
 
-func (s Step) String() string {
-	text := s.Action + "\n" + s.Output
-	if s.About != "" {
-		text = "# " + s.About + "\n" + text
-	}
-	return text
-}
-
 // Run plays the demo with the binaries in binDir, and reports each step as it ends.
 func Run(ctx context.Context, binDir string, report func(Step)) (err error) {
 	temp, err := os.MkdirTemp("", "daybook-demo-")

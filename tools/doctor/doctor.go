@@ -6,48 +6,39 @@ import (
 	"context"
 	"fmt"
 
-	"daybook/hooks/plugin"
 	"daybook/internal/api"
 	"daybook/internal/config"
+	"daybook/internal/plugin"
 	"daybook/internal/project"
 )
 
-// A Level says how much a finding matters.
-type Level string
-
 // After a warning daybook works, but not as well as it could. After a failure some of it does not.
 const (
-	OK      Level = "ok"
-	Warning Level = "warning"
-	Failure Level = "failure"
+	ok      = "ok"
+	warning = "warning"
+	failure = "failure"
 )
 
 // A Finding is the result of a check, or one of its results.
 type Finding struct {
 	Check  string `json:"check"`
-	Level  Level  `json:"level"`
+	Level  string `json:"level"` // "ok", "warning" or "failure"
 	Detail string `json:"detail"`
 	Fix    string `json:"fix,omitempty"`
 }
 
-// A Subject is what is examined.
-type Subject struct {
-	Project   project.Project
-	Build     plugin.Build
-	PluginDir string
-	// Status asks the project's service. If that fails, the checks that need no service still run.
-	Status func() (api.Status, error)
-}
+// Failed reports whether some of daybook does not work because of what was found.
+func (f Finding) Failed() bool { return f.Level == failure }
 
 // An exam collects the findings of the check that is running.
 type exam struct {
-	Subject
+	project  project.Project
 	config   *config.Config
 	check    string
 	findings []Finding
 }
 
-func (e *exam) note(level Level, fix, format string, args ...any) {
+func (e *exam) note(level, fix, format string, args ...any) {
 	e.findings = append(e.findings, Finding{e.check, level, fmt.Sprintf(format, args...), fix})
 }
 
@@ -56,16 +47,18 @@ func (e *exam) run(name string, check func() string) {
 	e.check = name
 	before := len(e.findings)
 	if fine := check(); len(e.findings) == before {
-		e.note(OK, "", "%s", fine)
+		e.note(ok, "", "%s", fine)
 	}
 }
 
-// Examine runs every check. Each gives at least one finding.
-func Examine(ctx context.Context, s Subject) []Finding {
-	e := &exam{Subject: s, config: config.For(s.Project.Root).Load()}
-	status, err := s.Status()
-	e.run("installation", e.installation)
-	e.run("plugin", func() string { return e.plugin(ctx) })
+// Examine runs every check on the running binaries and p. Each gives at least one finding. If asking
+// the service fails, the checks that need no service still run.
+func Examine(ctx context.Context, p project.Project, askService func() (api.Status, error)) []Finding {
+	e := &exam{project: p, config: config.For(p.Root).Load()}
+	status, err := askService()
+	build, unknown := plugin.Current()
+	e.run("installation", func() string { return e.installation(build, unknown) })
+	e.run("plugin", func() string { return e.plugin(ctx, build) })
 	e.run("permissions", e.permissions)
 	e.run("space", e.space)
 	e.run("config", e.settings)

@@ -15,13 +15,13 @@ import (
 
 func (e *exam) settings() string {
 	if e.config.Unreadable {
-		e.note(Failure, "Correct the file named below.", "No limit is enforced while a file of settings cannot be read.")
+		e.note(failure, "Correct the file named below.", "No limit is enforced while a file of settings cannot be read.")
 	}
-	for _, warning := range e.config.Warnings {
-		e.note(Warning, `Correct the file, or use "daybook config set".`, "%s", warning)
+	for _, text := range e.config.Warnings {
+		e.note(warning, `Correct the file, or use "daybook config set".`, "%s", text)
 	}
 	for _, remark := range e.config.Remarks {
-		e.note(Warning, "Remove the key.", "%s", remark)
+		e.note(warning, "Remove the key.", "%s", remark)
 	}
 	return "every setting is valid"
 }
@@ -31,7 +31,7 @@ func (e *exam) drafter(status api.CaptureStatus) string {
 	drafts := capture.Effective() == config.ModeBackground || capture.Effective() == config.ModeReview
 	if e.config.Retrieval.Judge.Enabled || drafts && capture.Drafter == config.DrafterAPI {
 		if _, err := (model.API{KeyFile: e.config.Model.KeyFile}).Key(); err != nil {
-			e.note(Failure, "Put a restricted API key in "+plain.ShellWord(e.config.Model.KeyFile)+", readable only by you.", "%v", err)
+			e.note(failure, "Put a restricted API key in "+plain.ShellWord(e.config.Model.KeyFile)+", readable only by you.", "%v", err)
 		}
 	}
 	if !drafts {
@@ -40,27 +40,27 @@ func (e *exam) drafter(status api.CaptureStatus) string {
 	drafter := capture.Drafter
 	switch _, err := exec.LookPath("claude"); {
 	case err != nil && drafter == config.DrafterClaude:
-		e.note(Failure, "Put claude on PATH, or: daybook config set --user capture.drafter extract", `capture.drafter is claude, but "claude" is not on PATH.`)
+		e.note(failure, "Put claude on PATH, or: daybook config set --user capture.drafter extract", `capture.drafter is claude, but "claude" is not on PATH.`)
 	case err != nil && drafter == config.DrafterAuto:
 		return `extract, which asks no model, since "claude" is not on PATH`
 	case drafter == config.DrafterAuto:
 		drafter = config.DrafterClaude
 	}
 	if drafter != config.DrafterExtract && status.Mode != "" && (status.Calls >= status.DailyCalls || status.USD >= status.DailyUSD) {
-		e.note(Warning, "Wait until tomorrow, or raise capture.daily_calls and capture.daily_usd with --user.",
+		e.note(warning, "Wait until tomorrow, or raise capture.daily_calls and capture.daily_usd with --user.",
 			"Today's budget is spent (%d calls, $%.2f), so captures wait.", status.Calls, status.USD)
 	}
 	return drafter
 }
 
 func (e *exam) service(status api.Status, err error) string {
-	log := filepath.Join(e.Project.JournalDir, client.LogFile)
+	log := filepath.Join(e.project.JournalDir, client.LogFile)
 	if err != nil {
-		e.note(Failure, "The message names the cause; "+plain.ShellWord(log)+" has more.", "%v", err)
+		e.note(failure, "The message names the cause; "+plain.ShellWord(log)+" has more.", "%v", err)
 	}
-	for _, warning := range status.Warnings {
-		if !slices.Contains(e.config.Warnings, warning) && !slices.Contains(e.config.Remarks, warning) {
-			e.note(Warning, `Deal with what it names; "daybook wait" then catches up.`, "%s", warning)
+	for _, text := range status.Warnings {
+		if !slices.Contains(e.config.Warnings, text) && !slices.Contains(e.config.Remarks, text) {
+			e.note(warning, `Deal with what it names; "daybook wait" then catches up.`, "%s", text)
 		}
 	}
 	return fmt.Sprintf("process %d, %s", status.Service.PID, plain.Count(int(status.Journal.Seq), "event", "events"))
@@ -70,24 +70,24 @@ func (e *exam) backlog(status api.Status) string {
 	const long = 100
 	for _, c := range status.Consumers {
 		if c.Error != "" {
-			e.note(Warning, "daybook audit --actor consumer:"+c.Name, "The %s consumer last failed with: %s", c.Name, c.Error)
+			e.note(warning, "daybook audit --actor consumer:"+c.Name, "The %s consumer last failed with: %s", c.Name, c.Error)
 		}
 		if c.Lag > long {
-			e.note(Warning, "daybook wait", "%d events wait for the %s consumer.", c.Lag, c.Name)
+			e.note(warning, "daybook wait", "%d events wait for the %s consumer.", c.Lag, c.Name)
 		}
 	}
 	if c := status.Capture; c.Failed > 0 {
-		e.note(Warning, `Remove the cause; "daybook capture" then tries again.`, "%s failed: %s", plain.Count(c.Failed, "capture", "captures"), c.Error)
+		e.note(warning, `Remove the cause; "daybook capture" then tries again.`, "%s failed: %s", plain.Count(c.Failed, "capture", "captures"), c.Error)
 	}
 	if held := status.Capture.Held; held > 0 {
-		e.note(Warning, "daybook review", "%s for your review.", plain.Count(held, "draft waits", "drafts wait"))
+		e.note(warning, "daybook review", "%s for your review.", plain.Count(held, "draft waits", "drafts wait"))
 	}
 	return plain.Count(status.Capture.Pending, "capture", "captures") + " pending"
 }
 
 func (e *exam) drift(status api.Status) string {
 	if len(status.Drift) > 0 {
-		e.note(Warning, `"daybook replay --check" lists them, and "daybook replay" rewrites the views.`,
+		e.note(warning, `"daybook replay --check" lists them, and "daybook replay" rewrites the views.`,
 			"The files differ from the journal in %s, such as %s", plain.Count(len(status.Drift), "place", "places"), status.Drift[0])
 	}
 	return "the files match the journal"

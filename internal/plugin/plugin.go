@@ -21,7 +21,10 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"daybook/internal/client"
 	"daybook/internal/plain"
+	"daybook/internal/project"
+	"daybook/internal/version"
 
 	"golang.org/x/mod/semver"
 )
@@ -36,6 +39,15 @@ type Build struct {
 	// Version is a semantic version, such as "1.2.3" or "0.0.0-dev.20261225113600".
 	Version string `json:"version"`
 }
+
+// Current describes the running binaries.
+func Current() (Build, error) {
+	bin, err := client.BinDir()
+	return Build{BinDir: bin, Version: version.Current().String()}, err
+}
+
+// Dir returns where "daybook install" keeps the plugin.
+func Dir() string { return filepath.Join(project.DataDir(), "plugin") }
 
 func (b Build) hook() string { return filepath.Join(b.BinDir, "daybook-hook") }
 
