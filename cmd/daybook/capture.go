@@ -8,14 +8,12 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strings"
 
 	"daybook/internal/api"
 	"daybook/internal/capture"
 	"daybook/internal/plain"
 	"daybook/internal/project"
 	"daybook/internal/spool"
-	"daybook/internal/terminal"
 )
 
 const tokenNotice = "Capture runs in the background and spends tokens on your Claude login, within daily caps that \"daybook status\" shows.\n" +
@@ -51,7 +49,7 @@ func (c *captureCmd) Run(a *app) error {
 	result, err := call(a, api.Capture, r)
 	if err == nil && c.History && !c.DryRun {
 		hint(fmt.Sprintf("Backfilling %s takes up to %s.", plain.Count(len(result.Captures), "session", "sessions"), plain.Count(result.Calls, "model call", "model calls")))
-		if result.Calls > 0 && !c.Yes && !goOn() {
+		if result.Calls > 0 && !c.Yes && !confirm("Go on?") {
 			return errors.New("nothing was captured; add --yes to go on")
 		}
 		r.DryRun = false
@@ -64,15 +62,6 @@ func (c *captureCmd) Run(a *app) error {
 		return errors.New("capture failed: " + result.Status.Error)
 	}
 	return err
-}
-
-func goOn() bool {
-	var answer string
-	if terminal.IsTerminal(os.Stdin) {
-		fmt.Fprint(os.Stderr, "Go on? [y/N] ")
-		_, _ = fmt.Scanln(&answer) // no answer is no
-	}
-	return strings.HasPrefix(strings.ToLower(answer), "y")
 }
 
 func printCaptured(r api.Captured) {

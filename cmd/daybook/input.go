@@ -1,8 +1,11 @@
 package main
 
 import (
+	"bufio"
+	"fmt"
 	"io"
 	"os"
+	"strings"
 
 	"daybook/events"
 	"daybook/internal/terminal"
@@ -26,6 +29,16 @@ func readRecord(path string) ([]byte, error) {
 		return nil, events.ErrTooLarge
 	}
 	return data, err
+}
+
+// confirm asks the person at the terminal. No terminal, or no answer, means no.
+func confirm(question string) bool {
+	if !terminal.IsTerminal(os.Stdin) {
+		return false
+	}
+	fmt.Fprint(os.Stderr, question, " [y/N] ")
+	answer, _ := bufio.NewReader(os.Stdin).ReadString('\n')
+	return strings.HasPrefix(strings.ToLower(strings.TrimSpace(answer)), "y")
 }
 
 // categoryFlag accepts a category by any of its names.

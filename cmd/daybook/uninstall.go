@@ -1,12 +1,10 @@
 package main
 
 import (
-	"bufio"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"daybook/internal/api"
 	"daybook/internal/client"
@@ -30,11 +28,10 @@ func (c *uninstallCmd) Run(a *app) (err error) {
 	if err := a.onlyPerson("uninstall daybook"); err != nil {
 		return err
 	}
-	if result.Purged = c.Purge; c.Purge && terminal.IsTerminal(os.Stdin) {
-		if err := confirmPurge(); err != nil {
-			return err
-		}
+	if c.Purge && terminal.IsTerminal(os.Stdin) && !confirm("Delete the history of every project's memory, and its backups?") {
+		return errors.New("nothing was changed")
 	}
+	result.Purged = c.Purge
 	if result.Projects, err = knownProjects(); err != nil {
 		return err
 	}
@@ -86,12 +83,4 @@ func (c *uninstallCmd) printWhere(known []knownProject) {
 	if !c.Purge {
 		say("  backups: " + project.BackupDir())
 	}
-}
-
-func confirmPurge() error {
-	fmt.Fprint(os.Stderr, "Delete the history of every project's memory, and its backups? [y/N] ")
-	if answer, _ := bufio.NewReader(os.Stdin).ReadString('\n'); !strings.HasPrefix(strings.ToLower(answer), "y") {
-		return errors.New("nothing was changed")
-	}
-	return nil
 }
