@@ -1,0 +1,31 @@
+package main
+
+import (
+	"daybook/internal/client"
+)
+
+type stopCmd struct{}
+
+func (stopCmd) Help() string {
+	return "The next command or prompt starts it again.\n\n" + examples(`stop`)
+}
+
+func (stopCmd) Run(a *app) error {
+	p, err := a.project()
+	if err != nil {
+		return err
+	}
+	var result struct {
+		Stopped bool `json:"stopped"`
+	}
+	if result.Stopped, err = client.Stop(p.JournalDir); err != nil {
+		return err
+	}
+	return emit(a, result, func() {
+		if result.Stopped {
+			say("stopped")
+		} else {
+			say("not running")
+		}
+	})
+}

@@ -1,0 +1,26 @@
+package main
+
+import (
+	"fmt"
+	"os"
+
+	"daybook/internal/api"
+	"daybook/internal/spool"
+)
+
+type waitCmd struct{}
+
+func (waitCmd) Help() string {
+	return "Files that were edited by hand or by git are taken in first.\n\n" + examples(`wait`)
+}
+
+func (waitCmd) Run(a *app) error {
+	if _, err := call(a, api.Lend, spool.LoginOf(os.Environ())); err != nil {
+		return err
+	}
+	result, err := call(a, api.Wait, api.None{})
+	if err != nil {
+		return err
+	}
+	return emit(a, result, func() { say(fmt.Sprintf("caught up at event %d", result.Seq)) })
+}
