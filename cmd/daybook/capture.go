@@ -105,12 +105,17 @@ func describeCapture(s api.CaptureStatus) string {
 	return text
 }
 
+// hostProjects returns the folder in which Claude Code keeps its projects, and its name there for p.
+func hostProjects(p project.Project) (dir, slug string) {
+	home, _ := os.UserHomeDir() // finding the project took one
+	dir = filepath.Join(cmp.Or(os.Getenv("CLAUDE_CONFIG_DIR"), filepath.Join(home, ".claude")), "projects")
+	return dir, regexp.MustCompile(`[^a-zA-Z0-9]`).ReplaceAllString(p.Root, "-")
+}
+
 // pastTranscripts returns the project's transcripts, newest first. Claude Code names their folder after
 // the launch directory, in a way that namesakes share, so each is asked where it began.
 func pastTranscripts(a *app, p project.Project) (paths []string) {
-	home, _ := os.UserHomeDir() // finding the project took one
-	base := filepath.Join(cmp.Or(os.Getenv("CLAUDE_CONFIG_DIR"), filepath.Join(home, ".claude")), "projects")
-	slug := regexp.MustCompile(`[^a-zA-Z0-9]`).ReplaceAllString(p.Root, "-")
+	base, slug := hostProjects(p)
 	changed := map[string]int64{}
 	folders, _ := os.ReadDir(base)
 	for _, folder := range folders {

@@ -64,6 +64,8 @@ func (s *service) operations() map[string]operation {
 	offer(ops, api.Backup, s.backup)
 	offer(ops, api.Recover, s.recover)
 	offer(ops, api.Erase, s.erase)
+	offer(ops, api.Import, (&importer{service: s}).take)
+	offer(ops, api.Export, s.export)
 	offer(ops, hookapi.Hook, s.hook)
 	return ops
 }

@@ -35,6 +35,8 @@ const (
 	maxSimilar = 3
 	// maxNew is how many memories drafts and agents may create in one session.
 	maxNew = 20
+
+	alreadySaid = "already says this"
 )
 
 // verdict is one proposal being answered.
@@ -57,10 +59,13 @@ func answer(s *state.State, cmd events.Command, proposal *events.Event) events.E
 		return v.refuse(events.MemoryRejected, nil, ruleError, "the proposal has no record")
 	}
 	v.Proposal = *b.Proposal
-	if proposal.Key.IsZero() {
-		return v.vet(v.untargeted())
+	switch {
+	case !proposal.Key.IsZero():
+		return v.vet(v.targeted(s.Memory(proposal.Key)))
+	case v.notes.Source != "":
+		return v.imported()
 	}
-	return v.vet(v.targeted(s.Memory(proposal.Key)))
+	return v.vet(v.untargeted())
 }
 
 // vet stops a change that its proposer may not make alone.
@@ -119,7 +124,6 @@ func (v verdict) matches() (all []match) {
 		}
 	}
 	found := v.state.Match(v.record, v.notes)
-	add(ruleSameSource, found.Source, nil)
 	add(ruleSameSession, found.Session, nil)
 	add(ruleSameContent, found.Content, func(r *events.Record) bool { return saysTitle(r, v.record.Title) })
 	switch {
@@ -164,7 +168,7 @@ func (v verdict) merge(m match) events.Event {
 	e, err := v.cmd.Update(m.Memory, wanted, func(string) bool { return false })
 	switch {
 	case errors.Is(err, events.ErrUnchanged):
-		return v.refuse(events.MemoryDuplicate, m.Memory, m.rule, "already says this")
+		return v.refuse(events.MemoryDuplicate, m.Memory, m.rule, alreadySaid)
 	case err != nil:
 		return v.refuse(events.MemoryRejected, m.Memory, ruleError, err.Error())
 	}

@@ -1,0 +1,35 @@
+package main
+
+import (
+	"errors"
+	"os"
+
+	"daybook/internal/api"
+	"daybook/tools/importers"
+)
+
+type exportCmd struct {
+	Format   string       `enum:"jsonl,markdown" default:"jsonl" help:"jsonl, which import reads, or markdown, for people."`
+	Status   string       `enum:"active,retired,archived,all" default:"all" help:"One of active, retired, archived or all."`
+	Category categoryFlag `short:"c" placeholder:"CATEGORY" help:"Only this category."`
+}
+
+func (exportCmd) Help() string {
+	return `It prints each memory as it is now. "daybook backup" also keeps the history.` + "\n\n" + examples(
+		`export > memory.jsonl`,
+		`export --format markdown --status active > MEMORIES.md`,
+		`export -c runbook | daybook -C ../other-project import -`,
+	)
+}
+
+func (c *exportCmd) Run(a *app) error {
+	asMarkdown := c.Format == "markdown"
+	if asMarkdown && a.json {
+		return errors.New("export: choose --json or --format markdown, not both")
+	}
+	memories, err := call(a, api.Export, Among{c.Status, c.Category}.selection())
+	if err != nil {
+		return err
+	}
+	return importers.Export(os.Stdout, memories, asMarkdown)
+}

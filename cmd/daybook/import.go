@@ -1,0 +1,96 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"daybook/internal/api"
+	"daybook/internal/plain"
+	"daybook/internal/terminal"
+	"daybook/tools/importers"
+)
+
+type importCmd struct {
+	Source    string   `arg:"" help:"A folder or file, - for an export on standard input, or auto-memory for Claude Code's own memory of this project."`
+	DryRun    bool     `help:"Show what would happen, and change nothing."`
+	From      []string `placeholder:"NAME" help:"The projects to take from claude-mem's database. The default is this project's folder name."`
+	Sensitive bool     `help:"Also take the observations that claude-mem marked sensitive."`
+}
+
+func (importCmd) Help() string {
+	return "It recognises a claude-memory store, an export, Claude Code's auto memory, decision records and claude-mem's database. " +
+		"It is safe to repeat: only what is new or has changed in the source is taken, and what was edited, retired or erased here stays so.\n\n" + examples(
+		`import docs/adr --dry-run`,
+		`import ../other-project`,
+		`import auto-memory`,
+		`import ~/.claude-mem/claude-mem.db --from shop`,
+	)
+}
+
+func (c *importCmd) Run(a *app) error {
+	p, err := a.project()
+	if err != nil {
+		return err
+	}
+	path := c.Source
+	if _, err := os.Lstat(path); err != nil && path == "auto-memory" {
+		projects, slug := hostProjects(p)
+		path = filepath.Join(projects, slug, "memory")
+	}
+	caller := a.caller("")
+	report, err := importers.Import(a.ctx, path, importers.Options{
+		Project: p, Stdin: os.Stdin, From: c.From, Sensitive: c.Sensitive,
+		Offer: func(items []api.Portable, last bool) ([]api.Imported, error) {
+			return call(a, api.Import, api.ImportRequest{Caller: caller, Items: items, DryRun: c.DryRun, Last: last})
+		},
+		Progress: func(done, total int) {
+			if terminal.IsTerminal(os.Stderr) {
+				a.bar.Show("Importing", done, total)
+			}
+		},
+	})
+	switch {
+	case errors.Is(err, fs.ErrNotExist) && path != c.Source:
+		return fmt.Errorf("import: Claude Code has no auto memory in %s; if autoMemoryDirectory moved it, name that folder", path)
+	case err != nil && len(report.Items) > 0 && !c.DryRun:
+		hint(fmt.Sprintf("Stopped after %s. Run the same import again to go on.", plain.Count(len(report.Items), "item", "items")))
+		fallthrough
+	case err != nil:
+		return fmt.Errorf("import %s: %w", c.Source, err)
+	}
+	report.DryRun = c.DryRun
+	return emit(a, report, func() { printImport(a, report) })
+}
+
+// printImport leaves out the items that are as they were, and those that a real import simply created.
+func printImport(a *app, r api.ImportReport) {
+	would := map[string]string{api.StatusCreated: "created", api.StatusUpdated: "updated", api.StatusSkipped: "skipped"}
+	if r.DryRun {
+		would = map[string]string{api.StatusCreated: "would create", api.StatusUpdated: "would update", api.StatusSkipped: "would skip"}
+	}
+	for _, item := range r.Items {
+		switch {
+		case item.Status == api.StatusUnchanged:
+			continue
+		case item.Status == api.StatusSkipped:
+			say(plain.Line(fmt.Sprintf("%s %s: %s", would[item.Status], item.Item, item.Reason)))
+		case item.Status == api.StatusUpdated || r.DryRun:
+			say(plain.Line(fmt.Sprintf("%s %s/%s from %s", would[item.Status], item.Category, item.ID, item.Item)))
+		}
+		for _, warning := range item.Warnings {
+			a.warn(item.Item + ": " + warning)
+		}
+		if len(item.Redacted) > 0 {
+			a.warn(item.Item + ": a secret was redacted before anything was stored: " + strings.Join(item.Redacted, ", "))
+		}
+	}
+	summary := fmt.Sprintf("%s: %d created, %d updated, %d unchanged, %d skipped", r.Kind, r.Created, r.Updated, r.Unchanged, r.Skipped)
+	if r.DryRun {
+		summary += " (dry run: nothing was written)"
+	}
+	say(summary)
+}

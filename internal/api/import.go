@@ -1,0 +1,73 @@
+package api
+
+import (
+	"daybook/events"
+	"daybook/internal/rpc"
+)
+
+// Operations that carry memories between projects and tools.
+const (
+	Import rpc.Op[ImportRequest, []Imported] = "import"
+	Export rpc.Op[Selection, []Portable]     = "export"
+)
+
+// A Portable is a memory without its history in the journal.
+//
+// A record with an updated_at was a memory elsewhere, and is taken with its own status, times and
+// changes. One without was made from a document.
+type Portable struct {
+	Record *events.Record `json:"record"`
+	Notes  events.Notes   `json:"notes,omitempty"`
+}
+
+// An ImportRequest offers one batch of items, each named by its Notes.Source.
+// The batches of one import have the same Caller.Request.
+type ImportRequest struct {
+	Caller Caller     `json:"caller"`
+	Items  []Portable `json:"items"`
+	DryRun bool       `json:"dry_run,omitempty"`
+	Last   bool       `json:"last,omitempty"`
+}
+
+// Statuses of an imported item, besides StatusUnchanged.
+const (
+	StatusCreated = "created"
+	StatusUpdated = "updated"
+	StatusSkipped = "skipped"
+)
+
+// Imported is what became of one item.
+type Imported struct {
+	Item     string          `json:"item"` // where it is in its source, such as a file's name
+	Status   string          `json:"status"`
+	ID       string          `json:"id,omitempty"` // of the memory that it became, changed or matched
+	Category events.Category `json:"category,omitempty"`
+	Reason   string          `json:"reason,omitempty"`   // why it was skipped
+	Warnings []string        `json:"warnings,omitempty"` // what in it could not be read
+	Redacted []string        `json:"redacted,omitempty"` // the rules that found a secret
+}
+
+// An ImportReport is what became of a whole source.
+type ImportReport struct {
+	Kind      string     `json:"kind"`
+	DryRun    bool       `json:"dry_run,omitempty"`
+	Created   int        `json:"created"`
+	Updated   int        `json:"updated"`
+	Unchanged int        `json:"unchanged"`
+	Skipped   int        `json:"skipped"`
+	Items     []Imported `json:"items"`
+}
+
+// Add counts and lists an item.
+func (r *ImportReport) Add(item Imported) {
+	switch r.Items = append(r.Items, item); item.Status {
+	case StatusCreated:
+		r.Created++
+	case StatusUpdated:
+		r.Updated++
+	case StatusUnchanged:
+		r.Unchanged++
+	default:
+		r.Skipped++
+	}
+}

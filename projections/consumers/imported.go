@@ -1,0 +1,84 @@
+package consumers
+
+import (
+	"errors"
+	"slices"
+
+	"daybook/events"
+)
+
+// imported answers the proposal of an imported item. An import may add a memory, and may change one
+// that only imports have written. It never undoes what anyone did here, however long ago.
+func (v verdict) imported() events.Event {
+	found := v.state.Match(v.record, v.notes)
+	if len(found.Source) > 0 {
+		return v.reimport(found.Source[0])
+	}
+	if m := v.state.Memory(events.KeyOf(v.record.Category, v.record.ID, v.record.CreatedAt)); m != nil && v.record.UpdatedAt != "" {
+		return v.reimport(m) // it began here, or in a file that both projects adopted
+	}
+
+	matches := v.matches()
+	if i := slices.IndexFunc(matches, func(m match) bool { return m.Record.Status == v.record.Status }); i >= 0 {
+		m := matches[i]
+		if m.rule == ruleSameSession {
+			return v.refuse(events.MemoryRejected, m.Memory, m.rule, m.Record.ID+" already sums up that session")
+		} else if !m.Active() {
+			return v.refuse(events.MemoryDuplicate, m.Memory, m.rule, alreadySaid)
+		}
+		return v.merge(m)
+	}
+	for _, m := range matches {
+		// One that arrived retired was not turned down here: its source may hold its successor too.
+		if v.record.Status == events.StatusActive && m.Left.By != events.ActorImport {
+			return v.leftAlone(m.Memory)
+		}
+	}
+	if v.record.UpdatedAt == "" {
+		v.record = v.record.Clone()
+		v.record.UpdatedAt = v.record.CreatedAt
+	}
+	return v.create()
+}
+
+// reimport brings m up to date with the item that it came from.
+func (v verdict) reimport(m *events.Memory) events.Event {
+	v.cmd.Rule = ruleSameSource
+	switch {
+	case len(events.Compare(m.Record, v.record)) == 0 && slices.Equal(m.Notes.Cues, v.notes.Cues):
+		return v.refuse(events.MemoryDuplicate, m, ruleSameSource, alreadySaid)
+	case !m.Active() && (m.Left.By != events.ActorImport || v.record.Status == events.StatusActive):
+		return v.leftAlone(m)
+	case m.Origin.Author.Kind != events.ActorImport || m.Notes.Source != v.notes.Source:
+		return v.refuse(events.MemoryRejected, m, ruleStale, "it differs from "+m.Record.ID+", which was written or edited here and stays as it is")
+	}
+
+	var e events.Event
+	var err error
+	if v.record.UpdatedAt == "" {
+		e, err = v.cmd.Update(m, v.record, func(string) bool { return true })
+	} else {
+		whole := *v.record
+		whole.ID = m.Record.ID
+		e, err = v.cmd.Adopt(m, &whole, nil)
+	}
+	switch {
+	case errors.Is(err, events.ErrUnchanged):
+		return v.refuse(events.MemoryDuplicate, m, ruleSameSource, alreadySaid)
+	case errors.Is(err, events.ErrStale):
+		return v.refuse(events.MemoryRejected, m, ruleStale, "it is older than "+m.Record.ID)
+	case err != nil:
+		return v.refuse(events.MemoryRejected, m, ruleError, err.Error())
+	}
+	e.Body.Notes = v.notes
+	return e
+}
+
+// leftAlone refuses an item that would bring back a retired or archived memory.
+func (v verdict) leftAlone(m *events.Memory) events.Event {
+	rule := ruleRetired
+	if m.Record.Status == events.StatusArchived {
+		rule = ruleArchived
+	}
+	return v.refuse(events.MemoryRejected, m, rule, m.Inactive().Error())
+}

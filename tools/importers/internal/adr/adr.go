@@ -1,0 +1,100 @@
+// Package adr reads architecture decision records in Nygard's layout and in MADR's, as decisions.
+// Text under a heading that it does not know goes into the context.
+package adr
+
+import (
+	"cmp"
+	"errors"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"daybook/events"
+	"daybook/tools/importers/internal/markdown"
+	"daybook/tools/importers/internal/source"
+)
+
+var (
+	// ErrNoDecision is why a file such as a README is skipped.
+	ErrNoDecision = errors.New(`it has no text under a heading "Decision" or "Decision Outcome"`)
+	errTemplate   = errors.New("it is a template")
+)
+
+// patterns are built on first use, since every command pays for what a package does as it loads.
+var patterns = sync.OnceValue(func() (p struct{ template, number, field, chosen *regexp.Regexp }) {
+	p.template = regexp.MustCompile(`(?i)^([0xn]+[-_])?(m?adr[-_])?template([-_](bare|minimal|short|full))*$`)
+	p.number = regexp.MustCompile(`(?i)^(\[?adr[-_ ]?#?\d+\]?\s*[-–—.:)]?|\d+\s*[-–—.:)]|0\d+)\s+`)
+	p.field = regexp.MustCompile(`(?i)^[|*_\s]*(status|date|tags)[*_\s]*[:|][*_\s]*(.*?)[|*_\s]*$`)
+	p.chosen = regexp.MustCompile(`(?is)^[*_]*chosen option[*_]*:[*_]*\s*(.+?)(?:,?\s+because\s+(.+))?$`)
+	return p
+})
+
+// Read returns the decision in a file of the folder dir.
+func Read(f source.File, dir, worktree string) source.Item {
+	if patterns().template.MatchString(f.Stem()) {
+		return source.Skip(f.Name, errTemplate)
+	}
+	doc, err := markdown.Parse(f.Data)
+	if err = cmp.Or(f.Err, err); err != nil {
+		return source.Skip(f.Name, err)
+	}
+	r := sortOut(doc)
+	if len(r.parts[decision]) == 0 {
+		return source.Skip(f.Name, ErrNoDecision)
+	}
+
+	d := &events.Decision{Decision: markdown.Join(r.parts[decision])}
+	r.weigh(d)
+	path, inside := source.Locate(filepath.Join(dir, f.Name), worktree)
+	title := patterns().number.ReplaceAllString(markdown.Words(r.title), "")
+	item := source.New(f.Name, path, events.CategoryDecision, cmp.Or(title, f.Stem()), d)
+	item.Record.ID = strings.NewReplacer(".", " ", `\`, " ").Replace(f.Stem())
+	if slices.Contains([]string{"readme", "index"}, strings.ToLower(f.Stem())) { // a folder for each record
+		item.Record.ID = ""
+	}
+	item.Record.Tags = append([]string{"adr"}, strings.FieldsFunc(r.fields["tags"], func(r rune) bool { return r == ',' })...)
+	if inside {
+		item.Record.RelatedFiles = []string{path}
+	}
+	item.Date(r.fields["date"])
+
+	written := r.fields["status"]
+	var known bool
+	if d.Status, known = statusOf(written); !known {
+		item.Warnings = append(item.Warnings, "its status is not one that daybook knows, so it counts as proposed")
+	}
+	if written != "" && !strings.EqualFold(strings.Trim(written, "*_. "), d.Status) {
+		r.parts[context] = slices.Insert(r.parts[context], 0, markdown.Block{Text: "Status: " + written})
+	}
+	d.Context = cmp.Or(markdown.Join(r.parts[context]), events.Unstated)
+	return item
+}
+
+// weigh fills in what speaks for the decision, what follows from it, and what was turned down.
+func (r *record) weigh(d *events.Decision) {
+	var chosen string
+	for _, b := range r.parts[decision] {
+		if m := patterns().chosen.FindStringSubmatch(b.Text); m != nil && chosen == "" {
+			if chosen = m[1]; m[2] != "" {
+				d.Rationale = []string{m[2]}
+			}
+		}
+	}
+	d.Rationale = source.Stated(append(d.Rationale, markdown.Texts(r.parts[rationale])...))
+	d.Consequences = markdown.Texts(r.parts[consequences])
+
+	winner := closest(chosen, r.options)
+	for i, o := range r.options {
+		if i == winner || winner < 0 && !o.rejected { // which must not be recalled as turned down
+			if len(o.arguments) > 0 || winner < 0 {
+				r.parts[context] = append(append(r.parts[context], markdown.Block{Text: "Option: " + o.name}), o.arguments...)
+			}
+			continue
+		}
+		d.Alternatives = append(d.Alternatives, events.Alternative{
+			Option: o.name, RejectedReason: cmp.Or(markdown.Join(o.arguments), events.Unstated),
+		})
+	}
+}

@@ -1,0 +1,149 @@
+// Package automemory reads the memory that is built into Claude Code: a folder with one Markdown file
+// for each fact, and an index of them.
+package automemory
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"net/url"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"daybook/events"
+	"daybook/tools/importers/internal/markdown"
+	"daybook/tools/importers/internal/source"
+)
+
+// Index is the file that lists the others.
+const Index = "MEMORY.md"
+
+// Is reports whether a file is the index, or has the front matter of a fact.
+func Is(f source.File) bool {
+	if isIndex(f) {
+		return true
+	}
+	doc, err := markdown.Parse(f.Data)
+	return err == nil && slices.Contains([]string{"user", "feedback", "project", "reference"}, typeOf(doc))
+}
+
+func isIndex(f source.File) bool { return strings.EqualFold(f.Name, Index) }
+
+func typeOf(doc *markdown.Document) string {
+	return strings.ToLower(cmp.Or(doc.Front["metadata.type"], doc.Front["type"]))
+}
+
+// A folder is the auto memory being read.
+type folder struct {
+	dir, worktree string
+	titles        map[string]string // that the index gives, by file
+}
+
+// Read returns the facts in the files of the folder dir.
+func Read(ctx context.Context, files []source.File, dir, worktree string) ([]source.Item, error) {
+	m := folder{dir, worktree, map[string]string{}}
+	var inIndex []source.Item
+	if i := slices.IndexFunc(files, isIndex); i >= 0 {
+		index := files[i]
+		files = slices.Concat(files[:i], files[i+1:])
+		inIndex = m.readIndex(index, files)
+	}
+	items, err := source.Map(ctx, files, m.readFact)
+	return append(items, inIndex...), err
+}
+
+// readIndex notes the titles, and returns what is written in the index itself, a section at a time.
+func (m folder) readIndex(index source.File, files []source.File) (items []source.Item) {
+	doc, err := markdown.Parse(index.Data)
+	if err = cmp.Or(index.Err, err); err != nil {
+		return []source.Item{source.Skip(index.Name, err)}
+	}
+	present, headings := map[string]bool{}, map[string]bool{}
+	for _, f := range files {
+		present[f.Name] = true
+	}
+	for _, s := range doc.Sections {
+		var notes []markdown.Block
+		for _, b := range s.Blocks {
+			title, target, ok := b.Link()
+			if to, err := url.Parse(target); !ok || err != nil || to.IsAbs() || !source.HasExt(to.Path, markdown.Extensions...) {
+				notes = append(notes, b)
+			} else if name := path.Clean(to.Path); present[name] {
+				m.titles[name] = title
+			} else {
+				items = append(items, source.Skip(name, errors.New(Index+" lists it, but it is not among the files")))
+			}
+		}
+		if len(notes) == 0 {
+			continue
+		}
+		title := cmp.Or(markdown.Words(s.Heading), "Notes")
+		name := index.Name + "#" + title
+		for headings[name] {
+			name += "+"
+		}
+		headings[name] = true
+		items = append(items, m.item(name, title, "", "", notes))
+	}
+	return items
+}
+
+func (m folder) readFact(f source.File) source.Item {
+	doc, err := markdown.Parse(f.Data)
+	if err = cmp.Or(f.Err, err); err != nil {
+		return source.Skip(f.Name, err)
+	}
+	var heading string
+	var body []markdown.Block
+	for i, s := range doc.Sections {
+		if i == 1 && len(body) == 0 {
+			heading, s.Heading = s.Heading, ""
+		}
+		body = append(body, s.Titled()...)
+	}
+	about := doc.Front["description"]
+	if len(body) == 0 && cmp.Or(about, heading) == "" {
+		return source.Skip(f.Name, errors.New("it has no text"))
+	} else if len(body) == 0 {
+		body = []markdown.Block{{Text: cmp.Or(about, heading)}}
+	}
+	title := markdown.Words(cmp.Or(m.titles[f.Name], heading, doc.Front["name"], f.Stem()))
+	item := m.item(f.Name, title, typeOf(doc), about, body)
+	item.Date(doc.Front["metadata.modified"])
+	return item
+}
+
+// item chooses the category by the type of the fact.
+func (m folder) item(name, title, kind, about string, body []markdown.Block) source.Item {
+	var category events.Category
+	var content events.Content
+	about = cmp.Or(about, events.Unstated)
+	switch text, why := splitWhy(body); kind {
+	case "user", "feedback":
+		category, content = events.CategoryPreference, &events.Preference{Topic: about, Value: text, Reason: why, Strength: "default"}
+	case "reference":
+		category, content = events.CategoryRunbook, &events.Runbook{Trigger: about, Steps: markdown.Texts(body), Verification: events.Unstated}
+	default:
+		category, content = events.CategoryDecision, &events.Decision{Status: "accepted", Context: about, Decision: text, Rationale: []string{why}}
+	}
+	origin, _ := source.Locate(filepath.Join(m.dir, name), m.worktree)
+	item := source.New(name, origin, category, title, content)
+	item.Record.Tags = []string{"auto-memory", kind}
+	return item
+}
+
+// splitWhy takes out the reason, which Claude Code writes on a line that begins with "**Why:**".
+func splitWhy(body []markdown.Block) (text, why string) {
+	text = markdown.Join(body)
+	before, rest, found := strings.Cut(text, "\n**Why:**")
+	if !found {
+		return text, events.Unstated
+	}
+	why, after, more := strings.Cut(rest, "\n**")
+	if text = strings.TrimSpace(before); more {
+		text += "\n\n**" + after
+	}
+	return text, cmp.Or(strings.TrimSpace(why), events.Unstated)
+}

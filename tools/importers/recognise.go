@@ -1,0 +1,143 @@
+package importers
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"daybook/internal/project"
+	"daybook/tools/importers/internal/adr"
+	"daybook/tools/importers/internal/automemory"
+	"daybook/tools/importers/internal/claudemem"
+	"daybook/tools/importers/internal/markdown"
+	"daybook/tools/importers/internal/records"
+	"daybook/tools/importers/internal/source"
+)
+
+// The kinds of source, as a report names them.
+const (
+	kindStore      = "claude-memory"
+	kindExport     = "export"
+	kindAutoMemory = "auto-memory"
+	kindADR        = "adr"
+	kindClaudeMem  = "claude-mem"
+)
+
+var errUnknown = errors.New("it is not a source that daybook knows: a claude-memory store, an export in JSON Lines, " +
+	`Claude Code's auto memory, decision records in Markdown with a "Decision" heading, or claude-mem's database`)
+
+// read recognises a source by what it holds. Only the path itself may lead through a symlink.
+func read(ctx context.Context, path string, o Options) (kind string, items []source.Item, err error) {
+	defer func() {
+		if err == nil && kind != kindClaudeMem && (len(o.From) > 0 || o.Sensitive) {
+			err = errors.New("--from and --sensitive are only for claude-mem's database")
+		}
+	}()
+	if path == "-" {
+		return readExport(ctx, o.Stdin)
+	}
+	info, err := os.Stat(path)
+	if err == nil {
+		path, err = filepath.Abs(path)
+	}
+	if err == nil {
+		path, err = filepath.EvalSymlinks(path)
+	}
+	switch {
+	case err != nil:
+		return "", nil, err
+	case info.IsDir():
+		return readFolder(ctx, path, o)
+	case !info.Mode().IsRegular():
+		return "", nil, errors.New(`it is not a regular file or a folder; "-" reads an export from standard input`)
+	}
+	return readFile(ctx, path, info.Size(), o)
+}
+
+func readFolder(ctx context.Context, path string, o Options) (string, []source.Item, error) {
+	dir, err := os.OpenRoot(path)
+	if err != nil {
+		return "", nil, err
+	}
+	defer dir.Close()
+	has := func(name string, mode os.FileMode) bool {
+		info, err := dir.Lstat(name)
+		return err == nil && info.Mode().Type() == mode
+	}
+	switch {
+	case path == filepath.Join(o.Project.Root, project.MemoryDir):
+		return "", nil, errors.New("that is this project's own memory; name the folder or file to import, or the project to import into with -C")
+	case has(project.MemoryDir, os.ModeDir):
+		return readFolder(ctx, filepath.Join(path, project.MemoryDir), o)
+	case has(claudemem.File, 0):
+		return readDatabase(ctx, filepath.Join(path, claudemem.File), o)
+	case has("memory/"+automemory.Index, 0):
+		return readFolder(ctx, filepath.Join(path, "memory"), o)
+	case has("memory-config.json", 0), filepath.Base(filepath.Dir(path))+"/"+filepath.Base(path) == project.MemoryDir, records.IsStore(dir):
+		items, err := records.ReadStore(ctx, dir)
+		return kindStore, items, err
+	}
+	files, err := source.Files(ctx, dir, markdown.Extensions...)
+	if err != nil {
+		return "", nil, err
+	}
+	return readMarkdown(ctx, files, path, o)
+}
+
+func readFile(ctx context.Context, path string, size int64, o Options) (string, []source.Item, error) {
+	if source.HasExt(path, markdown.Extensions...) {
+		dir, err := os.OpenRoot(filepath.Dir(path))
+		if err != nil {
+			return "", nil, err
+		}
+		defer dir.Close()
+		return readMarkdown(ctx, []source.File{source.Open(dir, filepath.Base(path))}, dir.Name(), o)
+	}
+	f, err := os.Open(path)
+	if err != nil {
+		return "", nil, err
+	}
+	defer f.Close()
+	in := bufio.NewReader(f)
+	if start, _ := in.Peek(len(claudemem.Magic)); string(start) == claudemem.Magic {
+		return readDatabase(ctx, path, o)
+	} else if size > source.MaxBytes {
+		return "", nil, source.ErrTooLarge
+	}
+	return readExport(ctx, in)
+}
+
+func readDatabase(ctx context.Context, path string, o Options) (string, []source.Item, error) {
+	items, err := claudemem.Read(ctx, path, claudemem.Options{Here: filepath.Base(o.Project.Root), From: o.From, Sensitive: o.Sensitive})
+	return kindClaudeMem, items, err
+}
+
+func readExport(ctx context.Context, in io.Reader) (string, []source.Item, error) {
+	data, err := io.ReadAll(io.LimitReader(in, source.MaxBytes+1))
+	if err != nil {
+		return "", nil, err
+	} else if len(data) > source.MaxBytes {
+		return "", nil, source.ErrTooLarge
+	}
+	items, err := records.ReadLines(ctx, data)
+	if errors.Is(err, records.ErrNotLines) {
+		err = errUnknown
+	}
+	return kindExport, items, err
+}
+
+func readMarkdown(ctx context.Context, files []source.File, dir string, o Options) (string, []source.Item, error) {
+	if slices.ContainsFunc(files, automemory.Is) {
+		items, err := automemory.Read(ctx, files, dir, o.Project.Worktree)
+		return kindAutoMemory, items, err
+	}
+	items, err := source.Map(ctx, files, func(f source.File) source.Item { return adr.Read(f, dir, o.Project.Worktree) })
+	if err == nil && !slices.ContainsFunc(items, func(item source.Item) bool { return !errors.Is(item.Skipped, adr.ErrNoDecision) }) {
+		err = errUnknown
+	}
+	return kindADR, items, err
+}
