@@ -49,6 +49,7 @@ func TestCompletionInBash(t *testing.T) {
 		"daybook nonsense ":                        "",
 		"daybook update an-id ":                    "(files)",
 		"daybook -C ":                              "(files)",
+		"daybook save ":                            "(files)",
 		`daybook backup "my fi`:                    "(files)",
 		"daybook show $(rm -r .git) ":              "(files)",
 	} {

@@ -107,7 +107,7 @@ func valuesOf(trace *kong.Context, v *kong.Value, values Values) []string {
 		return v.EnumSlice()
 	case slices.Contains([]string{"path", "existingfile", "existingdir"}, v.Tag.Type),
 		slices.Contains([]string{"FILE", "DIR"}, v.Tag.PlaceHolder),
-		strings.HasPrefix(v.Name, "file"):
+		slices.Contains([]string{"file", "file|text", "source"}, v.Name):
 		return []string{anyFile}
 	}
 	return values(trace, v)
