@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -9,7 +10,9 @@ import (
 	"strings"
 
 	"daybook/internal/api"
+	"daybook/internal/client"
 	"daybook/internal/plain"
+	"daybook/internal/rpc"
 	"daybook/internal/terminal"
 	"daybook/tools/importers"
 )
@@ -41,11 +44,12 @@ func (c *importCmd) Run(a *app) error {
 		projects, slug := hostProjects(p)
 		path = filepath.Join(projects, slug, "memory")
 	}
-	caller := a.caller("")
+	// The bar counts items, so it does not give way to the service's own progress with each batch.
+	service, caller := client.Client{Project: p, Listener: rpc.Listener{Warning: a.warn}}, a.caller("")
 	report, err := importers.Import(a.ctx, path, importers.Options{
 		Project: p, Stdin: os.Stdin, From: c.From, Sensitive: c.Sensitive,
 		Offer: func(items []api.Portable, last bool) ([]api.Imported, error) {
-			return call(a, api.Import, api.ImportRequest{Caller: caller, Items: items, DryRun: c.DryRun, Last: last})
+			return client.Call(a.ctx, service, api.Import, api.ImportRequest{Caller: caller, Items: items, DryRun: c.DryRun, Last: last})
 		},
 		Progress: func(done, total int) {
 			if terminal.IsTerminal(os.Stderr) {
@@ -53,17 +57,19 @@ func (c *importCmd) Run(a *app) error {
 			}
 		},
 	})
-	switch {
+	a.bar.Clear()
+	switch report.DryRun = c.DryRun; {
+	case err == nil, errors.Is(err, importers.ErrAllSkipped):
+		err = cmp.Or(emit(a, report, func() { printImport(a, report) }), err)
 	case errors.Is(err, fs.ErrNotExist) && path != c.Source:
 		return fmt.Errorf("import: Claude Code has no auto memory in %s; if autoMemoryDirectory moved it, name that folder", path)
-	case err != nil && len(report.Items) > 0 && !c.DryRun:
+	case len(report.Items) > 0 && !c.DryRun:
 		hint(fmt.Sprintf("Stopped after %s. Run the same import again to go on.", plain.Count(len(report.Items), "item", "items")))
-		fallthrough
-	case err != nil:
+	}
+	if err != nil {
 		return fmt.Errorf("import %s: %w", c.Source, err)
 	}
-	report.DryRun = c.DryRun
-	return emit(a, report, func() { printImport(a, report) })
+	return nil
 }
 
 // printImport leaves out the items that are as they were, and those that a real import simply created.

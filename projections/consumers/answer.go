@@ -105,7 +105,11 @@ func (v verdict) untargeted() events.Event {
 			return e
 		}
 	}
-	return v.create()
+	e := v.create()
+	for _, hit := range v.state.Similar(v.record, maxSimilar, (*events.Memory).Active) {
+		e.Body.Similar = append(e.Body.Similar, hit.Key)
+	}
+	return e
 }
 
 // A match is a memory that a proposal is about, and the rule that says so.
@@ -222,14 +226,9 @@ func (v verdict) create() events.Event {
 	v.cmd.Rule = ruleNew
 	for n := 1; ; n++ {
 		slug := v.record.Slug(n)
-		if v.state.At(v.record.Category, slug) != nil || v.state.Erased(v.record.Category, slug) {
-			continue
+		if v.state.At(v.record.Category, slug) == nil && !v.state.Erased(v.record.Category, slug) {
+			return v.cmd.Create(v.record, slug, v.notes)
 		}
-		e := v.cmd.Create(v.record, slug, v.notes)
-		for _, hit := range v.state.Similar(v.record, maxSimilar, (*events.Memory).Active) {
-			e.Body.Similar = append(e.Body.Similar, hit.Key)
-		}
-		return e
 	}
 }
 

@@ -7,8 +7,8 @@ import (
 	"daybook/events"
 )
 
-// imported answers the proposal of an imported item. An import may add a memory, and may change one
-// that only imports have written. It never undoes what anyone did here, however long ago.
+// imported answers the proposal of an imported item. An import may add a memory, and may change the one
+// that came from the same item. It never undoes what anyone did here, however long ago.
 func (v verdict) imported() events.Event {
 	found := v.state.Match(v.record, v.notes)
 	if len(found.Source) > 0 {
@@ -23,10 +23,8 @@ func (v verdict) imported() events.Event {
 		m := matches[i]
 		if m.rule == ruleSameSession {
 			return v.refuse(events.MemoryRejected, m.Memory, m.rule, m.Record.ID+" already sums up that session")
-		} else if !m.Active() {
-			return v.refuse(events.MemoryDuplicate, m.Memory, m.rule, alreadySaid)
 		}
-		return v.merge(m)
+		return v.refuse(events.MemoryDuplicate, m.Memory, m.rule, alreadySaid)
 	}
 	for _, m := range matches {
 		// One that arrived retired was not turned down here: its source may hold its successor too.
@@ -38,7 +36,7 @@ func (v verdict) imported() events.Event {
 		v.record = v.record.Clone()
 		v.record.UpdatedAt = v.record.CreatedAt
 	}
-	return v.create()
+	return v.create() // without a search for similar ones, which review makes when it is asked
 }
 
 // reimport brings m up to date with the item that it came from.

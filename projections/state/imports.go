@@ -21,8 +21,11 @@ func (x *imports) apply(e *events.Event) {
 		for _, item := range b.Erasure.Sources {
 			put(items, item, erasedItem)
 		}
-	case e.Type == events.MemoryProposed && b.Notes.Source != "" && b.Record != nil:
+	case b.Notes.Source == "" || b.Record == nil:
+	case e.Type == events.MemoryProposed:
 		put(items, b.Notes.SourceKey(), digest(b.Record, b.Notes))
+	case e.Type == events.MemoryRestored, e.Type == events.MemoryUnarchived:
+		delete(*x, b.Notes.SourceKey()) // a change that was refused meanwhile is welcome now
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"daybook/events"
@@ -24,9 +25,12 @@ import (
 const (
 	// A batch is as long as one write of dedup, and leaves room in the request for the caller.
 	batchItems, batchBytes = 500, rpc.MaxPayload - 64<<10
-	// An item has to fit into an event twice over: some of its notes are repeated in the reason.
+	// An item is a record and its notes.
 	itemBytes = events.MaxRecordBytes + 64<<10
 )
+
+// ErrAllSkipped comes with the report on a source none of whose items could be read.
+var ErrAllSkipped = errors.New("none of its items can be a memory")
 
 // Options configure Import.
 type Options struct {
@@ -73,6 +77,9 @@ func Import(ctx context.Context, path string, o Options) (api.ImportReport, erro
 			result.Item, result.Warnings, result.Reason = item.Name, item.Warnings, strings.ReplaceAll(result.Reason, "\n", "; ")
 			report.Add(result)
 		}
+	}
+	if len(items) > 0 && slices.Max(sizes) == 0 {
+		return report, ErrAllSkipped
 	}
 	return report, nil
 }

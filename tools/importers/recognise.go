@@ -75,8 +75,8 @@ func readFolder(ctx context.Context, path string, o Options) (string, []source.I
 		return readFolder(ctx, filepath.Join(path, project.MemoryDir), o)
 	case has(claudemem.File, 0):
 		return readDatabase(ctx, filepath.Join(path, claudemem.File), o)
-	case has("memory/"+automemory.Index, 0):
-		return readFolder(ctx, filepath.Join(path, "memory"), o)
+	case has(automemory.Folder+"/"+automemory.Index, 0):
+		return readFolder(ctx, filepath.Join(path, automemory.Folder), o)
 	case has("memory-config.json", 0), filepath.Base(filepath.Dir(path))+"/"+filepath.Base(path) == project.MemoryDir, records.IsStore(dir):
 		items, err := records.ReadStore(ctx, dir)
 		return kindStore, items, err
@@ -131,7 +131,7 @@ func readExport(ctx context.Context, in io.Reader) (string, []source.Item, error
 }
 
 func readMarkdown(ctx context.Context, files []source.File, dir string, o Options) (string, []source.Item, error) {
-	if slices.ContainsFunc(files, automemory.Is) {
+	if automemory.Is(files, dir) {
 		items, err := automemory.Read(ctx, files, dir, o.Project.Worktree)
 		return kindAutoMemory, items, err
 	}

@@ -18,7 +18,7 @@ import (
 
 var (
 	// ErrNoDecision is why a file such as a README is skipped.
-	ErrNoDecision = errors.New(`it has no text under a heading "Decision" or "Decision Outcome"`)
+	ErrNoDecision = errors.New(`it is not a decision record, which has a "Decision" or "Decision Outcome" section`)
 	errTemplate   = errors.New("it is a template")
 )
 
@@ -41,7 +41,9 @@ func Read(f source.File, dir, worktree string) source.Item {
 		return source.Skip(f.Name, err)
 	}
 	r := sortOut(doc)
-	if len(r.parts[decision]) == 0 {
+	// Such a file is only a record where each has a folder of its own.
+	frontPage := slices.Contains([]string{"readme", "index"}, strings.ToLower(f.Stem()))
+	if len(r.parts[decision]) == 0 || frontPage && r.fields["status"] == "" {
 		return source.Skip(f.Name, ErrNoDecision)
 	}
 
@@ -50,9 +52,8 @@ func Read(f source.File, dir, worktree string) source.Item {
 	path, inside := source.Locate(filepath.Join(dir, f.Name), worktree)
 	title := patterns().number.ReplaceAllString(markdown.Words(r.title), "")
 	item := source.New(f.Name, path, events.CategoryDecision, cmp.Or(title, f.Stem()), d)
-	item.Record.ID = strings.NewReplacer(".", " ", `\`, " ").Replace(f.Stem())
-	if slices.Contains([]string{"readme", "index"}, strings.ToLower(f.Stem())) { // a folder for each record
-		item.Record.ID = ""
+	if !frontPage {
+		item.Record.ID = strings.NewReplacer(".", " ", `\`, " ").Replace(f.Stem())
 	}
 	item.Record.Tags = append([]string{"adr"}, strings.FieldsFunc(r.fields["tags"], func(r rune) bool { return r == ',' })...)
 	if inside {

@@ -65,33 +65,31 @@ type option struct {
 
 func sortOut(doc *markdown.Document) *record {
 	r := &record{title: doc.Front["title"], fields: doc.Front, parts: map[part][]markdown.Block{}}
-	var parent part    // of the nearest known heading above
-	var level, opt int // of that heading, and of the heading of the option being read
-	current := -1
+	var above [7]part              // what the open section of each level is about
+	current, currentLevel := -1, 0 // the option being read
 	for i, s := range doc.Sections {
 		own := partOf(s.Heading)
-		if s.Level <= opt {
-			current, opt = -1, 0
+		if s.Level <= currentLevel {
+			current, currentLevel = -1, 0
 		}
-		if s.Level <= level {
-			parent, level = unknown, 0
+		parent := above[max(s.Level-1, 0)]
+		for level := s.Level; level < len(above); level++ {
+			above[level] = cmp.Or(own, parent)
 		}
 		switch {
 		case i == 0:
 			r.preamble(s.Blocks)
-		case i == 1 && own == unknown && !patterns().field.MatchString(s.Heading):
-			r.title = s.Heading
+		case i == 1 && (own == unknown || own == decision && heads(s, doc.Sections[2:])) && !patterns().field.MatchString(s.Heading):
+			r.title, above = s.Heading, [len(above)]part{}
 			r.preamble(s.Blocks)
 		case current >= 0: // such as an option's own "Consequences"
 			r.options[current].arguments = append(r.options[current].arguments, s.Titled()...)
 		case own == options || own == alternatives:
-			parent, level = own, s.Level
 			r.list(s, own == alternatives)
 		case own != unknown:
-			parent, level = own, s.Level
 			r.add(own, s)
 		case parent == options || parent == alternatives:
-			current, opt = r.option(s.Heading, parent == alternatives), s.Level
+			current, currentLevel = r.option(s.Heading, parent == alternatives), s.Level
 			r.options[current].arguments = append(r.options[current].arguments, s.Blocks...)
 		case parent == consequences || parent == rationale:
 			r.parts[parent] = append(r.parts[parent], labelled(s)...)
@@ -107,6 +105,11 @@ func sortOut(doc *markdown.Document) *record {
 	r.fields["date"] = cmp.Or(r.fields["date"], markdown.Join(r.parts[date]))
 	r.fields["status"] = strings.TrimSpace(r.fields["status"] + "\n" + markdown.Join(r.parts[status]))
 	return r
+}
+
+// heads reports whether s is the only section of the top level, as an index called "Decisions" is.
+func heads(s markdown.Section, rest []markdown.Section) bool {
+	return s.Level == 1 && !slices.ContainsFunc(rest, func(other markdown.Section) bool { return other.Level == 1 })
 }
 
 func (r *record) add(p part, s markdown.Section) {

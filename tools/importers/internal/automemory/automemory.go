@@ -17,16 +17,19 @@ import (
 	"daybook/tools/importers/internal/source"
 )
 
-// Index is the file that lists the others.
-const Index = "MEMORY.md"
+// Folder is where a project's files are, within Claude Code's folder for it. Index lists them.
+const Folder, Index = "memory", "MEMORY.md"
 
-// Is reports whether a file is the index, or has the front matter of a fact.
-func Is(f source.File) bool {
-	if isIndex(f) {
-		return true
-	}
-	doc, err := markdown.Parse(f.Data)
-	return err == nil && slices.Contains([]string{"user", "feedback", "project", "reference"}, typeOf(doc))
+// Is reports whether the files of the folder dir are auto memory. Older ones have no front matter, and
+// pages of documentation may have a type too.
+func Is(files []source.File, dir string) bool {
+	return filepath.Base(dir) == Folder || slices.ContainsFunc(files, isIndex) || slices.ContainsFunc(files, func(f source.File) bool {
+		if strings.Contains(f.Name, "/") {
+			return false
+		}
+		doc, err := markdown.Parse(f.Data)
+		return err == nil && doc.Front["name"] != "" && slices.Contains([]string{"user", "feedback", "project", "reference"}, typeOf(doc))
+	})
 }
 
 func isIndex(f source.File) bool { return strings.EqualFold(f.Name, Index) }

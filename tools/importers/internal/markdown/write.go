@@ -76,17 +76,20 @@ func label(name string) string {
 
 // escape returns text as the inside of one paragraph, whose later lines get the indent.
 func escape(text, indent string) string {
-	const inline, leading = "\\`*_[]<>#|&~$", "-+=:.)"
+	const inline = "\\`*_[]<>#|&~$"
 	var lines []string
 	for line := range strings.Lines(plain.Text(text)) {
 		var out strings.Builder
-		atStart := true // where a list, a rule or a heading's underline could begin
+		leading := "-+=:" // what could begin a list, a rule or a heading's underline here
 		for _, r := range strings.TrimSpace(line) {
-			if strings.ContainsRune(inline, r) || atStart && strings.ContainsRune(leading, r) {
+			if strings.ContainsRune(inline+leading, r) {
 				out.WriteByte('\\')
 			}
-			out.WriteRune(r)
-			atStart = atStart && '0' <= r && r <= '9'
+			if out.WriteRune(r); leading != "" && '0' <= r && r <= '9' {
+				leading = ".)"
+			} else {
+				leading = ""
+			}
 		}
 		if out.Len() > 0 {
 			lines = append(lines, out.String())

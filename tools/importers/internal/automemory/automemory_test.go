@@ -1,0 +1,57 @@
+package automemory
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"daybook/events"
+	"daybook/tools/importers/internal/source"
+)
+
+func files(namesAndTexts ...string) (all []source.File) {
+	for i := 0; i < len(namesAndTexts); i += 2 {
+		all = append(all, source.File{Name: namesAndTexts[i], Data: []byte(namesAndTexts[i+1])})
+	}
+	return all
+}
+
+func TestEachTypeHasItsCategory(t *testing.T) {
+	items, err := Read(t.Context(), files(
+		"MEMORY.md", "# Memory\n\n- [Real database in tests](real%20db.md) — no mocks\n- [Gone](gone.md)\n\n## Build\n\n- Run `make gen` first\n",
+		"real db.md", "---\nname: real-db\ndescription: Integration tests\nmetadata:\n  type: feedback\n  modified: 2026-03-01T09:30:00.123Z\n---\n"+
+			"Never mock the database.\n\n**Why:** a mock hid a bad migration.\n**How to apply:** use the container.\n",
+		"board.md", "---\nname: Bug board\ndescription: Where bugs are\ntype: Reference\n---\nThe INGEST project.\n",
+		"old.md", "# Freeze\n\nNo merges on Fridays.\n\n## Exceptions\n\nHotfixes.\n",
+		"empty.md", "\n",
+	), "/elsewhere/memory", "/shop")
+	require.NoError(t, err)
+	require.Len(t, items, 6)
+
+	assert.Equal(t, "Real database in tests", items[0].Record.Title)
+	assert.Equal(t, "2026-03-01T09:30:00Z", items[0].Record.CreatedAt)
+	assert.Equal(t, "/elsewhere/memory/real db.md", items[0].Notes.Source)
+	assert.Equal(t, &events.Preference{
+		Topic: "Integration tests", Value: "Never mock the database.\n\n**How to apply:** use the container.",
+		Reason: "a mock hid a bad migration.", Strength: "default",
+	}, items[0].Record.Content)
+
+	assert.Equal(t, "Bug board", items[1].Record.Title)
+	assert.Equal(t, &events.Runbook{Trigger: "Where bugs are", Steps: []string{"The INGEST project."}, Verification: events.Unstated}, items[1].Record.Content)
+
+	assert.Equal(t, "Freeze", items[2].Record.Title)
+	assert.Equal(t, "No merges on Fridays.\n\nExceptions:\n\nHotfixes.", items[2].Record.Content.(*events.Decision).Decision)
+
+	require.EqualError(t, items[3].Skipped, "it has no text")
+	assert.Equal(t, "gone.md", items[4].Name)
+	require.ErrorContains(t, items[4].Skipped, "MEMORY.md lists it")
+	assert.Equal(t, "MEMORY.md#Build", items[5].Name)
+	assert.Equal(t, "- Run `make gen` first", items[5].Record.Content.(*events.Decision).Decision)
+}
+
+func TestDocumentationIsNotAutoMemory(t *testing.T) {
+	assert.False(t, Is(files("api.md", "---\ntitle: API\ntype: reference\n---\nText"), "/shop/docs"))
+	assert.True(t, Is(files("api.md", "---\nname: API\nmetadata: {type: reference}\n---\nText"), "/copy"))
+	assert.True(t, Is(files("api.md", "Text"), "/projects/-shop/memory"))
+}
