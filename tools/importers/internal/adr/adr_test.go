@@ -118,6 +118,7 @@ func TestSpellingsOfAFileReadAlike(t *testing.T) {
 		require.NoError(t, err)
 		for _, variant := range []string{
 			utf16, "\uFEFF" + text, "\n\n" + text, strings.ReplaceAll(text, "\n", "\r\n"), strings.ReplaceAll(text, "\n", "\r"),
+			strings.ReplaceAll(text, "\n", " \n"), strings.ReplaceAll(text, " ", "\u00a0"),
 			strings.NewReplacer("## Decision\n", "DECISION:\n---\n", "2024-03-05", "5 March 2024", "status:", "Status:").Replace(text),
 		} {
 			assert.Equal(t, read("1.md", text), read("1.md", variant), "%q", variant)

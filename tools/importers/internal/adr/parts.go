@@ -58,7 +58,7 @@ type record struct {
 }
 
 type option struct {
-	name      string
+	name, key string // the key is for comparing
 	arguments []markdown.Block
 	rejected  bool // whichever option was chosen
 }
@@ -156,7 +156,7 @@ func (r *record) list(s markdown.Section, rejected bool) {
 		if b.Marker == "" {
 			prose.Blocks = append(prose.Blocks, b)
 		} else {
-			r.options = append(r.options, option{name: b.Text, rejected: rejected})
+			r.options = append(r.options, option{name: b.Text, key: keyOf(b.Text), rejected: rejected})
 		}
 	}
 	if len(prose.Blocks) > 0 {
@@ -169,7 +169,7 @@ func (r *record) option(heading string, rejected bool) int {
 	if i := closest(heading, r.options); i >= 0 && len(r.options[i].arguments) == 0 {
 		return i
 	}
-	r.options = append(r.options, option{name: heading, rejected: rejected})
+	r.options = append(r.options, option{name: heading, key: keyOf(heading), rejected: rejected})
 	return len(r.options) - 1
 }
 
@@ -177,13 +177,13 @@ func (r *record) option(heading string, rejected bool) int {
 // go on after the name, as "PostgreSQL" and "PostgreSQL – a relational database" do.
 func closest(text string, options []option) int {
 	const most = 100 // each heading is compared with each option
-	wanted, found, matches := nameOf(text), -1, 0
+	wanted, found, matches := keyOf(text), -1, 0
 	for i, o := range options[:min(len(options), most)] {
-		switch name := nameOf(o.name); {
-		case wanted == "" || name == "":
-		case name == wanted:
+		switch {
+		case wanted == "" || o.key == "":
+		case o.key == wanted:
 			return i
-		case strings.Contains(name, wanted), strings.Contains(wanted, name):
+		case strings.Contains(o.key, wanted), strings.Contains(wanted, o.key):
 			found, matches = i, matches+1
 		}
 	}
@@ -193,8 +193,8 @@ func closest(text string, options []option) int {
 	return found
 }
 
-// nameOf returns the first words of a text in lower case, each between spaces.
-func nameOf(text string) string {
+// keyOf returns the first words of a text in lower case, each between spaces.
+func keyOf(text string) string {
 	const longest = 300
 	words := strings.FieldsFunc(markdown.Words(text[:min(len(text), longest)]), func(r rune) bool { return !isWordRune(r) })
 	if len(words) == 0 {

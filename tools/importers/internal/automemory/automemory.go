@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"net/url"
 	"path"
 	"path/filepath"
@@ -63,7 +64,7 @@ func (m folder) readIndex(index source.File, files []source.File) (items []sourc
 	if err = cmp.Or(index.Err, err); err != nil {
 		return []source.Item{source.Skip(index.Name, err)}
 	}
-	present, headings := map[string]bool{}, map[string]bool{}
+	present, headings := map[string]bool{}, map[string]int{}
 	for _, f := range files {
 		present[f.Name] = true
 	}
@@ -84,10 +85,9 @@ func (m folder) readIndex(index source.File, files []source.File) (items []sourc
 		}
 		title := cmp.Or(markdown.Words(s.Heading), "Notes")
 		name := index.Name + "#" + title
-		for headings[name] {
-			name += "+"
+		if headings[title]++; headings[title] > 1 {
+			name += fmt.Sprintf(" (%d)", headings[title])
 		}
-		headings[name] = true
 		items = append(items, m.item(name, title, "", "", notes))
 	}
 	return items

@@ -45,7 +45,7 @@ type Block struct {
 // The patterns are built on first use, since every command pays for what a package does as it loads.
 var (
 	frontMatter = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?s)\A\s*---[ \t]*\n((?:.*?\n)??)---[ \t]*(?:\n|\z)`)
+		return regexp.MustCompile(`(?s)\A\n*---\n((?:.*?\n)??)---(?:\n|\z)`)
 	})
 	listMarker = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\A\s*(?:[-+*]|\d+[.)])[ \t]*`) })
 	link       = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\[((?:[^\[\]]|\[[^\[\]]*\])*)\]\(<?([^()<>]*)>?\)`) })
@@ -58,7 +58,7 @@ func Parse(file []byte) (*Document, error) {
 	if err != nil {
 		return nil, err
 	}
-	text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(decoded))
+	text := withPlainSpaces(string(decoded))
 	d := &Document{Front: map[string]string{}, Sections: []Section{{}}}
 	if m := frontMatter().FindStringSubmatch(text); m != nil {
 		var front yaml.Node
@@ -72,6 +72,15 @@ func Parse(file []byte) (*Document, error) {
 	}
 	d.cut([]byte(secrets.MaskPrivate(text)))
 	return d, nil
+}
+
+// withPlainSpaces removes the differences that editors and web pages make, and nobody sees.
+func withPlainSpaces(text string) string {
+	lines := strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u00a0", " ").Replace(text), "\n")
+	for i, line := range lines {
+		lines[i] = strings.TrimRight(line, " \t")
+	}
+	return strings.Join(lines, "\n")
 }
 
 func (d *Document) flatten(key string, n *yaml.Node) {
@@ -110,7 +119,7 @@ func (d *Document) cut(text []byte) {
 	}
 
 	for i, n := range nodes {
-		b := Block{Text: strings.Trim(strings.TrimRight(string(text[starts[i]:starts[i+1]]), " \t\n"), "\n")}
+		b := Block{Text: strings.Trim(string(text[starts[i]:starts[i+1]]), "\n")}
 		switch n := n.(type) {
 		case *ast.Heading:
 			var lines []string

@@ -56,7 +56,10 @@ func ReadLines(ctx context.Context, file []byte) ([]source.Item, error) {
 			return nil, source.ErrTooMany
 		}
 	}
-	if len(lines) > 0 && !objects {
+	switch {
+	case json.Valid(text) && (len(lines) > 1 || lines[0].Data[0] == '['):
+		return nil, errors.New(`it is one JSON value, not a record on each line; "jq -c '.[]'" converts a list, and "daybook save" takes one record`)
+	case len(lines) > 0 && !objects:
 		return nil, ErrNotLines
 	}
 	return source.Map(ctx, lines, func(line source.File) source.Item {
