@@ -23,6 +23,11 @@ func (c Command) Adopt(m *Memory, found *Record, file []byte) (Event, error) {
 	if m == nil {
 		e.Key = KeyOf(found.Category, found.ID, found.CreatedAt)
 		e.Body.Record = found.completed(c.Now.stamp(), c.Now.stamp())
+		// Another clone may have adopted this file long ago and gone on from there. So the event
+		// counts as late as the file is, however late it was found.
+		if e.Lamport = uint64(found.TimesUpdated) + 1; found.Status != StatusActive {
+			e.Lamport++
+		}
 	} else {
 		t, err := editType(m, found)
 		if err != nil {
@@ -55,8 +60,9 @@ func (r *Record) completed(createdAt, updatedAt string) *Record {
 }
 
 func editType(m *Memory, r *Record) (Type, error) {
-	current := instant(m.Record.UpdatedAt, 0)
-	switch updated := instant(r.UpdatedAt, current); {
+	last := instant(m.Record.UpdatedAt, 0)
+	current := last.Time().Unix() // other tools write whole seconds
+	switch updated := instant(r.UpdatedAt, last).Time().Unix(); {
 	case !m.Active() && r.Status == StatusActive:
 		return "", ErrRevival
 	case updated < current, updated == current && r.TimesUpdated < m.Record.TimesUpdated:

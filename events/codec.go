@@ -25,6 +25,7 @@ type Entry struct {
 	Link     []byte `json:"link"` // the previous link's hash, then the envelope's
 	Envelope []byte `json:"envelope"`
 	Body     []byte `json:"body,omitempty"` // absent once erased
+	Via      string `json:"via,omitempty"`  // the member of a team who sent it; absent if it was written here
 }
 
 // Seal sets the event's format and digest, and links it after the entry whose hash is prev.
@@ -49,15 +50,15 @@ func (en Entry) After(prev Hash) Entry {
 	return en
 }
 
-// Hash returns the hash of the link, which stands for the whole journal up to this entry.
-func (en Entry) Hash() Hash { return sha256.Sum256(en.Link) }
+// Hash returns the hash of the link and Via, which stands for the whole journal up to this entry.
+func (en Entry) Hash() Hash { return sha256.Sum256(append(slices.Clip(en.Link), en.Via...)) }
 
 // Prev returns the hash of the entry that this one follows.
 func (en Entry) Prev() Hash { return Hash(en.Link[:sha256.Size]) }
 
 // Bytes returns the stored form.
 func (en Entry) Bytes() []byte {
-	data, _ := pack.Marshal(&en) // three byte strings always encode
+	data, _ := pack.Marshal(&en) // strings always encode
 	return data
 }
 
@@ -103,12 +104,15 @@ func (en Entry) Open() (Event, error) {
 	if err != nil {
 		return Event{}, err
 	}
-	e := Event{Envelope: env, Erased: len(en.Body) == 0}
+	e := Event{Envelope: env, Erased: len(en.Body) == 0, Via: en.Via}
 	if e.Erased {
 		return e, nil
 	}
 	if err := pack.Unmarshal(en.Body, &e.Body); err != nil {
 		return Event{}, fmt.Errorf("%w: body: %w", ErrDamaged, err)
+	}
+	if e.Pulled() { // it counts in another journal
+		e.Body.CauseSeq = 0
 	}
 	// A record's id becomes a file name, so no reader may ever see a bad one.
 	if r := e.Body.Record; e.Type.IsRevision() && (r == nil || !IsSlug(r.ID) || e.Key.IsZero()) {

@@ -65,7 +65,12 @@ func (c Command) Create(r *Record, slug string, notes Notes) Event {
 	return e
 }
 
+// revise stores r under the id that m was minted with. Which rival keeps an id is for the fold to say.
 func (c Command) revise(m *Memory, t Type, r *Record) Event {
+	if m.Minted != "" {
+		r = r.Clone()
+		r.ID = m.Minted
+	}
 	e := c.Event(t)
 	e.Key, e.Parent, e.Body.Record, e.Body.Notes = m.Key, m.Head.ID, r, m.Notes
 	return e

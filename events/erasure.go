@@ -2,10 +2,13 @@ package events
 
 // An Erasure is what a memory.erased event removes. That event is never erased itself, so it holds no text.
 type Erasure struct {
-	// Events lose their bodies. Ids, unlike sequence numbers, are the same on every device.
+	// Events lose their bodies. Only the journal that wrote the list acts on it: to a teammate's, the event
+	// says that its key is erased, and that journal makes a list of its own.
 	Events []ID `json:"events"`
 	// Place is the PlaceKey of the erased memory. It is absent if only a draft was erased.
 	Place Key `json:"place,omitempty"`
+	// Category decides whether a team hears of the erasure. It is absent where Place is.
+	Category Category `json:"category,omitempty"`
 	// Sources are the SourceKey of each imported item that had the text. No import takes them in again.
 	Sources []Key `json:"sources,omitempty"`
 }

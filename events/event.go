@@ -24,6 +24,9 @@ const (
 	MemoryRejected  Type = "memory.rejected"
 )
 
+// MemoryReconciled says that a person has dealt with its cause: a revision that lost to a concurrent one.
+const MemoryReconciled Type = "memory.reconciled"
+
 // Events about the store itself.
 const (
 	FileQuarantined Type = "file.quarantined"
@@ -42,7 +45,7 @@ var revisionTypes = []Type{
 // Types returns every type that this release writes.
 func Types() []Type {
 	return slices.Concat(revisionTypes, AgentTypes(), []Type{
-		MemoryProposed, MemoryDuplicate, MemoryHeld, MemoryRejected,
+		MemoryProposed, MemoryDuplicate, MemoryHeld, MemoryRejected, MemoryReconciled,
 		FileQuarantined, ConfigChanged, ConsumerParked, LogsPruned, JournalRepaired, JournalLost, MemoryErased,
 		CaptureRequested, CaptureDrafted, CaptureCompleted, CaptureFailed,
 	})
@@ -83,8 +86,9 @@ func (a Actor) String() string {
 type Event struct {
 	Seq uint64 `json:"seq"` // its place in this journal, from 1; not part of the event's own bytes
 	Envelope
-	Body   Body `json:"body"`
-	Erased bool `json:"erased,omitempty"` // the body is gone
+	Body   Body   `json:"body"`
+	Erased bool   `json:"erased,omitempty"` // the body is gone
+	Via    string `json:"via,omitempty"`    // see Entry.Via
 }
 
 // An Envelope is the part of an event that is never erased, so it holds none of a memory's text.
@@ -176,6 +180,9 @@ type Setting struct {
 
 // Ref returns a reference to the event.
 func (e *Event) Ref() Ref { return Ref{e.ID, e.Seq} }
+
+// Pulled reports whether the event came from a team's stream.
+func (e *Event) Pulled() bool { return e.Via != "" }
 
 // Author returns who wanted the event: the proposer if a consumer answered one, else the actor.
 func (e *Event) Author() Actor {

@@ -60,6 +60,8 @@ type value interface {
 	texts(visit func(*string))
 	// lines returns the value for display; none if it is unset.
 	lines() []string
+	// valid reports whether parse could have set the value.
+	valid() bool
 	// shape describes the JSON that parse expects.
 	shape() shape
 }

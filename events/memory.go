@@ -11,6 +11,10 @@ type Memory struct {
 	Record *Record `json:"record"`
 	File   []byte  `json:"file,omitempty"` // see Body.File
 	Notes  Notes   `json:"notes,omitempty"`
+	// Minted is the id that its revisions have, if it goes by another because a rival has that one.
+	Minted string `json:"minted,omitempty"`
+	// Shared is set once any of its revisions came from a teammate.
+	Shared bool `json:"shared,omitempty"`
 
 	Head      Revision `json:"head"`             // the revision in force
 	Entered   Revision `json:"entered"`          // the latest that made it active
@@ -26,7 +30,15 @@ type Revision struct {
 	Type    Type      `json:"type"`
 	Time    Instant   `json:"time"`
 	By      ActorKind `json:"by"`
+	Pulled  bool      `json:"pulled,omitempty"`
 }
+
+func (e *Event) revision() Revision {
+	return Revision{Ref: e.Ref(), Lamport: e.Lamport, Type: e.Type, Time: e.Time, By: e.Author().Kind, Pulled: e.Pulled()}
+}
+
+// Outranks reports whether the revision e would be in force if it were applied to m.
+func (e *Event) Outranks(m *Memory) bool { return m == nil || e.revision().after(m.Head) }
 
 // after gives the order of revisions that every device agrees on.
 func (r Revision) after(other Revision) bool {
@@ -41,7 +53,8 @@ func Apply(m *Memory, e *Event) *Memory {
 		next = *m
 	}
 	next.Revisions = append(slices.Clip(next.Revisions), e.Seq)
-	rev := Revision{Ref: e.Ref(), Lamport: e.Lamport, Type: e.Type, Time: e.Time, By: e.Author().Kind}
+	next.Shared = next.Shared || e.Pulled()
+	rev := e.revision()
 	if rev.after(next.Head) {
 		next.Head, next.Record, next.File, next.Notes = rev, e.Body.Record, e.Body.File, e.Body.Notes
 		if e.Type == MemoryCreated || e.Type == MemoryUpdated {
@@ -54,6 +67,22 @@ func Apply(m *Memory, e *Event) *Memory {
 	if e.Body.Record.Status != StatusActive && e.Type != MemoryUpdated && e.Type != MemoryCleaned && rev.after(next.Left) {
 		next.Left = rev
 	}
+	return &next
+}
+
+// Renamed returns m under an id of its own: the one that it was given, and the first digits of its key.
+func (m *Memory) Renamed(digits int) *Memory {
+	suffix := "-" + m.Key.String()[:digits]
+	return m.Called(cutSlug(m.Record.ID, maxSlug-len(suffix)) + suffix)
+}
+
+// Called returns m under the given id.
+func (m *Memory) Called(id string) *Memory {
+	if id == m.Record.ID {
+		return m
+	}
+	next, record := *m, *m.Record
+	next.Minted, next.Record, next.File, record.ID = cmp.Or(m.Minted, record.ID), &record, nil, id
 	return &next
 }
 

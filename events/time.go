@@ -20,7 +20,16 @@ func (i Instant) Time() time.Time { return time.UnixMilli(int64(i)).UTC() }
 func (i Instant) String() string { return i.Time().Format("2006-01-02T15:04:05.000Z") }
 
 // stamp returns the instant as records spell it.
-func (i Instant) stamp() string { return i.Time().Format(time.RFC3339) }
+func (i Instant) stamp() string { return spell(i.Time()) }
+
+// spell keeps milliseconds, since a key derives from created_at: without them, two memories that two
+// devices gave one id in the same second would be taken for one.
+func spell(t time.Time) string {
+	if ns := t.Nanosecond(); ns > 0 && ns%int(time.Millisecond) == 0 {
+		return At(t).String()
+	}
+	return t.UTC().Format(time.RFC3339Nano)
+}
 
 var errTime = errors.New("should be a time such as 2026-03-01T09:30:00Z, with the year first or the month in words")
 
@@ -61,7 +70,7 @@ func timestamp(p *string) value {
 				return err
 			}
 			if t, err := ParseTime(*p, time.UTC); err == nil {
-				*p = t.UTC().Format(time.RFC3339Nano)
+				*p = spell(t)
 			}
 			return nil
 		},

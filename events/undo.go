@@ -55,6 +55,19 @@ func (c Command) Undo(m, before, after *Memory) (Event, error) {
 	return e, err
 }
 
+// Prefer revises m to say what a revision said that lost to a concurrent one, and to have its status.
+func (c Command) Prefer(m *Memory, loser *Event) (Event, error) {
+	c.Cause = loser.Ref()
+	c.Reason = cmp.Or(c.Reason, "Prefers the concurrent change by "+loser.Author().String())
+	r, wanted := m.Record.Clone(), loser.Body.Record.Clone()
+	if wanted.Category != r.Category {
+		return Event{}, &FieldError{"category", "cannot change"}
+	}
+	r.Status, r.Title, r.Tags, r.RelatedFiles = wanted.Status, wanted.Title, wanted.Tags, wanted.RelatedFiles
+	r.Confidence, r.Content = wanted.Confidence, wanted.Content
+	return c.replace(m, r)
+}
+
 func (c Command) uncreate(m, created *Memory) (Event, error) {
 	if m.Record.Status == StatusRetired {
 		return Event{}, ErrUnchanged

@@ -32,10 +32,36 @@ type message struct {
 	subject string
 }
 
-// Append commits the events in order, and fills in the Seq, Device, Lamport counter and, unless it is
-// set, the ID of each. After an error that is ErrBroken, any prefix of them may have been committed.
-// The bodies that a memory.erased event lists go when the journal is next opened.
+// Append commits the events in order, and fills in the Seq and Device of each, and its ID and Lamport
+// counter unless they are set. After an error that is ErrBroken, any prefix of them may have been
+// committed. The bodies that a memory.erased event lists go when the journal is next opened.
 func (j *Journal) Append(ctx context.Context, batch []events.Event) error {
+	return j.commit(ctx, batch, func(i int, prev events.Hash) (events.Entry, error) {
+		e := &batch[i]
+		e.Device, e.Lamport, e.Body.Salt = j.device, cmp.Or(e.Lamport, j.lamport+1), newSalt()
+		if e.ID.IsZero() {
+			e.ID = events.ID(ulid.Make())
+		}
+		return events.Seal(e, prev)
+	})
+}
+
+// Receive is Append for events of other journals, whose stored bytes stay as they are. batch holds what
+// the entries open to.
+func (j *Journal) Receive(ctx context.Context, entries []events.Entry, batch []events.Event) error {
+	return j.commit(ctx, batch, func(i int, prev events.Hash) (events.Entry, error) { return entries[i].After(prev), nil })
+}
+
+// Observe raises the Lamport counter to that of an event. Open only sees the last one, which need not
+// be the highest, so whoever folds the journal has to report that.
+func (j *Journal) Observe(lamport uint64) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	j.lamport = max(j.lamport, lamport)
+}
+
+// commit stores the entry that link returns for each event, and sets the event's Seq.
+func (j *Journal) commit(ctx context.Context, batch []events.Event, link func(i int, prev events.Hash) (events.Entry, error)) error {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	if err := cmp.Or(j.readOnly, j.broken); err != nil {
@@ -44,21 +70,17 @@ func (j *Journal) Append(ctx context.Context, batch []events.Event) error {
 	if err := j.noteErasure(batch); err != nil {
 		return err
 	}
-	head, lamport := j.head, j.lamport
+	head := j.head
 	messages := make([]message, len(batch))
 	for i := range batch {
-		e := &batch[i]
-		head.Seq++
-		lamport++
-		e.Seq, e.Device, e.Lamport, e.Body.Salt = head.Seq, j.device, lamport, newSalt()
-		if e.ID.IsZero() {
-			e.ID = events.ID(ulid.Make())
-		}
-		entry, err := events.Seal(e, head.Hash)
+		entry, err := link(i, head.Hash)
 		if err != nil {
 			return err
 		}
-		messages[i], head.Hash = message{frames.Frame{Seq: e.Seq, Entry: entry.Bytes()}, subject(e.Type)}, entry.Hash()
+		e := &batch[i]
+		head = Head{head.Seq + 1, entry.Hash()}
+		e.Seq, j.lamport = head.Seq, max(j.lamport, e.Lamport)
+		messages[i] = message{frames.Frame{Seq: e.Seq, Entry: entry.Bytes()}, subjectOf(entry, e.Type)}
 		if limit := j.stream.conn.MaxPayload() - 1<<10; int64(len(messages[i].Entry)) > limit { // less the headers
 			return fmt.Errorf("the %s event is larger than the limit of %d KiB", e.Type, limit>>10)
 		}
@@ -70,7 +92,7 @@ func (j *Journal) Append(ctx context.Context, batch []events.Event) error {
 		j.broken = fmt.Errorf("%w: %w", ErrBroken, err)
 		return j.broken
 	}
-	j.head, j.lamport = head, lamport
+	j.head = head
 	for _, c := range j.consumers {
 		c.announce(batch)
 	}

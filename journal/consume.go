@@ -22,7 +22,7 @@ const (
 type Handler interface {
 	// Name identifies the consumer in JetStream, in status and as an actor.
 	Name() string
-	// Types lists the events that it wants.
+	// Types lists the events that it wants. It never gets one that was pulled.
 	Types() []events.Type
 	// Handle acts on a batch, in journal order.
 	Handle(ctx context.Context, batch []events.Event) error
@@ -81,7 +81,7 @@ func (c *Consumer) Status() (name string, lag int, err error) {
 // announce is called with journal.mu held, so an append and the lag that it causes are one step.
 func (c *Consumer) announce(batch []events.Event) {
 	for i := range batch {
-		if slices.Contains(c.types, batch[i].Type) {
+		if !batch[i].Pulled() && slices.Contains(c.types, batch[i].Type) {
 			c.lag++
 		}
 	}

@@ -46,7 +46,10 @@ func (x *erasures) add(e events.Event) {
 	}
 }
 
-func isErasure(e events.Event) bool { return e.Type == events.MemoryErased && e.Body.Erasure != nil }
+// isErasure leaves out a teammate's: its list could name any event, and takes nothing from this journal.
+func isErasure(e events.Event) bool {
+	return e.Type == events.MemoryErased && e.Body.Erasure != nil && !e.Pulled()
+}
 
 // excuser returns a function that fails for an event whose body is missing without an erasure.
 // It reads the erasures when it first needs them.

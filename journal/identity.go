@@ -2,6 +2,7 @@ package journal
 
 import (
 	"encoding/json"
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -32,7 +33,8 @@ func (j *Journal) identify() (err error) {
 	j.device, err = events.ParseID(stored.Device)
 	ownerPath := func() string { return filepath.Join(j.opts.BackupDir, j.device.String()+ownerExt) }
 	owner := readIdentity(ownerPath())
-	if j.fresh = err != nil || stored.livesApart(j.opts.Dir) || owner.livesApart(j.opts.Dir); j.fresh {
+	arrived := stored.Dir != j.opts.Dir && owner.Device == "" // from another machine or another user
+	if j.fresh = err != nil || arrived || stored.livesApart(j.opts.Dir) || owner.livesApart(j.opts.Dir); j.fresh {
 		j.device = events.ID(ulid.Make())
 		_ = os.Remove(j.witnessPath()) // the copy of a running journal's may be ahead of its blocks
 	}
@@ -48,6 +50,31 @@ func (j *Journal) identify() (err error) {
 		return err
 	}
 	return nil
+}
+
+// Device returns the id under which the journal writes.
+func (j *Journal) Device() events.ID {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	return j.device
+}
+
+// Disown makes the journal a new device. It is for a copy that identify cannot see, such as that of a
+// whole machine. The backup stays with the journal.
+func (j *Journal) Disown() error {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	device := events.ID(ulid.Make())
+	now := identity{device.String(), j.opts.Dir, j.opts.Origin}
+	if err := now.write(filepath.Join(j.opts.Dir, identityFile)); err != nil {
+		return err
+	}
+	from, to := filepath.Join(j.opts.BackupDir, j.device.String()), filepath.Join(j.opts.BackupDir, now.Device)
+	j.device, j.backup.path = device, to+backupExt
+	if err := os.Rename(from+backupExt, to+backupExt); err != nil {
+		return err
+	}
+	return errors.Join(now.write(to+ownerExt), os.Remove(from+ownerExt))
 }
 
 // lives reports whether the journal is still where it was last opened.

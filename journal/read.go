@@ -31,6 +31,18 @@ func (j *Journal) Read(ctx context.Context, from uint64) iter.Seq2[events.Event,
 	}
 }
 
+// Entries is Read for the stored bytes.
+func (j *Journal) Entries(ctx context.Context, from uint64) iter.Seq2[events.Entry, error] {
+	return func(yield func(events.Entry, error) bool) {
+		from = max(from, 1)
+		for p, err := range chained(j.stream.scan(ctx, from, j.Head().Seq), from) {
+			if !yield(p.Entry, err) {
+				return
+			}
+		}
+	}
+}
+
 // Get returns the event at a sequence number.
 func (j *Journal) Get(ctx context.Context, seq uint64) (events.Event, error) {
 	entry, err := j.stream.get(ctx, seq)

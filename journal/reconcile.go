@@ -124,7 +124,7 @@ func (j *Journal) buildStream(ctx context.Context, store string) error {
 		if err != nil {
 			return err
 		}
-		if batch = append(batch, message{f, subject(envelope.Type)}); len(batch) == maxBatch {
+		if batch = append(batch, message{f, subjectOf(entry.Entry, envelope.Type)}); len(batch) == maxBatch {
 			if err := s.publish(ctx, batch); err != nil {
 				return err
 			}

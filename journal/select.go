@@ -10,8 +10,8 @@ import (
 	"daybook/events"
 )
 
-// Select returns the events of the given types, oldest first, without reading the others. It checks
-// each against its own link; only Read can check the chain between them.
+// Select returns the events of the given types that were written here, oldest first, without reading
+// the others. It checks each against its own link; only Read can check the chain between them.
 func (j *Journal) Select(ctx context.Context, types ...events.Type) iter.Seq2[events.Event, error] {
 	config := jetstream.ConsumerConfig{OptStartSeq: 1, AckPolicy: jetstream.AckNonePolicy}
 	for _, t := range types {
@@ -20,7 +20,7 @@ func (j *Journal) Select(ctx context.Context, types ...events.Type) iter.Seq2[ev
 	return func(yield func(events.Event, error) bool) {
 		if j.readOnly != nil {
 			for seq := range j.head.Seq {
-				if e, err := j.Get(ctx, seq+1); (err != nil || slices.Contains(types, e.Type)) && (!yield(e, err) || err != nil) {
+				if e, err := j.Get(ctx, seq+1); (err != nil || !e.Pulled() && slices.Contains(types, e.Type)) && (!yield(e, err) || err != nil) {
 					return
 				}
 			}

@@ -24,6 +24,14 @@ const (
 // subject has one value for each type of event. One for each memory would make opening slow.
 func subject(t events.Type) string { return "journal." + string(t) }
 
+// subjectOf keeps pulled events on a subject of their own, so that none of them wakes a consumer.
+func subjectOf(entry events.Entry, t events.Type) string {
+	if entry.Via != "" {
+		return subject("pulled")
+	}
+	return subject(t)
+}
+
 // stream is the embedded server, our connection to it and its JOURNAL stream.
 type stream struct {
 	jetstream.Stream

@@ -70,7 +70,15 @@ func Revision(ctx context.Context, j Journal, m *events.Memory, n int) (past *ev
 	for i := range revisions {
 		past = events.Apply(past, &revisions[i])
 	}
-	return past, err
+	return named(past, m), err
+}
+
+// named gives an earlier state of m, if there is one, the id that m has now. Its own may be a rival's.
+func named(past, m *events.Memory) *events.Memory {
+	if past == nil {
+		return nil
+	}
+	return past.Called(m.Record.ID)
 }
 
 // load returns the events at seqs, but for any whose body an erasure has taken meanwhile.

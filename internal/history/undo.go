@@ -144,8 +144,9 @@ func (p past) undo(cmd events.Command, request events.ID, targets []uint64) (ste
 		case err != nil:
 			return nil, fmt.Errorf("%s, event %d: %w", m.Record.Name(), target.Seq, err)
 		}
-		e.ID, e.Lamport = id, m.Head.Lamport+1 // so that it is in force for the next step; the journal sets the real one
+		e.ID = id
 		steps = append(steps, Step{e, m.Record})
+		e.Lamport = m.Head.Lamport + 1 // so that it is in force for the next step; the journal sets the real one
 		m = events.Apply(m, &e)
 	}
 	return steps, nil

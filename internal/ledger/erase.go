@@ -15,13 +15,15 @@ import (
 	"daybook/projections/views"
 )
 
-// Erasing says what to erase: the memory or event called ID, or every cleaned memory.
+// Erasing says what to erase: the memory or event called ID, every cleaned memory, or every memory that
+// a teammate has erased.
 type Erasing struct {
-	Request events.ID
-	ID      string
-	Cleaned bool
-	DryRun  bool
-	Scrub   func() error // removes the text from what the caller keeps
+	Request   events.ID
+	ID        string
+	Cleaned   bool
+	Condemned bool
+	DryRun    bool
+	Scrub     func() error // removes the text from what the caller keeps
 }
 
 // Erased is what an erasure covers.
@@ -53,20 +55,28 @@ func (l *Ledger) Erase(ctx context.Context, cmd events.Command, r Erasing) (done
 	if err != nil {
 		return done, err
 	}
+	for _, m := range memories {
+		done.Memories = append(done.Memories, m.Record.ID)
+		for _, twin := range l.state.Twins(m) {
+			memories = append(memories, twin.Called(m.Record.ID))
+		}
+	}
 	plan, err := erasure.Trace(l.events(ctx, 1, l.state.Seq()), memories, event)
 	if err != nil {
 		return done, err
 	}
 	batch := plan.Events(cmd)
 	done.Events, done.Mentions = plan.Len(), plan.Mentions(l.state.All())
-	for _, m := range memories {
-		done.Memories = append(done.Memories, m.Record.ID)
-	}
 	if r.DryRun || len(batch) == 0 {
 		return done, nil
 	}
 
 	batch[0].ID = r.Request
+	if r.Condemned { // the teammate's event has said which place is erased, and has reached the team
+		for _, e := range batch {
+			e.Body.Erasure.Place, e.Body.Erasure.Category = events.Key{}, ""
+		}
+	}
 	if err = errors.Join(l.scrub(plan, memories), r.Scrub()); err == nil {
 		l.views.held = true
 		err = l.commit(ctx, batch)
@@ -74,7 +84,7 @@ func (l *Ledger) Erase(ctx context.Context, cmd events.Command, r Erasing) (done
 	}
 	if err != nil {
 		for _, m := range memories {
-			l.views.changed(nil, m)
+			l.views.rewrite(m)
 		}
 		return done, err
 	}
@@ -85,6 +95,9 @@ func (l *Ledger) Erase(ctx context.Context, cmd events.Command, r Erasing) (done
 func (l *Ledger) targets(r Erasing) ([]*events.Memory, events.ID, error) {
 	if r.Cleaned {
 		return l.state.Sorted((*events.Memory).Cleaned), events.ID{}, nil
+	}
+	if r.Condemned {
+		return l.state.Condemned(), events.ID{}, nil
 	}
 	m, err := l.state.Resolve(r.ID)
 	if !errors.Is(err, state.ErrNotFound) {

@@ -1,6 +1,7 @@
 package ledger
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"fmt"
@@ -16,6 +17,7 @@ import (
 
 	"daybook/events"
 	"daybook/internal/project"
+	"daybook/projections/state"
 	"daybook/projections/views"
 )
 
@@ -38,14 +40,21 @@ type viewWriter struct {
 	held, closed bool
 }
 
-func (w *viewWriter) changed(old, m *events.Memory) {
-	if _, ok := w.due[m.Key]; !ok {
-		w.due[m.Key] = old
+func (w *viewWriter) changed(c state.Change) {
+	if _, ok := w.due[c.Key]; !ok {
+		w.due[c.Key] = c.Old
 	}
-	if w.indexDue = true; w.index != nil {
-		w.index.Put(m)
+	switch w.indexDue = true; {
+	case w.index == nil:
+	case c.New == nil:
+		w.index.Delete(c.Key)
+	default:
+		w.index.Put(c.New)
 	}
 }
+
+// rewrite makes m's view due, though m has not changed.
+func (w *viewWriter) rewrite(m *events.Memory) { w.changed(state.Change{Key: m.Key, New: m}) }
 
 // cacheDir, in the journal directory, holds what can be rebuilt from the journal.
 const cacheDir = "cache"
@@ -64,8 +73,8 @@ func (l *Ledger) resumeViews() {
 	}
 	l.views = viewWriter{due: map[events.Key]*events.Memory{}, held: true}
 	for m := range l.state.All() {
-		if m.Head.Seq > cursor {
-			l.views.changed(nil, m)
+		if m.Head.Seq > cursor || m.Minted != "" && cursor < l.state.Seq() { // a rival's event renames it
+			l.views.rewrite(m)
 		}
 	}
 }
@@ -131,7 +140,7 @@ func (l *Ledger) writeViews(ctx context.Context) error {
 			tree := views.Open(l.Project.Root)
 			defer tree.Close()
 			for i := start; i < min(start+share, len(keys)); i++ {
-				errs[i] = l.writeView(ctx, tree, l.state.Memory(keys[i]), l.views.due[keys[i]])
+				errs[i] = l.writeView(ctx, tree, keys[i])
 			}
 			return nil
 		})
@@ -149,9 +158,13 @@ func (l *Ledger) writeViews(ctx context.Context) error {
 	return cmp.Or(errs...)
 }
 
-// writeView replaces m's file. A projection never appends, so an edit that it finds this late is set
-// aside for the user.
-func (l *Ledger) writeView(ctx context.Context, tree *views.Tree, m, shown *events.Memory) error {
+// writeView replaces a memory's file. A projection never appends, so an edit that it finds this late is
+// set aside for the user.
+func (l *Ledger) writeView(ctx context.Context, tree *views.Tree, key events.Key) error {
+	m, shown := l.state.Memory(key), l.views.due[key]
+	if err := l.vacate(tree, shown); err != nil || m == nil || m.Key != key {
+		return err
+	}
 	f := l.inspect(ctx, tree, views.PlaceOf(m.Record), shown)
 	switch f.condition {
 	case current:
@@ -165,6 +178,18 @@ func (l *Ledger) writeView(ctx context.Context, tree *views.Tree, m, shown *even
 	case respelled, missing, outdated:
 	}
 	return tree.Write(m)
+}
+
+// vacate removes the file that shows an earlier state of a memory, if no memory has that place now.
+func (l *Ledger) vacate(tree *views.Tree, shown *events.Memory) error {
+	if shown == nil || l.state.At(shown.Record.Category, shown.Record.ID) != nil {
+		return nil
+	}
+	place := views.PlaceOf(shown.Record)
+	if data, _ := tree.Read(place); !bytes.Equal(data, shown.View()) {
+		return nil
+	}
+	return tree.Remove(place)
 }
 
 func (l *Ledger) index() *views.Index {

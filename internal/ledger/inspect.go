@@ -2,6 +2,7 @@ package ledger
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"io/fs"
@@ -35,6 +36,8 @@ type finding struct {
 	adoption events.Event // if edited
 	err      error        // why it is refused, invalid or unread
 }
+
+var errRival = errors.New("it is an edit of a memory that has lost this id to a teammate's")
 
 // ruleAdopted marks a revision that came from a file.
 const ruleAdopted events.Rule = "adopted"
@@ -77,8 +80,17 @@ func (l *Ledger) judge(ctx context.Context, f *finding) {
 	}
 	redacted := secrets.Redact(found)
 	found.ID = f.Slug
-	if m := f.memory; m != nil {
-		if !m.Cleaned() && found.Matches(m.Record) && len(redacted) == 0 {
+	key := events.KeyOf(f.Category, f.Slug, found.CreatedAt)
+	if l.state.ErasedKey(key) {
+		f.condition, f.err = refused, errErasedCopy
+		return
+	}
+	rival := l.state.Folded(key)
+	if rival != nil && f.memory != nil && rival.Key == f.memory.Key {
+		rival = nil
+	}
+	if m := cmp.Or(rival, f.memory); m != nil {
+		if rival == nil && !m.Cleaned() && found.Matches(m.Record) && len(redacted) == 0 {
 			f.condition = respelled
 			return
 		}
@@ -89,6 +101,10 @@ func (l *Ledger) judge(ctx context.Context, f *finding) {
 		if known || err != nil {
 			return
 		}
+	}
+	if rival != nil {
+		f.condition, f.err = refused, errRival
+		return
 	}
 
 	cmd := l.As(events.Actor{Kind: events.ActorFile})
@@ -110,7 +126,11 @@ func (l *Ledger) isRevision(ctx context.Context, m *events.Memory, found *events
 		if err != nil {
 			return false, err
 		}
-		if !e.Erased && found.Matches(e.Body.Record) {
+		if e.Erased {
+			continue
+		}
+		probe := *found
+		if probe.ID = e.Body.Record.ID; probe.Matches(e.Body.Record) { // m may have been renamed
 			return true, nil
 		}
 	}

@@ -64,6 +64,7 @@ func Open(ctx context.Context, p project.Project, j *journal.Journal, snapshot *
 	if err := l.state.Fold(l.events(ctx, l.state.Seq()+1, j.Head().Seq)); err != nil {
 		return nil, err
 	}
+	j.Observe(l.state.Lamport())
 	keep := time.Duration(l.Config().Logging.RetentionDays) * 24 * time.Hour
 	if stream, err := j.Activity(ctx, keep); err != nil {
 		log.Error("activity is not being recorded", "error", err)
@@ -199,19 +200,22 @@ func (l *Ledger) commit(ctx context.Context, batch []events.Event) error {
 	if err := l.Journal.Append(ctx, batch); err != nil {
 		return err
 	}
+	l.apply(batch)
+	l.flush(ctx, false)
+	return nil
+}
+
+// apply folds in what the journal has just taken.
+func (l *Ledger) apply(batch []events.Event) {
 	l.mu.Lock()
 	for i := range batch {
-		e := &batch[i]
-		old := l.state.Memory(e.Key)
-		l.state.Apply(e)
-		if e.Type.IsRevision() {
-			l.views.changed(old, l.state.Memory(e.Key))
-		}
+		l.state.Apply(&batch[i])
 	}
-	l.state.Settle()
+	changes := l.state.Settle()
 	l.mu.Unlock()
-	l.flush(ctx, false)
+	for _, c := range changes {
+		l.views.changed(c)
+	}
 	close(l.committed)
 	l.committed = make(chan struct{})
-	return nil
 }

@@ -1,6 +1,7 @@
 package ledger
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -87,14 +88,18 @@ func (l *Ledger) placesOf(batch []events.Event) []views.Place {
 	for i := range batch {
 		switch e := &batch[i]; {
 		case seen[e.Key]:
-		case e.Type.IsRevision():
-			places = append(places, views.PlaceOf(e.Body.Record))
 		case l.state.Memory(e.Key) != nil:
 			places = append(places, views.PlaceOf(l.state.Memory(e.Key).Record))
+		case e.Type.IsRevision():
+			places = append(places, views.PlaceOf(e.Body.Record))
 		}
 		seen[batch[i].Key] = true
 	}
-	return places
+	// Rivals share a place, and a file is adopted once.
+	slices.SortFunc(places, func(a, b views.Place) int {
+		return cmp.Or(cmp.Compare(a.Category, b.Category), cmp.Compare(a.Slug, b.Slug))
+	})
+	return slices.Compact(places)
 }
 
 // survey judges every file that may have changed, and passes the findings on in batches.
@@ -184,7 +189,7 @@ func (l *Ledger) quarantine(tree *views.Tree, f *finding) (events.Event, error) 
 	e.Body.Path = path
 	if f.memory != nil {
 		e.Key = f.memory.Key
-		l.views.changed(nil, f.memory)
+		l.views.rewrite(f.memory)
 	}
 	l.Tell(fmt.Sprintf("%s was not a valid memory (%s). It was moved to %s/%s.", f.Path(), why, project.MemoryDir, path))
 	return e, nil

@@ -50,7 +50,7 @@ func (l *Ledger) Replay(ctx context.Context) error {
 	clear(l.verified)
 	l.views.index, l.saved = nil, saved{}
 	for m := range fresh.All() {
-		l.views.changed(nil, m)
+		l.views.rewrite(m)
 	}
 	return cmp.Or(l.look(ctx), l.views.err)
 }

@@ -26,7 +26,8 @@ type Limits struct {
 }
 
 // Retire returns the retirements that bring a category within the limits, oldest first. A memory's age
-// counts from its latest revision, so adopting or restoring one never expires it at once.
+// counts from its latest revision, so adopting or restoring one never expires it at once. A memory that a
+// teammate made or changed neither counts nor is retired.
 func (l Limits) Retire(s *state.State, cmd events.Command, category events.Category, live func(session string) bool) []events.Event {
 	if l.MaxRetained == 0 && l.RetentionDays == 0 {
 		return nil
@@ -34,7 +35,7 @@ func (l Limits) Retire(s *state.State, cmd events.Command, category events.Categ
 	var active []*events.Memory
 	newest := s.ConfigChange() // the last event that narrowed the window or added to it
 	for m := range s.In(category) {
-		if m.Active() {
+		if m.Active() && !m.Shared {
 			active = append(active, m)
 			if m.Entered.Seq > newest.Seq {
 				newest = m.Entered.Ref
@@ -65,18 +66,18 @@ func (l Limits) Retire(s *state.State, cmd events.Command, category events.Categ
 		}
 		if m.Notes.Session == "" || !live(m.Notes.Session) {
 			e, _ := cmd.Move(m, events.MemoryRetired) // it is active
-			plan = append(plan, e)
+			plan = append(plan, yielding(e, m))
 		}
 	}
 	return plan
 }
 
 // Clean returns the events that take a category's retired memories out of the views, once they have
-// been left alone for the grace period.
+// been left alone for the grace period. In a team that is left to the device of the latest revision.
 func Clean(s *state.State, cmd events.Command, category events.Category, graceDays int) []events.Event {
 	var due []*events.Memory
 	for m := range s.In(category) {
-		if m.Record.Status == events.StatusRetired && !m.Cleaned() && hasAged(m, cmd.Now, graceDays) {
+		if m.Record.Status == events.StatusRetired && !m.Cleaned() && !m.Head.Pulled && hasAged(m, cmd.Now, graceDays) {
 			due = append(due, m)
 		}
 	}
@@ -85,9 +86,17 @@ func Clean(s *state.State, cmd events.Command, category events.Category, graceDa
 	for i, m := range due {
 		cmd.Rule, cmd.Cause = ruleGracePeriod, m.Head.Ref
 		cmd.Reason = "retired for " + plain.Count(graceDays, "day", "days")
-		plan[i], _ = cmd.Clean(m) // it is retired and not yet cleaned
+		e, _ := cmd.Clean(m) // it is retired and not yet cleaned
+		plan[i] = yielding(e, m)
 	}
 	return plan
+}
+
+// yielding gives a revision of m the lowest rank that puts it in force, so that it does not overrule
+// what a teammate has done to m meanwhile.
+func yielding(e events.Event, m *events.Memory) events.Event {
+	e.Lamport = m.Head.Lamport + 1
+	return e
 }
 
 func hasAged(m *events.Memory, now events.Instant, days int) bool {

@@ -224,18 +224,18 @@ func (p *Plan) Events(cmd events.Command) (batch []events.Event) {
 	for _, item := range slices.SortedFunc(maps.Keys(p.sources), events.Key.Compare) {
 		sources[p.sources[item]] = append(sources[p.sources[item]], item)
 	}
-	add := func(key, place events.Key) {
+	add := func(key, place events.Key, category events.Category) {
 		for ids := range slices.Chunk(owned[key], perEvent) {
 			e := cmd.Event(events.MemoryErased)
-			e.Key, e.Body.Origin, e.Body.Erasure = key, events.Origin{}, &events.Erasure{Events: ids, Place: place}
+			e.Key, e.Body.Origin, e.Body.Erasure = key, events.Origin{}, &events.Erasure{Events: ids, Place: place, Category: category}
 			n := min(len(sources[key]), perEvent) // there are no more items than events
 			e.Body.Erasure.Sources, sources[key] = sources[key][:n], sources[key][n:]
 			batch = append(batch, e)
 		}
 	}
 	for _, m := range p.memories {
-		add(m.Key, events.PlaceKey(m.Record.Category, m.Record.ID))
+		add(m.Key, events.PlaceKey(m.Record.Category, m.Record.ID), m.Record.Category)
 	}
-	add(events.Key{}, events.Key{})
+	add(events.Key{}, events.Key{}, "")
 	return batch
 }

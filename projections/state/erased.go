@@ -1,18 +1,60 @@
 package state
 
-import "daybook/events"
+import (
+	"slices"
 
-// erased is the places of erased memories. The memories themselves need no removing: their revisions
-// have no bodies by the time that the journal is folded again.
-type erased map[events.Key]bool
-
-func (x *erased) apply(e *events.Event) {
-	if erasure := e.Body.Erasure; erasure != nil && !erasure.Place.IsZero() {
-		put((*map[events.Key]bool)(x), erasure.Place, true)
-	}
-}
+	"daybook/events"
+)
 
 // Erased reports whether the memory at category/slug was erased. No other ever takes its place.
 func (s *State) Erased(category events.Category, slug string) bool {
 	return len(s.facts.Erased) > 0 && s.facts.Erased[events.PlaceKey(category, slug)]
+}
+
+// ErasedKey reports whether the memory with a key was erased, here or by a teammate.
+func (s *State) ErasedKey(key events.Key) bool { return s.facts.Erased[key] }
+
+// LastErasure returns the Seq of the latest erasure of a memory that was asked for here.
+func (s *State) LastErasure() uint64 { return s.facts.LastErasure }
+
+// Condemned returns the memories that are erased but whose text is still in the journal, each under the
+// id at which its files may be left.
+func (s *State) Condemned() (condemned []*events.Memory) {
+	for key, m := range s.aside {
+		if !s.facts.Erased[key] {
+			continue
+		}
+		if s.At(m.Record.Category, m.Record.ID) != nil {
+			m = m.Renamed(firstDigits)
+		}
+		condemned = append(condemned, m)
+	}
+	slices.SortFunc(condemned, byKey)
+	return condemned
+}
+
+func (s *State) erase(e *events.Event) {
+	erasure := e.Body.Erasure
+	if erasure == nil || e.Key.IsZero() {
+		return
+	}
+	put(&s.facts.Erased, e.Key, true)
+	if !erasure.Place.IsZero() {
+		put(&s.facts.Erased, erasure.Place, true)
+	}
+	if !e.Pulled() && erasure.Category != "" {
+		s.facts.LastErasure = e.Seq
+	}
+	delete(s.facts.Forks, e.Key)
+	s.erasing = true
+}
+
+// evict sets aside the memories that the latest erasures have taken, or whose places they have.
+func (s *State) evict() {
+	for key, m := range s.memories {
+		if s.facts.Erased[key] || s.Erased(m.Record.Category, m.Record.ID) {
+			s.setAside(s.Folded(key))
+		}
+	}
+	s.erasing, s.disputed = false, len(s.aside) > 0
 }

@@ -57,8 +57,10 @@ func (s *State) retrait(old, m *events.Memory) {
 			}
 		}
 	}
-	for _, t := range traitsOf(m.Record, m.Notes) {
-		s.traits[t] = append(s.traits[t], m.Key)
+	if m != nil {
+		for _, t := range traitsOf(m.Record, m.Notes) {
+			s.traits[t] = append(s.traits[t], m.Key)
+		}
 	}
 }
 

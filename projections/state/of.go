@@ -8,8 +8,7 @@ func Of(seq uint64, memories []*events.Memory) *State {
 	s := New()
 	s.facts.Seq = seq
 	for _, m := range memories {
-		s.unsettled[m.Key] = nil
-		s.file(nil, m)
+		s.show(m.Key, m)
 	}
 	s.Settle()
 	return s

@@ -88,15 +88,6 @@ func weight(r *events.Record) float64 {
 	return 1
 }
 
-// relate puts m's related files in the place of those of old, which may be nil.
-func (s *State) relate(old, m *events.Memory) {
-	var before []string
-	if old != nil {
-		before = old.Record.RelatedFiles
-	}
-	s.related.Put(m.Key, before, m.Record.RelatedFiles)
-}
-
 // Similar returns the active memories that resemble r.
 func (s *State) Similar(r *events.Record, limit int, keep Filter) []Hit {
 	return s.hits(s.index.Similar(document(&events.Memory{Record: r}), limit, s.byID(keep)))

@@ -20,13 +20,14 @@ type snapshot struct {
 	Traits   map[trait][]events.Key `json:"traits"`
 	Index    []byte                 `json:"index"`
 	Memories [][]byte               `json:"memories"`
+	Aside    []*events.Memory       `json:"aside"`
 }
 
 // MarshalBinary returns a settled state in a form that loads in time proportional to its memories,
 // however long their history. Only the same build can be relied on to read it.
 func (s *State) MarshalBinary() ([]byte, error) {
 	chunks := slices.Collect(slices.Chunk(slices.Collect(maps.Values(s.memories)), snapshotChunk))
-	snap := snapshot{Facts: s.facts, Traits: s.traits, Memories: make([][]byte, len(chunks))}
+	snap := snapshot{Facts: s.facts, Traits: s.traits, Memories: make([][]byte, len(chunks)), Aside: slices.Collect(maps.Values(s.aside))}
 	err := inParallel(len(chunks),
 		func() (err error) { snap.Index, err = s.index.MarshalBinary(); return err },
 		func(i int) (err error) { snap.Memories[i], err = pack.Marshal(chunks[i]); return err })
@@ -51,12 +52,17 @@ func Load(data []byte) (*State, error) {
 		return nil, err
 	}
 	s.facts, s.traits = snap.Facts, snap.Traits
-	for _, m := range slices.Concat(chunks...) {
-		if m == nil || m.Record == nil {
-			return nil, errors.New("a memory has no record")
-		}
-		s.file(nil, m)
+	shown := slices.Concat(chunks...)
+	if slices.ContainsFunc(slices.Concat(shown, snap.Aside), func(m *events.Memory) bool { return m == nil || m.Record == nil }) {
+		return nil, errors.New("a memory has no record")
 	}
+	for _, m := range shown {
+		s.file(m.Key, m)
+	}
+	for _, m := range snap.Aside {
+		s.setAside(m)
+	}
+	s.Settle()
 	return s, nil
 }
 

@@ -21,7 +21,11 @@ import (
 // State is the fold of a journal's first Seq events.
 type State struct {
 	facts    facts
-	memories map[events.Key]*events.Memory
+	memories map[events.Key]*events.Memory // as they are shown
+	aside    map[events.Key]*events.Memory // as they were folded, where they are renamed or not shown
+	twins    map[events.Key]events.Key     // each twin, and the memory that stands for it
+
+	erasing, disputed bool // there is work for Settle
 
 	// Derived from memories.
 	categories map[events.Category]map[string]*events.Memory // by slug
@@ -40,16 +44,22 @@ type facts struct {
 	Receipts  receipts             `json:"receipts"`
 	Captures  captures             `json:"captures"`
 	Config    events.Ref           `json:"config"` // the latest change of configuration
-	Erased    erased               `json:"erased"`
 	Imports   imports              `json:"imports"`
 	Inherited bool                 `json:"inherited"` // the first memory came from a file
 	Agents    agents.Index         `json:"agents"`
+
+	Lamport     uint64                `json:"lamport"`
+	Births      map[events.Key]uint64 `json:"births"` // the fact of each memory as it was created
+	Forks       forks                 `json:"forks"`
+	Erased      map[events.Key]bool   `json:"erased"` // the keys and the places of erased memories
+	LastErasure uint64                `json:"last_erasure"`
 }
 
 // New returns the state of an empty journal.
 func New() *State {
 	s := &State{
 		memories:   map[events.Key]*events.Memory{},
+		aside:      map[events.Key]*events.Memory{},
 		facts:      facts{Pending: map[events.ID]uint64{}},
 		categories: map[events.Category]map[string]*events.Memory{},
 		active:     map[events.Category]int{},
@@ -75,26 +85,39 @@ func (s *State) Fold(run iter.Seq2[events.Event, error]) error {
 	return nil
 }
 
-// Apply folds in the next event. Matching and search lag behind until Settle, so that a replay
-// indexes each memory once and not once for each revision.
+// Apply folds in the next event. Disputed ids, matching and search lag behind until Settle, so that a
+// replay indexes each memory once and not once for each revision.
 func (s *State) Apply(e *events.Event) {
-	s.facts.Seq = e.Seq
+	s.facts.Seq, s.facts.Lamport = e.Seq, max(s.facts.Lamport, e.Lamport)
+	if !e.Pulled() { // a teammate's event answers nothing here, whatever it names as its cause
+		s.track(e)
+	}
+	switch {
+	case e.Type == events.MemoryErased:
+		s.erase(e)
+	case e.Erased:
+	case e.Type == events.MemoryReconciled:
+		s.facts.Forks.apply(s.Folded(e.Key), e)
+	case e.Type.IsRevision():
+		s.revise(e)
+	}
+}
+
+// track follows this journal's own requests and their answers.
+func (s *State) track(e *events.Event) {
 	s.facts.Captures.apply(e, s.facts.Pending[e.Cause])
 	s.facts.Agents.Apply(e)
-	s.facts.Erased.apply(e)
 	s.facts.Imports.apply(e)
 	if _, answers := s.facts.Pending[e.Cause]; answers {
 		delete(s.facts.Pending, e.Cause)
 		s.facts.Receipts.add(e.Cause, e.Seq)
 	}
-	switch {
-	case e.Type == events.MemoryProposed:
+	switch e.Type {
+	case events.MemoryProposed:
 		s.facts.Pending[e.ID] = e.Seq
 		return
-	case e.Type == events.ConfigChanged:
+	case events.ConfigChanged:
 		s.facts.Config = e.Ref()
-	case e.Type.IsRevision() && !e.Erased:
-		s.revise(e)
 	}
 	if e.Actor.Kind == events.ActorUser || e.Actor.Kind == events.ActorAgent {
 		s.facts.Receipts.add(e.ID, e.Seq)
@@ -102,49 +125,101 @@ func (s *State) Apply(e *events.Event) {
 }
 
 func (s *State) revise(e *events.Event) {
-	if len(s.memories) == 0 {
-		s.facts.Inherited = e.Actor.Kind == events.ActorFile
+	if len(s.memories)+len(s.aside) == 0 {
+		s.facts.Inherited = e.Actor.Kind == events.ActorFile && !e.Pulled()
 	}
-	old := s.memories[e.Key]
-	if _, noted := s.unsettled[e.Key]; !noted {
-		s.unsettled[e.Key] = old
+	old, created := s.Folded(e.Key), e.Type == events.MemoryCreated
+	if created {
+		put(&s.facts.Births, e.Key, max(s.facts.Births[e.Key], fact(e.Body.Record)))
 	}
-	s.file(old, events.Apply(old, e))
+	s.facts.Forks.apply(old, e)
+	s.refile(events.Apply(old, e), created)
 }
 
-// file puts m in the place of old, which may be nil.
-func (s *State) file(old, m *events.Memory) {
-	s.memories[m.Key] = m
-	s.relate(old, m)
-	s.categories[m.Record.Category][m.Record.ID] = m
-	if old != nil && old.Active() {
-		s.active[old.Record.Category]--
+// show makes m what readers get for a key. With nil they get nothing.
+func (s *State) show(key events.Key, m *events.Memory) {
+	if _, noted := s.unsettled[key]; !noted {
+		s.unsettled[key] = s.memories[key]
 	}
-	if m.Active() {
-		s.active[m.Record.Category]++
-	}
+	s.file(key, m)
 }
 
-// Settle brings matching and search up to date with the events applied.
-func (s *State) Settle() {
+// file is show for a memory that matching and search already have.
+func (s *State) file(key events.Key, m *events.Memory) {
+	var before, after []string
+	if old := s.memories[key]; old != nil {
+		before = old.Record.RelatedFiles
+		if old.Active() {
+			s.active[old.Record.Category]--
+		}
+		if m == nil || placeOf(m) != placeOf(old) {
+			delete(s.memories, key)
+			delete(s.categories[old.Record.Category], old.Record.ID)
+		}
+	}
+	if m != nil {
+		after = m.Record.RelatedFiles
+		if m.Active() {
+			s.active[m.Record.Category]++
+		}
+		s.memories[key], s.categories[m.Record.Category][m.Record.ID] = m, m
+	}
+	s.related.Put(key, before, after)
+}
+
+// A Change is a memory as it was shown before some events and after them. Either may be nil.
+type Change struct {
+	Key      events.Key
+	Old, New *events.Memory
+}
+
+// Settle brings ids, matching and search up to date with the events applied, and returns what changed.
+func (s *State) Settle() []Change {
+	if s.erasing {
+		s.evict()
+	}
+	if s.disputed {
+		s.arrange()
+	}
+	changes := make([]Change, 0, len(s.unsettled))
+	for key, old := range s.unsettled {
+		m := s.memories[key]
+		if old != m && (old == nil || m == nil || old.Head != m.Head || old.Record.ID != m.Record.ID) {
+			changes = append(changes, Change{key, old, m})
+		}
+	}
+	s.unsettled = map[events.Key]*events.Memory{}
+
 	var matching sync.WaitGroup
 	matching.Go(func() {
-		for key, old := range s.unsettled {
-			s.retrait(old, s.memories[key])
+		for _, c := range changes {
+			s.retrait(c.Old, c.New)
 		}
 	})
-	for key := range s.unsettled {
-		s.index.Put(document(s.memories[key]))
+	for _, c := range changes {
+		if c.New == nil {
+			s.index.Delete(string(c.Key[:]))
+		} else {
+			s.index.Put(document(c.New))
+		}
 	}
 	matching.Wait()
-	s.unsettled = map[events.Key]*events.Memory{}
+	return changes
 }
 
 // Seq returns the sequence number of the last event applied.
 func (s *State) Seq() uint64 { return s.facts.Seq }
 
-// Memory returns the memory with the given key, or nil.
-func (s *State) Memory(key events.Key) *events.Memory { return s.memories[key] }
+// Lamport returns the highest Lamport counter of the events applied.
+func (s *State) Lamport() uint64 { return s.facts.Lamport }
+
+// Memory returns the memory with the given key, or the one whose twin it is, or nil.
+func (s *State) Memory(key events.Key) *events.Memory {
+	if shown, twin := s.twins[key]; twin {
+		key = shown
+	}
+	return s.memories[key]
+}
 
 // At returns the memory whose view is, or was, at category/slug, or nil.
 func (s *State) At(category events.Category, slug string) *events.Memory {

@@ -38,10 +38,13 @@ func NewIndex(memories iter.Seq[*events.Memory]) *Index {
 	return x
 }
 
+// Delete takes a memory's line away.
+func (x *Index) Delete(key events.Key) { delete(x.lines, key) }
+
 // Put gives m its line, or takes it away if m is not active.
 func (x *Index) Put(m *events.Memory) {
 	if !m.Active() {
-		delete(x.lines, m.Key)
+		x.Delete(m.Key)
 		return
 	}
 	r := m.Record

@@ -88,9 +88,14 @@ func (t *Tree) Read(p Place) ([]byte, error) {
 // Write gives m its view, or takes it away once m is cleaned.
 func (t *Tree) Write(m *events.Memory) error {
 	p := PlaceOf(m.Record)
-	if !m.Cleaned() {
-		return t.write(p.Category.Folder(), p.file(), m.View())
+	if m.Cleaned() {
+		return t.Remove(p)
 	}
+	return t.write(p.Category.Folder(), p.file(), m.View())
+}
+
+// Remove deletes the file at p, if there is one.
+func (t *Tree) Remove(p Place) error {
 	dir, err := t.dir(p.Category.Folder(), false)
 	if err == nil {
 		err = dir.Remove(p.file())
