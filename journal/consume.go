@@ -10,6 +10,7 @@ import (
 	"github.com/nats-io/nats.go/jetstream"
 
 	"daybook/events"
+	"daybook/internal/feed"
 )
 
 const (
@@ -35,7 +36,7 @@ type Consumer struct {
 	journal  *Journal
 	handler  Handler
 	types    []events.Type
-	messages subscription
+	messages feed.Feed
 
 	// Guarded by journal.mu.
 	handled uint64 // the Seq of the last event done
@@ -66,7 +67,7 @@ func (j *Journal) Consume(ctx context.Context, h Handler, from uint64) (*Consume
 	if err != nil {
 		return nil, fmt.Errorf("start the %s consumer: %w", h.Name(), err)
 	}
-	c.messages, c.lag = sub, sub.backlog
+	c.messages, c.lag = sub, sub.Backlog
 	j.consumers = append(j.consumers, c)
 	return c, nil
 }
@@ -93,7 +94,7 @@ func (c *Consumer) Run(ctx context.Context) error {
 		<-ctx.Done()
 		return nil
 	}
-	defer c.messages.stop()
+	defer c.messages.Stop()
 	for {
 		batch, last, err := c.next(ctx)
 		if err == nil {
@@ -119,7 +120,7 @@ func (c *Consumer) Run(ctx context.Context) error {
 func (c *Consumer) next(ctx context.Context) (batch []events.Event, last jetstream.Msg, err error) {
 	for waiting := 1; len(batch) < min(waiting, consumeBatch); _, waiting, _ = c.Status() {
 		var e events.Event
-		if e, last, err = c.messages.nextEvent(ctx, 0); err != nil {
+		if e, last, err = nextEvent(ctx, c.messages, 0); err != nil {
 			return nil, nil, err
 		}
 		if e.Seq <= c.handled || len(batch) > 0 && e.Seq <= batch[len(batch)-1].Seq {

@@ -11,6 +11,7 @@ import (
 	"github.com/nats-io/nats.go/jetstream"
 
 	"daybook/events"
+	"daybook/internal/feed"
 	"daybook/journal/internal/frames"
 )
 
@@ -155,10 +156,10 @@ func (s *stream) deliver(ctx context.Context, from, to uint64) iter.Seq2[frames.
 			yield(frames.Frame{}, err)
 			return
 		}
-		defer messages.stop()
+		defer messages.Stop()
 		for {
-			msg, err := messages.next(ctx, 2*time.Second)
-			if errors.Is(err, errQuiet) {
+			msg, err := messages.Next(ctx, 2*time.Second)
+			if errors.Is(err, feed.ErrQuiet) {
 				return
 			}
 			var f frames.Frame

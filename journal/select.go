@@ -31,9 +31,9 @@ func (j *Journal) Select(ctx context.Context, types ...events.Type) iter.Seq2[ev
 			yield(events.Event{}, err)
 			return
 		}
-		defer messages.stop()
-		for range messages.backlog {
-			if e, _, err := messages.nextEvent(ctx, ackTimeout); !yield(e, err) || err != nil {
+		defer messages.Stop()
+		for range messages.Backlog {
+			if e, _, err := nextEvent(ctx, messages, ackTimeout); !yield(e, err) || err != nil {
 				return
 			}
 		}

@@ -87,6 +87,9 @@ func why(line audit.Line) string {
 	if line.Author != nil {
 		notes = append(notes, "from "+line.Author.String())
 	}
+	if line.Via != "" {
+		notes = append(notes, "on "+cmp.Or(line.Actor.Host, line.Device)+" via "+line.Via)
+	}
 	text := line.Reason
 	if text == "" && line.Memory == "" && line.Title != "" {
 		text = `"` + plain.Clip(line.Title, 60) + `"`

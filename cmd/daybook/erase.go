@@ -21,7 +21,7 @@ const unreached = "Erasing does not reach earlier backups, copies of the reposit
 var errUnconfirmed = errors.New("an erasure cannot be undone; add --yes to confirm it, or --dry-run to see what it covers")
 
 func (eraseCmd) Help() string {
-	return "The text goes from every revision, proposal, file and the continuous backup. Who did what and when stays. " +
+	return "The text goes from every revision, proposal, file and the continuous backup, and from your team's stream and devices. Who did what and when stays. " +
 		unreached + "\n\n" + examples(`erase staging-password --yes`)
 }
 
@@ -36,7 +36,7 @@ func (c *eraseCmd) Run(a *app) error {
 	return emit(a, result, func() { printErased(result, c.DryRun) })
 }
 
-// erase returns once the journal has been rewritten and checked.
+// erase returns once the journal has been rewritten and checked, and the team's stream too if it can be.
 func erase(a *app, r api.EraseRequest) (api.Erased, error) {
 	r.Caller = a.caller("")
 	result, err := call(a, api.Erase, r)
@@ -50,7 +50,13 @@ func erase(a *app, r api.EraseRequest) (api.Erased, error) {
 	if err != nil {
 		return result, fmt.Errorf("the erasure is recorded, and will be finished when the journal can be rewritten: %w", err)
 	}
-	return result, nil
+	team, err := call(a, api.SyncStatus, api.None{})
+	if team.Joined && len(result.Memories) > 0 {
+		if _, err := call(a, api.Sync, api.SyncRequest{}); err != nil {
+			result.Unreached = append(result.Unreached, "the team, until a sync succeeds: "+err.Error())
+		}
+	}
+	return result, err
 }
 
 func printErased(r api.Erased, dryRun bool) {

@@ -35,9 +35,10 @@ type cli struct {
 	UI        uiCmd        `cmd:"" group:"Memories" help:"Browse the memories, the journal and the agents in a web page."`
 	Capture   captureCmd   `cmd:"" group:"Memories" help:"Draw memories from a conversation now."`
 	Why       whyCmd       `cmd:"" group:"Memories" help:"Show the session, quotes and commit behind a memory."`
-	Review    reviewCmd    `cmd:"" group:"Memories" help:"Look over what needs your judgement, such as held drafts."`
+	Review    reviewCmd    `cmd:"" group:"Memories" help:"Look over what needs your judgement, such as held drafts and conflicts."`
 	Import    importCmd    `cmd:"" group:"Memories" help:"Take in memories from another project, another tool or decision records."`
 	Export    exportCmd    `cmd:"" group:"Memories" help:"Print the memories as JSON Lines or Markdown."`
+	Sync      syncCmd      `cmd:"" group:"Memories" help:"Share memories with your team, through its NATS server."`
 
 	Audit   auditCmd   `cmd:"" group:"Journal" help:"Show who did what, when and why."`
 	Diff    diffCmd    `cmd:"" group:"Journal" help:"Compare two revisions of a memory, or the store at two points."`

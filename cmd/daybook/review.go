@@ -12,8 +12,8 @@ import (
 
 type reviewCmd struct {
 	List   reviewListCmd   `cmd:"" default:"1" help:"List what waits for you."`
-	Accept reviewAcceptCmd `cmd:"" help:"Save held drafts."`
-	Reject reviewRejectCmd `cmd:"" help:"Drop held drafts."`
+	Accept reviewAcceptCmd `cmd:"" help:"Save held drafts, or take the change that lost a conflict."`
+	Reject reviewRejectCmd `cmd:"" help:"Drop held drafts, or the change that lost a conflict."`
 }
 
 func (reviewCmd) Help() string { return examples(`review`, `review accept 42`, `review reject --all`) }
@@ -35,6 +35,7 @@ func (reviewListCmd) Run(a *app) error {
 	}{result, doubted}
 	return emit(a, all, func() {
 		printHeld(all.Held)
+		printConflicts(all.Conflicts)
 		printDoubts(all.Doubts)
 	})
 }
@@ -59,9 +60,21 @@ func printHeld(held []api.HeldDraft) {
 	hint(fmt.Sprintf(`Save one with "daybook review accept %d", or drop it with "daybook review reject %[1]d".`, held[0].Seq))
 }
 
-// heldChoice is the drafts that a command is about.
+func printConflicts(conflicts []api.Conflict) {
+	if len(conflicts) == 0 {
+		return
+	}
+	say("Conflicts. Each of these changes (+) lost to another that was made at the same time (-):")
+	for _, c := range conflicts {
+		say(fmt.Sprintf("%d  %s/%s, by %s at %s", c.Seq, c.Category, c.ID, plain.Line(c.Author.String()), localTime(c.Time)))
+		printDifferences(c.Fields)
+	}
+	hint(fmt.Sprintf(`Take one after all with "daybook review accept %d", or let it go with "daybook review reject %[1]d".`, conflicts[0].Seq))
+}
+
+// heldChoice is the drafts and conflicts that a command is about.
 type heldChoice struct {
-	Drafts []string `arg:"" optional:"" name:"draft" help:"A draft's number or id, as the list shows it."`
+	Drafts []string `arg:"" optional:"" name:"item" help:"The number or id of a draft or a conflict, as the list shows it."`
 	All    bool     `help:"Every held draft."`
 	Reason string   `placeholder:"TEXT" help:"Why, for the audit trail."`
 }
@@ -79,7 +92,7 @@ func (c *heldChoice) settle(a *app, accept bool) error {
 	if err != nil {
 		return err
 	}
-	chosen, err := c.among(waiting.Held)
+	chosen, err := c.among(waiting)
 	if err != nil {
 		return err
 	}
@@ -102,19 +115,23 @@ func (c *heldChoice) settle(a *app, accept bool) error {
 	return emit(a, results, func() {})
 }
 
-func (c *heldChoice) among(held []api.HeldDraft) (chosen []api.HeldDraft, err error) {
+func (c *heldChoice) among(waiting api.Reviewed) (chosen []api.HeldDraft, err error) {
 	const see = `"daybook review" shows their numbers`
 	if c.All == (len(c.Drafts) > 0) {
 		return nil, fmt.Errorf("name the drafts, or pass --all; %s", see)
 	} else if c.All {
-		return held, nil
+		return waiting.Held, nil
+	}
+	held := waiting.Held
+	for _, conflict := range waiting.Conflicts {
+		held = append(held, api.HeldDraft{Seq: conflict.Seq, ID: conflict.ID, Category: conflict.Category})
 	}
 	for _, name := range c.Drafts {
 		named := slices.DeleteFunc(slices.Clone(held), func(d api.HeldDraft) bool {
 			return name != strconv.FormatUint(d.Seq, 10) && name != d.ID
 		})
 		if len(named) != 1 {
-			return nil, fmt.Errorf("%d held drafts are called %s; %s", len(named), name, see)
+			return nil, fmt.Errorf("%d held drafts or conflicts are called %s; %s", len(named), name, see)
 		}
 		chosen = append(chosen, named[0])
 	}

@@ -53,6 +53,9 @@ func printStatus(s api.Status) {
 		t.Row("", strings.Join(active, ", "))
 	}
 	t.Row("capture", describeCapture(s.Capture))
+	if s.Sync.Joined || s.Sync.Error != "" {
+		t.Row("sync", describeSync(s.Sync))
+	}
 	t.Row("journal", plain.Count(int(s.Journal.Seq), "event", "events")+" in "+s.Journal.Dir)
 	t.Row("backup", s.Journal.Backup)
 	t.Row("service", fmt.Sprintf("process %d, version %s", s.Service.PID, s.Service.Version))

@@ -13,7 +13,20 @@ const (
 
 // Reviewed is all that deserves a person's look.
 type Reviewed struct {
-	Held []HeldDraft `json:"held"`
+	Held      []HeldDraft `json:"held"`
+	Conflicts []Conflict  `json:"conflicts"`
+}
+
+// A Conflict is a change that lost to one that was made on another device at the same time.
+type Conflict struct {
+	Seq      uint64              `json:"seq"` // of the revision that lost
+	ID       string              `json:"id"`
+	Category events.Category     `json:"category"`
+	Title    string              `json:"title"`
+	Author   events.Actor        `json:"author"`
+	Time     string              `json:"time"`
+	Record   *events.Record      `json:"record"` // as that revision had it
+	Fields   []events.Difference `json:"fields"` // from the record in force to that one
 }
 
 // A HeldDraft is a draft that is not recalled until a person accepts it.
@@ -30,7 +43,7 @@ type HeldDraft struct {
 	Record   *events.Record  `json:"record,omitempty"`
 }
 
-// A SettleRequest accepts or rejects the held draft with the given Seq.
+// A SettleRequest accepts or rejects the held draft or the conflict with the given Seq.
 type SettleRequest struct {
 	Caller Caller `json:"caller"`
 	Seq    uint64 `json:"seq"`

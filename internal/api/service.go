@@ -22,6 +22,7 @@ type Status struct {
 	Counts    Counts           `json:"counts"`
 	Consumers []ConsumerStatus `json:"consumers"`
 	Capture   CaptureStatus    `json:"capture"`
+	Sync      TeamStatus       `json:"sync"`
 	Drift     []views.Problem  `json:"drift"`
 	Warnings  []string         `json:"warnings"`
 }

@@ -135,7 +135,7 @@ func (l *Ledger) writeViews(ctx context.Context) error {
 	var writers errgroup.Group
 	writers.SetLimit(runtime.GOMAXPROCS(0))
 	for start := 0; start < len(keys); start += share {
-		l.progress(task, start, len(keys))
+		l.Progress(task, start, len(keys))
 		writers.Go(func() error {
 			tree := views.Open(l.Project.Root)
 			defer tree.Close()
@@ -146,7 +146,7 @@ func (l *Ledger) writeViews(ctx context.Context) error {
 		})
 	}
 	_ = writers.Wait()
-	l.progress(task, len(keys), len(keys))
+	l.Progress(task, len(keys), len(keys))
 	for i, key := range keys {
 		if errs[i] == nil {
 			delete(l.views.due, key)

@@ -30,11 +30,11 @@ type Ledger struct {
 	Journal  *journal.Journal
 	Notices  notice.Board
 	Activity activity.Log
+	Progress Progress
 
-	log      *slog.Logger
-	host     string
-	config   *config.Files
-	progress Progress
+	log    *slog.Logger
+	host   string
+	config *config.Files
 
 	// writing is held from a decision until its views are written. Its holder may read state without
 	// mu, since nobody else changes it.
@@ -56,7 +56,7 @@ type Progress func(task string, done, total int)
 func Open(ctx context.Context, p project.Project, j *journal.Journal, snapshot *Snapshot, log *slog.Logger, progress Progress) (*Ledger, error) {
 	l := &Ledger{
 		Project: p, Journal: j, Notices: notice.Board(p.JournalDir),
-		log: log, config: config.For(p.Root), progress: progress,
+		log: log, config: config.For(p.Root), Progress: progress,
 		committed: make(chan struct{}), verified: verified{},
 	}
 	l.host, _ = os.Hostname() // an actor without a host is still an actor

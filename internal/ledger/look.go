@@ -116,9 +116,9 @@ func (l *Ledger) survey(ctx context.Context, each func(*views.Tree, []finding) e
 	})
 
 	const task = "Reading memory files"
-	defer l.progress(task, len(files), len(files))
+	defer l.Progress(task, len(files), len(files))
 	for start := 0; start < len(files); start += lookBatch {
-		l.progress(task, start, len(files))
+		l.Progress(task, start, len(files))
 		batch := files[start:min(start+lookBatch, len(files))]
 		found := make([]finding, len(batch))
 		var judges errgroup.Group

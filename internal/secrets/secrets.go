@@ -60,6 +60,28 @@ func Redact(v Value) (rules []string) {
 	return slices.Compact(rules)
 }
 
+// Scan returns the rules by which Redact would change v, and changes nothing.
+func Scan(v Value) (rules []string) {
+	p := probe{Value: v}
+	if rules = Redact(&p); !p.differs {
+		return nil
+	}
+	return rules
+}
+
+// A probe notes a rewrite instead of making it.
+type probe struct {
+	Value
+	differs bool
+}
+
+func (p *probe) Rewrite(change func(string) string) {
+	p.Value.Rewrite(func(s string) string {
+		p.differs = change(s) != s || p.differs
+		return s
+	})
+}
+
 // Text returns s with its secrets masked.
 func Text(s string) string {
 	Redact((*String)(&s))

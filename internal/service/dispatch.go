@@ -66,6 +66,10 @@ func (s *service) operations() map[string]operation {
 	offer(ops, api.Erase, s.erase)
 	offer(ops, api.Import, (&importer{service: s}).take)
 	offer(ops, api.Export, s.export)
+	offer(ops, api.Join, s.join)
+	offer(ops, api.Sync, s.sync)
+	offer(ops, api.SyncStatus, s.syncStatus)
+	offer(ops, api.Leave, s.leave)
 	offer(ops, hookapi.Hook, s.hook)
 	return ops
 }

@@ -65,7 +65,13 @@ func (s *service) audit(ctx context.Context, r api.AuditRequest) (api.AuditPage,
 		if err != nil {
 			return api.AuditPage{}, err
 		}
-		only, r.From = m.Key, max(r.From, m.Revisions[0])
+		first := m.Revisions[0]
+		s.ledger.Read(func(st *state.State) {
+			for _, twin := range st.Twins(m) {
+				first = min(first, twin.Revisions[0])
+			}
+		})
+		only, r.From = m.Key, max(r.From, first)
 	}
 	page := api.AuditPage{Next: max(r.From, 1), Done: true}
 	if r.Wait {
@@ -88,8 +94,9 @@ func (s *service) audit(ctx context.Context, r api.AuditRequest) (api.AuditPage,
 			page.Done = false
 			break
 		}
-		if page.Next = e.Seq + 1; (only.IsZero() || e.Key == only) && r.Filter.Match(&e) {
-			page.Lines = append(page.Lines, audit.Describe(&e, s.ledger.Memory(e.Key)))
+		m := s.ledger.Memory(e.Key)
+		if page.Next = e.Seq + 1; (only.IsZero() || m != nil && m.Key == only) && r.Filter.Match(&e) {
+			page.Lines = append(page.Lines, audit.Describe(&e, m))
 		}
 	}
 	return page, nil

@@ -12,7 +12,9 @@ import (
 )
 
 func (s *service) review(ctx context.Context, _ api.None) (result api.Reviewed, err error) {
-	result.Held, err = s.held(ctx)
+	if result.Held, err = s.held(ctx); err == nil {
+		result.Conflicts, err = s.conflicts(ctx)
+	}
 	return result, err
 }
 
@@ -55,6 +57,9 @@ func (s *service) held(ctx context.Context) ([]api.HeldDraft, error) {
 func (s *service) settle(ctx context.Context, r api.SettleRequest) (api.Written, error) {
 	if r.Caller.Actor.Kind != events.ActorUser {
 		return api.Written{}, errors.New("only a person may accept or reject a held draft")
+	}
+	if e, err := s.journal.Get(ctx, min(r.Seq, s.journal.Head().Seq)); err == nil && e.Seq == r.Seq && e.Type.IsRevision() {
+		return s.reconcile(ctx, r, &e)
 	}
 	err := s.once(ctx, r.Caller, func(st *state.State, cmd events.Command) (events.Event, error) {
 		waiting := st.Held()

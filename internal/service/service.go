@@ -24,6 +24,7 @@ import (
 	"daybook/internal/rpc"
 	"daybook/internal/secrets"
 	"daybook/internal/stale"
+	"daybook/internal/team"
 	"daybook/internal/version"
 	"daybook/journal"
 	"daybook/projections/consumers"
@@ -113,6 +114,7 @@ type service struct {
 	hooks     *hooks.Handler
 	enforce   consumers.Enforce
 	capturing capturing
+	team      *team.Syncer
 	consumers []*journal.Consumer
 }
 
@@ -180,6 +182,8 @@ func (s *service) open(ctx context.Context, snapshot *ledger.Snapshot) (err erro
 	}
 	s.applyLimits(ctx)
 	s.announceWarnings()
+	s.team = team.New(s.ledger, s.eraseCondemned)
+	s.workers.Go(func() { s.keepInStep(ctx) })
 	s.workers.Go(secrets.Warm)
 	s.workers.Go(func() { s.stale.Run(ctx) })
 	s.workers.Go(func() { s.keepLogFiles(ctx) })

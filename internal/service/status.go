@@ -43,6 +43,9 @@ func (s *service) status(ctx context.Context, _ api.None) (api.Status, error) {
 		}
 	}
 	status.Warnings = append(status.Warnings, s.journalWarnings()...)
+	if status.Sync, err = s.team.Status(ctx); err != nil {
+		return status, err
+	}
 	if backupErr != nil {
 		status.Warnings = append(status.Warnings, fmt.Sprintf("the continuous backup is behind: %v", backupErr))
 	}

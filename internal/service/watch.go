@@ -42,7 +42,7 @@ func (s *service) watch(ctx context.Context, d *door) {
 			s.stop(errAsked)
 		case s.journal.Stale() != nil:
 			s.stop(opening{})
-		case s.Idle > 0 && quiet > s.idle() && !s.busy() && s.capturing.working.Load() == 0:
+		case s.Idle > 0 && quiet > s.idle() && !s.busy() && s.capturing.working.Load() == 0 && !s.team.Busy():
 			s.stop(errIdle)
 		case clock.Now().Sub(enforced).Abs() > enforceEvery:
 			enforced = clock.Now().Round(0)

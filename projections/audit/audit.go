@@ -16,7 +16,9 @@ type Line struct {
 	Time     string          `json:"time"`
 	Type     events.Type     `json:"type"`
 	Actor    events.Actor    `json:"actor"`
-	Memory   string          `json:"memory"` // its slug
+	Device   string          `json:"device"`
+	Via      string          `json:"via,omitempty"` // the member of the team who sent it here
+	Memory   string          `json:"memory"`        // its slug
 	Reason   string          `json:"reason"`
 	Cause    string          `json:"cause"` // the id of the event that this one answers
 	CauseSeq uint64          `json:"cause_seq,omitempty"`
@@ -33,7 +35,7 @@ type Line struct {
 func Describe(e *events.Event, m *events.Memory) Line {
 	b := &e.Body
 	line := Line{
-		Seq: e.Seq, ID: e.ID.String(), Time: e.Time.String(), Type: e.Type, Actor: e.Actor,
+		Seq: e.Seq, ID: e.ID.String(), Time: e.Time.String(), Type: e.Type, Actor: e.Actor, Device: e.Device.String(), Via: e.Via,
 		Reason: b.Reason, Cause: e.Cause.String(), CauseSeq: b.CauseSeq, Rule: b.Rule,
 		Branch: b.Origin.Branch, Commit: b.Origin.Commit, Redacted: b.Redacted,
 	}

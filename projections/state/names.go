@@ -65,7 +65,9 @@ func (s *State) refile(m *events.Memory, created bool) {
 	old := s.memories[m.Key]
 	switch {
 	case s.aside[m.Key] != nil, s.facts.Erased[m.Key]:
-	case old == nil && s.free(placeOf(m)), old != nil && placeOf(old) == placeOf(m) && (!created || len(s.aside) == 0):
+	case old == nil && s.free(placeOf(m)),
+		// Only a creation, or the first change after one, can make or unmake a twin.
+		old != nil && placeOf(old) == placeOf(m) && (len(s.aside) == 0 || !created && !untouched(old)):
 		s.show(m.Key, m)
 		return
 	}
@@ -110,6 +112,8 @@ func (s *State) arrange() {
 	s.disputed = false
 }
 
+func untouched(m *events.Memory) bool { return m.Head.Type == events.MemoryCreated && m.Active() }
+
 // findTwins maps each twin among the claimants, which are sorted by key, to the memory that stands for
 // it. One that has been changed comes first, so that no change is ever hidden.
 func (s *State) findTwins(claimants []*events.Memory) map[events.Key]events.Key {
@@ -117,7 +121,6 @@ func (s *State) findTwins(claimants []*events.Memory) map[events.Key]events.Key 
 		place
 		fact uint64
 	}
-	untouched := func(m *events.Memory) bool { return m.Head.Type == events.MemoryCreated && m.Active() }
 	first, twins := map[birth]events.Key{}, map[events.Key]events.Key{}
 	for _, m := range slices.Backward(claimants) {
 		if said, known := s.facts.Births[m.Key]; known && !untouched(m) {

@@ -8,7 +8,6 @@ import (
 	"path/filepath"
 	"time"
 
-	"daybook/internal/project"
 	"daybook/internal/terminal"
 )
 
@@ -28,12 +27,8 @@ func (b *bench) imports() error {
 
 	var firsts, seconds, replays []time.Duration
 	for range runs {
-		dir, err := os.MkdirTemp(b.dir, "import")
+		s, err := b.device()
 		if err != nil {
-			return err
-		}
-		s := &store{bin: b.Bin}
-		if s.Project, err = project.Find(dir); err != nil {
 			return err
 		}
 		first, firstErr := s.timeImport(export, fmt.Sprint(records, " created"))

@@ -13,17 +13,20 @@ import (
 	"slices"
 
 	"github.com/alecthomas/kong"
+
+	"daybook/internal/hubtest"
 )
 
 type options struct {
 	Bin      string   `default:"bin" type:"existingdir" help:"Where daybook and daybook-hook are."`
 	Runs     int      `default:"200" help:"Runs of each quick case. Slow ones get a tenth."`
-	Only     []string `default:"warm,cold,idle,replay,import" enum:"warm,cold,idle,replay,import,scale" help:"The tables to measure. Scale takes minutes and 5 GB of disk."`
+	Only     []string `default:"warm,cold,idle,replay,import,team" enum:"warm,cold,idle,replay,import,team,scale" help:"The tables to measure. Scale takes minutes and 5 GB of disk."`
 	PeerHook string   `placeholder:"COMMAND" help:"A shell command to time beside the prompt hook. It gets the same input, in a copy of the project."`
 	PeerSave string   `placeholder:"COMMAND" help:"A shell command to time beside save. It gets the record on standard input, and its id in $ID."`
 }
 
 func main() {
+	hubtest.Main()
 	var o options
 	ctx := kong.Parse(&o, kong.Description("Time daybook's binaries."))
 	ctx.FatalIfErrorf(run(o))
@@ -53,7 +56,7 @@ func run(o options) (err error) {
 	tables := []struct {
 		name    string
 		measure func() error
-	}{{"warm", b.warm}, {"cold", b.cold}, {"idle", b.idle}, {"replay", b.replay}, {"import", b.imports}, {"scale", b.scale}}
+	}{{"warm", b.warm}, {"cold", b.cold}, {"idle", b.idle}, {"replay", b.replay}, {"import", b.imports}, {"team", b.team}, {"scale", b.scale}}
 	for _, table := range tables {
 		if !slices.Contains(o.Only, table.name) {
 			continue

@@ -62,6 +62,17 @@ func (b *bench) open(sizes ...size) ([]*store, error) {
 	return stores, nil
 }
 
+// device returns an empty project.
+func (b *bench) device() (*store, error) {
+	dir, err := os.MkdirTemp(b.dir, "device")
+	if err != nil {
+		return nil, err
+	}
+	s := &store{bin: b.Bin}
+	s.Project, err = project.Find(dir)
+	return s, err
+}
+
 func (b *bench) close() (err error) {
 	for _, s := range b.stores {
 		err = errors.Join(err, s.stop())

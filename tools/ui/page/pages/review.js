@@ -1,4 +1,4 @@
-// What waits for the user's judgement: held drafts, stale memories, and memories that are alike.
+// What waits for the user's judgement: held drafts, conflicts, stale memories, and memories that are alike.
 
 import { el, joined } from "../core/dom.js";
 import { count, day, label, percentage } from "../core/format.js";
@@ -31,10 +31,26 @@ function list(title, items, rows, none) {
 }
 
 async function drafts(signal) {
-  const { held } = await call("review", {}, signal);
+  const { held, conflicts } = await call("review", {}, signal);
   const rows = await Promise.all(held.slice(0, atOnce).map((draft) => draftRow(draft, signal)));
-  return list("Held drafts", held, rows,
-    ["No draft waits for you", "When capture is unsure of something that it drew from a conversation, it is held here, and not recalled until you accept it."]);
+  const lost = await Promise.all(conflicts.slice(0, atOnce).map((conflict) => conflictRow(conflict, signal)));
+  return [
+    list("Held drafts", held, rows,
+      ["No draft waits for you", "When capture is unsure of something that it drew from a conversation, it is held here, and not recalled until you accept it."]),
+    conflicts.length > 0 && list("Conflicts", conflicts, lost),
+  ];
+}
+
+async function conflictRow(conflict, signal) {
+  const { category, id, author, record } = conflict;
+  const { record: current } = await call("show", { id: `${category}/${id}` }, signal);
+  return row(day(conflict.time), el("div", { class: "docket" },
+    el("h3", {}, memoryLink(conflict)),
+    el("p", { class: "buttons" }, settleButtons(conflict, "conflict")),
+    el("div", {},
+      el("p", { class: "text reason" }, `This change by ${author.name || author.kind} lost to one that was made at the same time.`),
+      el("div", { class: "sheet" }, changesView(current, record)),
+      quiet(joined(" · ", [label(category), entryLink(conflict.seq)])))));
 }
 
 async function draftRow(draft, signal) {

@@ -43,10 +43,16 @@ export const undoButton = ({ seq, type, number: revision, record }) =>
 export const undoSessionButton = (session) =>
   undoing("Undo this session", "This takes back every change that the session made to a memory.", { session });
 
-export function settleButtons({ seq, title }) {
+const settlements = {
+  draft: ["The draft takes effect, in your name.", "The draft is dropped, and no memory changes."],
+  conflict: ["This change replaces the one that won, for the whole team.", "The memory stays as it is, and the conflict is closed for the whole team."],
+};
+
+export function settleButtons({ seq, title }, kind = "draft") {
+  const [accepted, rejected] = settlements[kind];
   const button = (verb, accept, explanation) => actionButton({
     verb, title, explanation, name: "settle", primary: accept, request: { seq, accept },
     done: ({ status, reason, seq }) => ({ seq, text: accept && status === "rejected" ? `It could not be saved: ${reason}` : `${verb}ed.` }),
   });
-  return [button("Accept", true, "The draft takes effect, in your name."), button("Reject", false, "The draft is dropped, and no memory changes.")];
+  return [button("Accept", true, accepted), button("Reject", false, rejected)];
 }

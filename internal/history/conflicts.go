@@ -1,0 +1,49 @@
+package history
+
+import (
+	"context"
+	"slices"
+
+	"daybook/events"
+	"daybook/projections/state"
+)
+
+// A Conflict is a revision that lost to a concurrent one, and what is in force instead.
+type Conflict struct {
+	Loser  events.Event
+	Memory *events.Memory
+}
+
+// Conflicts returns the losses that a person should see. Nothing is lost with a revision that says what
+// one on another branch says, as when two people retire one memory, or get one edit through git.
+func Conflicts(ctx context.Context, j Journal, losses []state.Loss) (conflicts []Conflict, err error) {
+	for _, loss := range losses {
+		others, err := load(ctx, j, loss.Memory.Revisions)
+		if err != nil {
+			return nil, err
+		}
+		var branch []events.Event // the loser and its ancestors
+		for id := loss.ID; ; {
+			i := slices.IndexFunc(others, func(e events.Event) bool { return e.ID == id })
+			if i < 0 {
+				break
+			}
+			branch, id = append(branch, others[i]), others[i].Parent
+			others = slices.Delete(others, i, i+1)
+		}
+		if len(branch) == 0 || overruled(&branch[0], others) {
+			continue
+		}
+		same := func(r *events.Record) bool { return len(events.Compare(r, branch[0].Body.Record)) == 0 }
+		if !same(loss.Memory.Record) && !slices.ContainsFunc(others, func(e events.Event) bool { return same(e.Body.Record) }) {
+			conflicts = append(conflicts, Conflict{branch[0], loss.Memory})
+		}
+	}
+	return conflicts, nil
+}
+
+// overruled reports whether a revision is only the work of a limit, beside one of the others.
+func overruled(e *events.Event, others []events.Event) bool {
+	return e.Actor.Kind == events.ActorConsumer && e.Body.Origin.Author.IsZero() &&
+		slices.ContainsFunc(others, func(other events.Event) bool { return other.Parent == e.Parent })
+}

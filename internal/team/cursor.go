@@ -1,0 +1,63 @@
+package team
+
+import (
+	"encoding/json"
+	"os"
+	"path/filepath"
+
+	"daybook/events"
+	"daybook/internal/api"
+	"daybook/internal/durable"
+	"daybook/internal/version"
+	"daybook/journal"
+)
+
+const (
+	cursorFile = "team.json"
+	// keptRefusals is how many of the events that were set aside are listed. The stream keeps them all.
+	keptRefusals = 100
+)
+
+// A cursor is how far a journal and a hub were found to agree. It is kept in the journal directory,
+// and holds no memory's text.
+type cursor struct {
+	Device  events.ID    `json:"device"`  // that the journal was; a copy of it finds its team by this
+	Journal journal.Head `json:"journal"` // which has all that was pulled
+	Stream  int64        `json:"stream"`  // when the stream was created, in nanoseconds
+	Pulled  mark         `json:"pulled"`  // the last message that was read
+	Pushed  uint64       `json:"pushed"`  // the last event of the journal that was looked at
+	Swept   uint64       `json:"swept"`   // the last erasure of ours for which the whole stream was read
+
+	// Synced is when they last agreed. While it is zero, the hub may lack any event, not just a new one.
+	Synced events.Instant `json:"synced"`
+
+	Refused  int             `json:"refused"`
+	SetAside []api.SetAside  `json:"set_aside"`
+	Build    version.Version `json:"build"` // that set them aside; another one looks at them again
+}
+
+// readCursor returns the zero cursor for a file that is missing or damaged.
+func readCursor(dir string) (c cursor) {
+	if data, err := os.ReadFile(filepath.Join(dir, cursorFile)); err != nil || json.Unmarshal(data, &c) != nil {
+		return cursor{}
+	}
+	return c
+}
+
+func (c *cursor) write(dir string) error {
+	data, err := json.Marshal(c)
+	if err != nil {
+		return err
+	}
+	root, err := os.OpenRoot(dir)
+	if err != nil {
+		return err
+	}
+	defer root.Close()
+	return durable.Replace(root, cursorFile, data)
+}
+
+func (c *cursor) setAside(item api.SetAside) {
+	c.Refused++
+	c.SetAside = append(c.SetAside[max(0, len(c.SetAside)+1-keptRefusals):], item)
+}

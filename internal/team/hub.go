@@ -1,0 +1,145 @@
+package team
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"sync/atomic"
+	"time"
+
+	"github.com/nats-io/nats-server/v2/server"
+	"github.com/nats-io/nats.go"
+	"github.com/nats-io/nats.go/jetstream"
+)
+
+const (
+	requestTimeout = 10 * time.Second
+	// clusterReplicas is what a new stream gets on a cluster, unless the user says otherwise.
+	clusterReplicas = 3
+)
+
+// errBehind means that the stream has a message that a publish did not expect.
+var errBehind = errors.New("the team's stream changed during the sync")
+
+// A hub is a connection to a team's stream.
+type hub struct {
+	target
+	conn   *nats.Conn
+	js     jetstream.JetStream
+	stream jetstream.Stream // as of the latest bind
+	// fail ends the work in progress. A server answers a forbidden request only with an error of its own.
+	fail atomic.Pointer[context.CancelCauseFunc]
+}
+
+// dial connects. ring is called when there may be something new to pull.
+func dial(ctx context.Context, t target, ring func()) (*hub, error) {
+	h := &hub{target: t}
+	conn, err := t.connect(ctx, nats.ErrorHandler(h.complain), nats.ReconnectHandler(func(*nats.Conn) { ring() }), nats.NoEcho())
+	if err != nil {
+		return nil, err
+	}
+	h.conn = conn
+	if h.js, err = jetstream.New(conn, jetstream.WithDefaultTimeout(requestTimeout)); err == nil {
+		_, err = conn.Subscribe(t.bell(), func(*nats.Msg) { ring() })
+	}
+	if err != nil {
+		conn.Close()
+		return nil, err
+	}
+	return h, nil
+}
+
+func (h *hub) complain(_ *nats.Conn, _ *nats.Subscription, err error) {
+	if fail := h.fail.Load(); fail != nil && errors.Is(err, nats.ErrPermissionViolation) {
+		(*fail)(lasting{fmt.Errorf("the team's server does not let you act as member %s (%w); check --member, and your permissions there", h.Member, err)})
+	}
+}
+
+// do runs some requests, and ends them as soon as the server refuses one.
+func (h *hub) do(ctx context.Context, work func(context.Context) error) error {
+	ctx, fail := context.WithCancelCause(ctx)
+	defer fail(nil)
+	h.fail.Store(&fail)
+	err := work(ctx)
+	if err != nil {
+		return cmp.Or(context.Cause(ctx), explain(err))
+	}
+	return nil
+}
+
+func explain(err error) error {
+	refusal, refused := errors.AsType[*jetstream.APIError](err)
+	switch {
+	case errors.Is(err, context.DeadlineExceeded), errors.Is(err, nats.ErrTimeout):
+		return errors.New("the team's server did not answer in time")
+	case errors.Is(err, nats.ErrNoResponders):
+		return errors.New("JetStream does not answer on the team's server; is it enabled for your account?")
+	case refused && !is(refusal, server.JSClusterNotAvailErr, server.JSStreamNotFoundErr, server.JSStreamOfflineErr):
+		return lasting{err}
+	}
+	return err
+}
+
+func is(err error, codes ...server.ErrorIdentifier) bool {
+	refusal, ok := errors.AsType[*jetstream.APIError](err)
+	return ok && server.IsNatsErr(&server.ApiError{ErrCode: uint16(refusal.ErrorCode)}, codes...)
+}
+
+// bind finds the stream, or creates it, and returns what it says of itself.
+func (h *hub) bind(ctx context.Context) (*jetstream.StreamInfo, error) {
+	stream, err := h.js.Stream(ctx, h.streamName())
+	if errors.Is(err, jetstream.ErrStreamNotFound) {
+		stream, err = h.create(ctx)
+	}
+	if err != nil {
+		return nil, err
+	}
+	info := stream.CachedInfo()
+	c := info.Config
+	switch capped := c.MaxMsgs > 0 || c.MaxBytes > 0 || c.MaxMsgsPerSubject > 0; {
+	case c.Retention != jetstream.LimitsPolicy || c.MaxAge > 0 || capped && c.Discard == jetstream.DiscardOld:
+		return nil, lasting{fmt.Errorf("the stream %s drops old messages; give it limits retention, no age limit and discard new", c.Name)}
+	case info.Cluster != nil && info.Cluster.Leader == "": // what it says of itself may be out of date
+		return nil, errors.New("the team's stream has no leader at the moment")
+	}
+	h.stream, h.Replicas = stream, cmp.Or(h.Replicas, c.Replicas)
+	return info, nil
+}
+
+func (h *hub) create(ctx context.Context) (jetstream.Stream, error) {
+	replicas := cmp.Or(h.Replicas, 1)
+	if h.Replicas == 0 && h.conn.ConnectedClusterName() != "" {
+		replicas = clusterReplicas
+	}
+	stream, err := h.js.CreateStream(ctx, jetstream.StreamConfig{
+		Name: h.streamName(), Description: "The shared memories of daybook's team " + h.Team, Subjects: []string{h.subjects()},
+		Storage: jetstream.FileStorage, Replicas: replicas, Discard: jetstream.DiscardNew,
+	})
+	if errors.Is(err, jetstream.ErrStreamNameAlreadyInUse) { // a teammate was quicker
+		return h.js.Stream(ctx, h.streamName())
+	} else if err != nil {
+		return nil, fmt.Errorf("create the stream %s with --replicas %d: %w", h.streamName(), replicas, err)
+	}
+	return stream, nil
+}
+
+// last returns the sequence number of a subject's last message, or zero.
+func (h *hub) last(ctx context.Context, subject string) (uint64, error) {
+	msg, err := h.stream.GetLastMsgForSubject(ctx, subject)
+	if errors.Is(err, jetstream.ErrMsgNotFound) {
+		return 0, nil
+	} else if err != nil {
+		return 0, err
+	}
+	return msg.Sequence, nil
+}
+
+// publish stores a message. It returns errBehind if an expectation among the options does not hold.
+func (h *hub) publish(ctx context.Context, subject string, data []byte, options ...jetstream.PublishOpt) (*jetstream.PubAck, error) {
+	ack, err := h.js.Publish(ctx, subject, data, append(options, jetstream.WithExpectStream(h.streamName()))...)
+	if is(err, server.JSStreamWrongLastSequenceErrF, server.JSStreamWrongLastSequenceConstantErr) {
+		return nil, errBehind
+	}
+	return ack, err
+}

@@ -1,0 +1,175 @@
+package team
+
+import (
+	"context"
+	"errors"
+
+	"daybook/events"
+	"daybook/internal/api"
+	"daybook/projections/state"
+)
+
+// So much is vetted and committed at a time. Reads wait while it is folded in.
+const batchEvents, batchBytes = 4000, 16 << 20
+
+// errCopied means that another journal writes under this one's device id.
+var errCopied = errors.New("this journal is a copy of another")
+
+var errNotShared = errors.New("it names a memory that is not shared")
+
+// pull takes in the messages after the cursor, or all of them if the stream is not the one it was.
+func (p *pass) pull(ctx context.Context) error {
+	info, err := p.hub.bind(ctx)
+	if err != nil {
+		return err
+	}
+	same, err := p.hub.holds(ctx, info.State, p.Pulled)
+	if err != nil {
+		return err
+	}
+	if !same || p.Stream != info.Created.UnixNano() {
+		p.restart()
+		p.Stream = info.Created.UnixNano()
+	}
+	if err := p.readUpTo(ctx, info.State.LastSeq); err != nil || len(p.sent) == 0 {
+		return err
+	}
+	p.restart() // it acknowledged a message that it no longer has
+	return p.pull(ctx)
+}
+
+func (p *pass) readUpTo(ctx context.Context, end uint64) error {
+	const task = "Pulling the team's events"
+	defer p.ledger.Progress(task, 0, 0)
+
+	var batch []arrival
+	last, size := p.Pulled, 0
+	for m, err := range p.hub.read(ctx, last.Seq, end) {
+		if err != nil {
+			return err
+		}
+		if last = m.mark; p.sent[m.Seq] && m.subject == p.hub.subject(p.Device) {
+			delete(p.sent, m.Seq)
+		} else {
+			batch, size = append(batch, p.unpack(m)...), size+len(m.data)
+		}
+		if len(batch) >= batchEvents || size >= batchBytes {
+			p.ledger.Progress(task, int(m.Seq), int(end))
+			if err := p.takeIn(ctx, batch); err != nil {
+				return err
+			}
+			p.Pulled, batch, size = last, nil, 0
+		}
+	}
+	if err := p.takeIn(ctx, batch); err != nil {
+		return err
+	}
+	p.Pulled, p.end = last, max(last.Seq, end)
+	return nil
+}
+
+func (p *pass) unpack(m message) []arrival {
+	member, err := sender(m.subject)
+	var in parcel
+	if err == nil {
+		in, err = parseParcel(m.data)
+	}
+	if err != nil {
+		return []arrival{{Entry: events.Entry{Via: member}, message: m.mark, err: err}}
+	}
+	arrivals, mine := make([]arrival, len(in.Events)), m.subject == p.hub.subject(p.Device)
+	for i, e := range in.Events {
+		arrivals[i] = arrival{Entry: e.entry(member), message: m.mark, mine: mine}
+	}
+	return arrivals
+}
+
+// takeIn commits the arrivals that are sound, shared and new.
+func (p *pass) takeIn(ctx context.Context, batch []arrival) error {
+	inParallel(batch, (*arrival).vet)
+	for i := range batch {
+		if err := p.choose(ctx, &batch[i]); err != nil {
+			return err
+		}
+	}
+	inParallel(batch, (*arrival).scan)
+
+	var entries []events.Entry
+	var opened []events.Event
+	taken, copied := map[events.ID]bool{}, false
+	for _, a := range batch {
+		if a.wanted && a.err == nil && !taken[a.event.ID] {
+			entries, opened, taken[a.event.ID] = append(entries, a.Entry), append(opened, a.event), true
+			copied = copied || a.mine && a.event.Device == p.Device
+		}
+	}
+	if len(opened) > 0 {
+		if err := p.ledger.Receive(ctx, entries, opened); err != nil {
+			return err
+		}
+		if p.pulled += len(opened); opened[0].Seq == p.Pushed+1 {
+			p.Pushed += uint64(len(opened))
+		}
+	}
+	for _, a := range batch {
+		if a.err != nil {
+			p.setAside(api.SetAside{Message: a.message.Seq, Member: a.Via, Event: a.event.ID.String(), Reason: a.err.Error()})
+		} else if a.wanted {
+			p.onHub[a.event.ID] = true
+		}
+	}
+	if copied {
+		return errCopied
+	}
+	return nil
+}
+
+// choose decides whether a sound arrival is wanted, by what the journal has.
+func (p *pass) choose(ctx context.Context, a *arrival) (err error) {
+	e := &a.event
+	var m *events.Memory
+	var erased bool
+	p.ledger.Read(func(s *state.State) { m, erased = s.Folded(e.Key), s.ErasedKey(e.Key) })
+	switch {
+	case erased && e.Type != events.MemoryErased:
+		p.tainted[a.message.Seq], a.err = true, nil
+	case a.err != nil, p.onHub[e.ID], !p.concerns(e, m):
+	case m != nil && !m.Shared && !p.hub.shares(m.Record.Category):
+		a.err = errNotShared
+	case e.Type.IsRevision() && e.Outranks(m): // so the journal cannot have it
+		a.wanted = true
+	default:
+		if p.held == nil {
+			p.held, err = p.readHeld(ctx)
+		}
+		p.onHub[e.ID], a.wanted = p.held[e.ID], !p.held[e.ID]
+	}
+	return err
+}
+
+// concerns reports whether an event is of a category that this device shares. The erasure of a memory
+// that came from the team always does.
+func (p *pass) concerns(e *events.Event, m *events.Memory) bool {
+	switch {
+	case e.Type.IsRevision():
+		return p.hub.shares(e.Body.Record.Category)
+	case e.Type == events.MemoryErased:
+		return p.hub.shares(e.Body.Erasure.Category) || m != nil && m.Shared
+	}
+	return true
+}
+
+func (p *pass) readHeld(ctx context.Context) (map[events.ID]bool, error) {
+	held := map[events.ID]bool{}
+	for entry, err := range p.ledger.Journal.Entries(ctx, 1) {
+		var envelope events.Envelope
+		if err == nil {
+			envelope, err = events.Entry{Envelope: entry.Envelope}.Header()
+		}
+		if err != nil {
+			return nil, err
+		}
+		held[envelope.ID] = true
+	}
+	return held, nil
+}

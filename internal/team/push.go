@@ -1,0 +1,133 @@
+package team
+
+import (
+	"context"
+	"fmt"
+	"iter"
+
+	"github.com/nats-io/nats.go/jetstream"
+
+	"daybook/events"
+	"daybook/internal/ledger"
+	"daybook/projections/state"
+)
+
+// An outgoing event is one that the team is to have.
+type outgoing struct {
+	sealed
+	id     events.ID
+	seq    uint64
+	pulled bool
+}
+
+// outbox returns the shared events of the journal between two sequence numbers: those written here, and
+// with relay set, those that were pulled too.
+func outbox(ctx context.Context, l *ledger.Ledger, t *target, after, upTo uint64, relay bool) iter.Seq2[outgoing, error] {
+	return func(yield func(outgoing, error) bool) {
+		seq := after
+		for entry, err := range l.Journal.Entries(ctx, after+1) {
+			if seq++; seq > upTo {
+				return
+			}
+			if err == nil && entry.Via != "" && !relay {
+				continue
+			}
+			var e events.Event
+			if err == nil {
+				e, err = entry.Open()
+			}
+			if err != nil {
+				yield(outgoing{}, err)
+				return
+			}
+			if t.shares(categoryOf(l, &e)) && !yield(outgoing{sealed{entry.Envelope, entry.Body}, e.ID, seq, e.Pulled()}, nil) {
+				return
+			}
+		}
+	}
+}
+
+// categoryOf returns the category under which an event travels, or "" if it never does.
+func categoryOf(l *ledger.Ledger, e *events.Event) (category events.Category) {
+	if !e.Type.Travels() || e.Erased {
+		return ""
+	} else if e.Body.Erasure != nil {
+		return e.Body.Erasure.Category
+	}
+	l.Read(func(s *state.State) {
+		if m := s.Folded(e.Key); m != nil && !s.ErasedKey(e.Key) {
+			category = m.Record.Category
+		}
+	})
+	return category
+}
+
+// push sends the events after the cursor that the hub is not known to have. A first pass relays those of
+// teammates too, so that one device can refill a hub, even with the work of someone who has left.
+func (p *pass) push(ctx context.Context) error {
+	var upTo uint64 // the journal may be ahead of the state, which says what travels
+	if err := p.ledger.Await(ctx, func(s *state.State) bool { upTo = s.Seq(); return true }); err != nil {
+		return err
+	}
+	const headers = 1 << 10
+	room := int(min(p.hub.conn.MaxPayload(), maxParcel)) - headers
+	var load []outgoing
+	size := 0
+	for e, err := range outbox(ctx, p.ledger, &p.hub.target, p.Pushed, upTo, p.Synced == 0) {
+		switch {
+		case err != nil:
+			return err
+		case p.onHub[e.id]:
+			continue
+		case e.size() > room:
+			p.ledger.TellOnce(fmt.Sprintf(`Event %d was not shared, since it is larger than the team's server allows. `+
+				`Raise max_payload there, and run "daybook sync --full".`, e.seq))
+			continue
+		case len(load) == maxParcelEvents || len(load) > 0 && size+e.size() > min(room, fullParcel):
+			if err := p.send(ctx, load); err != nil {
+				return err
+			}
+			load, size = load[:0], 0
+		}
+		load, size = append(load, e), size+e.size()
+	}
+	if len(load) > 0 {
+		if err := p.send(ctx, load); err != nil {
+			return err
+		}
+	}
+	p.Pushed = upTo
+	return nil
+}
+
+// send publishes a parcel on this device's subject, unless that has a message which this pass has not
+// seen: an earlier try that did arrive, or the work of a copy.
+func (p *pass) send(ctx context.Context, load []outgoing) error {
+	subject := p.hub.subject(p.Device)
+	last, err := p.hub.last(ctx, subject)
+	if err != nil {
+		return err
+	} else if last > p.Pulled.Seq && !p.sent[last] {
+		return errBehind
+	}
+	expect := []jetstream.PublishOpt{jetstream.WithExpectLastSequencePerSubject(last)}
+	var out parcel
+	for _, e := range load {
+		if out.Events = append(out.Events, e.sealed); e.pulled && len(expect) == 1 {
+			// Every device has these. Only one that has seen the whole stream may add them.
+			expect = append(expect, jetstream.WithExpectLastSequence(p.end))
+		}
+	}
+	ack, err := p.hub.publish(ctx, subject, out.bytes(), expect...)
+	if err != nil {
+		return err
+	}
+	if p.sent[ack.Sequence] = true; ack.Sequence == p.end+1 {
+		p.end++
+	}
+	for _, e := range load {
+		p.onHub[e.id], p.Pushed = true, e.seq
+	}
+	p.pushed += len(load)
+	return p.hub.conn.Publish(p.hub.bell(), nil)
+}
