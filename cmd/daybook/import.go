@@ -74,18 +74,18 @@ func (c *importCmd) Run(a *app) error {
 
 // printImport leaves out the items that are as they were, and those that a real import simply created.
 func printImport(a *app, r api.ImportReport) {
-	would := map[string]string{api.StatusCreated: "created", api.StatusUpdated: "updated", api.StatusSkipped: "skipped"}
+	verbs := map[string]string{api.StatusCreated: "created", api.StatusUpdated: "updated", api.StatusSkipped: "skipped"}
 	if r.DryRun {
-		would = map[string]string{api.StatusCreated: "would create", api.StatusUpdated: "would update", api.StatusSkipped: "would skip"}
+		verbs = map[string]string{api.StatusCreated: "would create", api.StatusUpdated: "would update", api.StatusSkipped: "would skip"}
 	}
 	for _, item := range r.Items {
 		switch {
 		case item.Status == api.StatusUnchanged:
 			continue
 		case item.Status == api.StatusSkipped:
-			say(plain.Line(fmt.Sprintf("%s %s: %s", would[item.Status], item.Item, item.Reason)))
+			say(plain.Line(fmt.Sprintf("%s %s: %s", verbs[item.Status], item.Item, item.Reason)))
 		case item.Status == api.StatusUpdated || r.DryRun:
-			say(plain.Line(fmt.Sprintf("%s %s/%s from %s", would[item.Status], item.Category, item.ID, item.Item)))
+			say(plain.Line(fmt.Sprintf("%s %s/%s from %s", verbs[item.Status], item.Category, item.ID, item.Item)))
 		}
 		for _, warning := range item.Warnings {
 			a.warn(item.Item + ": " + warning)

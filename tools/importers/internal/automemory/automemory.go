@@ -18,8 +18,12 @@ import (
 	"daybook/tools/importers/internal/source"
 )
 
-// Folder is where a project's files are, within Claude Code's folder for it. Index lists them.
-const Folder, Index = "memory", "MEMORY.md"
+const (
+	// Folder holds a project's files, within Claude Code's folder for it.
+	Folder = "memory"
+	// Index is the file that lists the others.
+	Index = "MEMORY.md"
+)
 
 // Is reports whether the files of the folder dir are auto memory. Older ones have no front matter, and
 // pages of documentation may have a type too.
