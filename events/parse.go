@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"regexp"
 	"strconv"
 	"unicode/utf8"
 
@@ -167,22 +166,41 @@ func anyJSON(p *json.RawMessage) value {
 			return err
 		},
 		visit: func(visit func(*string)) {
-			if changed := jsonString.ReplaceAllFunc(*p, func(literal []byte) []byte {
-				var s string
-				_ = json.Unmarshal(literal, &s) // the pattern only matches valid literals
-				before := s
-				if visit(&s); s == before {
-					return literal
-				}
-				return rawJSON(s)
-			}); !bytes.Equal(changed, *p) {
+			if changed := rewriteStrings(*p, visit); changed != nil {
 				*p = changed
 			}
 		},
 	}
 }
 
-var jsonString = regexp.MustCompile(`"(?:[^"\\]|\\.)*"`)
+// rewriteStrings visits each string in valid JSON, and returns the result, or nil if that is the same.
+func rewriteStrings(raw []byte, visit func(*string)) (changed []byte) {
+	copied := 0
+	for start, end := 0, 0; start < len(raw); start = max(start+1, end) {
+		if raw[start] != '"' {
+			continue
+		}
+		escaped := false
+		for end = start + 1; raw[end] != '"'; end++ {
+			if raw[end] == '\\' {
+				end, escaped = end+1, true
+			}
+		}
+		end++
+		s := string(raw[start+1 : end-1])
+		if escaped {
+			_ = json.Unmarshal(raw[start:end], &s)
+		}
+		before := s
+		if visit(&s); s != before {
+			changed, copied = append(append(changed, raw[copied:start]...), rawJSON(s)...), end
+		}
+	}
+	if changed == nil {
+		return nil
+	}
+	return append(changed, raw[copied:]...)
+}
 
 func rawJSON[T any](v T) json.RawMessage {
 	line, _ := jsondoc.Line(v) // only strings, numbers and lists of them come here

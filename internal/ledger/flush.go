@@ -92,6 +92,7 @@ func (l *Ledger) saveCursor() {
 func (l *Ledger) Flush(ctx context.Context) error {
 	l.writing.Lock()
 	defer l.writing.Unlock()
+	l.settle()
 	l.flush(ctx, true)
 	return l.views.err
 }

@@ -43,6 +43,7 @@ type Ledger struct {
 	views     viewWriter
 	verified  verified
 	saved     saved
+	unsettled bool // events were received, and search may not have them yet
 
 	mu    sync.RWMutex
 	state *state.State
@@ -155,6 +156,7 @@ func (l *Ledger) Await(ctx context.Context, done func(*state.State) bool) error 
 func (l *Ledger) Write(ctx context.Context, decide func(*state.State) ([]events.Event, error)) ([]events.Event, error) {
 	l.writing.Lock()
 	defer l.writing.Unlock()
+	l.settle()
 	for looks := 3; ; looks-- { // a file that keeps changing is set aside when its view is written
 		batch, err := decide(l.state)
 		if err != nil || len(batch) == 0 {
@@ -200,18 +202,19 @@ func (l *Ledger) commit(ctx context.Context, batch []events.Event) error {
 	if err := l.Journal.Append(ctx, batch); err != nil {
 		return err
 	}
-	l.apply(batch)
+	l.apply(batch, (*state.State).Settle)
 	l.flush(ctx, false)
 	return nil
 }
 
-// apply folds in what the journal has just taken.
-func (l *Ledger) apply(batch []events.Event) {
+// apply folds in what the journal has just taken, and calls then before any reader sees the result.
+func (l *Ledger) apply(batch []events.Event, then func(*state.State)) {
 	l.mu.Lock()
 	for i := range batch {
 		l.state.Apply(&batch[i])
 	}
-	changes := l.state.Settle()
+	changes := l.state.Arrange()
+	then(l.state)
 	l.mu.Unlock()
 	for _, c := range changes {
 		l.views.changed(c)

@@ -5,10 +5,12 @@ import (
 	"slices"
 
 	"daybook/events"
+	"daybook/projections/state"
 )
 
 // Receive commits a team's events as they are: batch holds what the entries open to. The caller has
-// vetted them, and calls Flush after the last batch, so that a long history writes each view once.
+// vetted them, and calls Flush after the last batch, so that a long history indexes each memory
+// and writes each view once.
 func (l *Ledger) Receive(ctx context.Context, entries []events.Entry, batch []events.Event) error {
 	l.writing.Lock()
 	defer l.writing.Unlock()
@@ -24,6 +26,17 @@ func (l *Ledger) Receive(ctx context.Context, entries []events.Entry, batch []ev
 	if err := l.Journal.Receive(ctx, entries, batch); err != nil {
 		return err
 	}
-	l.apply(batch)
+	l.apply(batch, func(*state.State) {})
+	l.unsettled = true
 	return nil
+}
+
+// settle indexes what was received, a little at a time, so that no reader waits long.
+func (l *Ledger) settle() {
+	const step = 500
+	for l.unsettled {
+		l.mu.Lock()
+		l.unsettled = l.state.Index(step)
+		l.mu.Unlock()
+	}
 }

@@ -117,6 +117,7 @@ func (l *Ledger) saveSnapshot() {
 	if now == l.saved || head.Seq != now.seq || l.views.closed {
 		return
 	}
+	l.settle()
 	if err := l.writeSnapshot(head); err != nil {
 		l.log.Warn("no snapshot was written", "cause", err)
 		return

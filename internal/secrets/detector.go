@@ -2,24 +2,77 @@ package secrets
 
 import (
 	"fmt"
+	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
 	"github.com/spf13/viper"
 	"github.com/zricethezav/gitleaks/v8/config"
 	"github.com/zricethezav/gitleaks/v8/detect"
+	"github.com/zricethezav/gitleaks/v8/report"
 )
 
+const (
+	// genericRule finds any value that is assigned to a name such as "token". Everyday words set it off.
+	genericRule = "generic-api-key"
+	// namePrefix begins that rule. It may match nothing, so it never decides whether the rule matches,
+	// but it takes most of a scan's time.
+	namePrefix = `[\w.-]{0,50}?`
+)
+
+// A scanner applies gitleaks' rules, and spares a text the generic one unless it would match.
+type scanner struct {
+	specific, generic *detect.Detector
+	keywords          []string
+	assignment        *regexp.Regexp // the generic rule, from its keyword on
+}
+
 // detector takes tens of milliseconds to build.
-var detector = sync.OnceValue(func() *detect.Detector {
+var detector = sync.OnceValue(func() scanner {
 	rules, err := defaultRules()
 	if err != nil {
 		panic(fmt.Sprintf("secrets: gitleaks' built-in rules do not load: %v", err))
 	}
+	rule, alone := rules.Rules[genericRule], rules
+	alone.Rules, alone.Keywords = map[string]config.Rule{genericRule: rule}, map[string]struct{}{}
+	for _, word := range rule.Keywords {
+		alone.Keywords[word] = struct{}{}
+	}
+	delete(rules.Rules, genericRule)
+	return scanner{
+		specific: newDetector(rules), generic: newDetector(alone),
+		keywords: rule.Keywords, assignment: regexp.MustCompile(strings.Replace(rule.Regex.String(), namePrefix, "^", 1)),
+	}
+})
+
+func newDetector(rules config.Config) *detect.Detector {
 	d := detect.NewDetector(rules)
 	d.IgnoreGitleaksAllow = true // a comment in the text must not switch redaction off
 	return d
-})
+}
+
+// find returns what one detector with all the rules would.
+func (s scanner) find(text string) []report.Finding {
+	found := s.specific.DetectString(text)
+	if !s.assigns(strings.ToLower(text)) {
+		return found
+	}
+	return append(found, slices.DeleteFunc(s.generic.DetectString(text), func(g report.Finding) bool {
+		return slices.ContainsFunc(found, func(f report.Finding) bool { return f.StartLine == g.StartLine && strings.Contains(f.Secret, g.Secret) })
+	})...)
+}
+
+func (s scanner) assigns(lower string) bool {
+	for _, word := range s.keywords {
+		for rest := lower; strings.Contains(rest, word); rest = rest[1:] {
+			if rest = rest[strings.Index(rest, word):]; s.assignment.MatchString(rest) {
+				return true
+			}
+		}
+	}
+	return false
+}
 
 // Warm builds the detector, so that the first write need not wait for it.
 func Warm() { detector() }

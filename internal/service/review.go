@@ -2,7 +2,6 @@ package service
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 
@@ -55,8 +54,8 @@ func (s *service) held(ctx context.Context) ([]api.HeldDraft, error) {
 
 // settle rejects a held draft, or proposes it again as the person's own.
 func (s *service) settle(ctx context.Context, r api.SettleRequest) (api.Written, error) {
-	if r.Caller.Actor.Kind != events.ActorUser {
-		return api.Written{}, errors.New("only a person may accept or reject a held draft")
+	if err := onlyPerson(r.Caller, "accept or reject what waits for review"); err != nil {
+		return api.Written{}, err
 	}
 	if e, err := s.journal.Get(ctx, min(r.Seq, s.journal.Head().Seq)); err == nil && e.Seq == r.Seq && e.Type.IsRevision() {
 		return s.reconcile(ctx, r, &e)

@@ -60,7 +60,7 @@ func (s *State) free(p place) bool {
 }
 
 // refile takes the new fold of a key. It is shown at once where nothing can be in dispute, and else by
-// arrange.
+// assignIDs.
 func (s *State) refile(m *events.Memory, created bool) {
 	old := s.memories[m.Key]
 	switch {
@@ -79,8 +79,8 @@ func (s *State) setAside(m *events.Memory) {
 	s.show(m.Key, nil)
 }
 
-// arrange settles every dispute afresh. Its cost grows with their number, not with the store.
-func (s *State) arrange() {
+// assignIDs settles every dispute afresh. Its cost grows with their number, not with the store.
+func (s *State) assignIDs() {
 	for _, m := range s.aside {
 		s.show(m.Key, nil)
 	}

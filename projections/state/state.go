@@ -10,7 +10,6 @@ import (
 	"iter"
 	"maps"
 	"slices"
-	"sync"
 
 	"daybook/events"
 	"daybook/internal/related"
@@ -25,7 +24,7 @@ type State struct {
 	aside    map[events.Key]*events.Memory // as they were folded, where they are renamed or not shown
 	twins    map[events.Key]events.Key     // each twin, and the memory that stands for it
 
-	erasing, disputed bool // there is work for Settle
+	erasing, disputed bool // there is work for Arrange
 
 	// Derived from memories.
 	categories map[events.Category]map[string]*events.Memory // by slug
@@ -33,7 +32,8 @@ type State struct {
 	traits     map[trait][]events.Key
 	index      *search.Index
 	related    related.Index
-	unsettled  map[events.Key]*events.Memory // changed since Settle, each with what it was before
+	unsettled  map[events.Key]*events.Memory // changed since Arrange, each with what it was before
+	unindexed  map[events.Key]*events.Memory // the same, since matching and search last saw it
 }
 
 // facts is what the state knows besides the memories. A snapshot stores it as it is, so its fields are
@@ -66,6 +66,7 @@ func New() *State {
 		traits:     map[trait][]events.Key{},
 		index:      search.New(),
 		unsettled:  map[events.Key]*events.Memory{},
+		unindexed:  map[events.Key]*events.Memory{},
 	}
 	for _, c := range events.Categories() {
 		s.categories[c] = map[string]*events.Memory{}
@@ -165,46 +166,6 @@ func (s *State) file(key events.Key, m *events.Memory) {
 		s.memories[key], s.categories[m.Record.Category][m.Record.ID] = m, m
 	}
 	s.related.Put(key, before, after)
-}
-
-// A Change is a memory as it was shown before some events and after them. Either may be nil.
-type Change struct {
-	Key      events.Key
-	Old, New *events.Memory
-}
-
-// Settle brings ids, matching and search up to date with the events applied, and returns what changed.
-func (s *State) Settle() []Change {
-	if s.erasing {
-		s.evict()
-	}
-	if s.disputed {
-		s.arrange()
-	}
-	changes := make([]Change, 0, len(s.unsettled))
-	for key, old := range s.unsettled {
-		m := s.memories[key]
-		if old != m && (old == nil || m == nil || old.Head != m.Head || old.Record.ID != m.Record.ID) {
-			changes = append(changes, Change{key, old, m})
-		}
-	}
-	s.unsettled = map[events.Key]*events.Memory{}
-
-	var matching sync.WaitGroup
-	matching.Go(func() {
-		for _, c := range changes {
-			s.retrait(c.Old, c.New)
-		}
-	})
-	for _, c := range changes {
-		if c.New == nil {
-			s.index.Delete(string(c.Key[:]))
-		} else {
-			s.index.Put(document(c.New))
-		}
-	}
-	matching.Wait()
-	return changes
 }
 
 // Seq returns the sequence number of the last event applied.
