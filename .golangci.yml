@@ -30,6 +30,7 @@ linters:
         - (*os.Root).Close
         - (io.Closer).Close
         - (net.Conn).Close
+        - (net.Listener).Close
         - (*github.com/gofrs/flock.Flock).Close
         - fmt.Fprint
         - fmt.Fprintf

@@ -65,8 +65,12 @@ func (s scanner) find(text string) []report.Finding {
 
 func (s scanner) assigns(lower string) bool {
 	for _, word := range s.keywords {
-		for rest := lower; strings.Contains(rest, word); rest = rest[1:] {
-			if rest = rest[strings.Index(rest, word):]; s.assignment.MatchString(rest) {
+		for rest := lower; ; rest = rest[1:] {
+			i := strings.Index(rest, word)
+			if i < 0 {
+				break
+			}
+			if rest = rest[i:]; s.assignment.MatchString(rest) {
 				return true
 			}
 		}
