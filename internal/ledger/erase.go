@@ -10,7 +10,7 @@ import (
 	"strconv"
 
 	"daybook/events"
-	"daybook/projections/erasure"
+	"daybook/internal/erasure"
 	"daybook/projections/state"
 	"daybook/projections/views"
 )

@@ -7,7 +7,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"daybook/events"
-	"daybook/projections/erasure"
+	"daybook/internal/erasure"
 )
 
 // story is a journal whose events have names.
