@@ -5,7 +5,6 @@ package adr
 import (
 	"cmp"
 	"errors"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -20,6 +19,7 @@ var (
 	// ErrNoDecision is why a file such as a README is skipped.
 	ErrNoDecision = errors.New(`it is not a decision record, which has a "Decision" or "Decision Outcome" section`)
 	errTemplate   = errors.New("it is a template")
+	errExport     = errors.New("it is an export for people; only one in JSON Lines can be imported")
 )
 
 // patterns are built on first use, since every command pays for what a package does as it loads.
@@ -41,6 +41,9 @@ func Read(f source.File, dir, worktree string) source.Item {
 		return source.Skip(f.Name, err)
 	}
 	r := sortOut(doc)
+	if r.title == markdown.ExportTitle {
+		return source.Skip(f.Name, errExport)
+	}
 	// Such a file is only a record where each has a folder of its own.
 	frontPage := slices.Contains([]string{"readme", "index"}, strings.ToLower(f.Stem()))
 	if len(r.parts[decision]) == 0 || frontPage && r.fields["status"] == "" {
@@ -49,7 +52,7 @@ func Read(f source.File, dir, worktree string) source.Item {
 
 	d := &events.Decision{Decision: markdown.Join(r.parts[decision])}
 	r.weigh(d)
-	path, inside := source.Locate(filepath.Join(dir, f.Name), worktree)
+	path, inside := source.Locate(dir, f.Name, worktree)
 	title := patterns().number.ReplaceAllString(markdown.Words(r.title), "")
 	item := source.New(f.Name, path, events.CategoryDecision, cmp.Or(title, f.Stem()), d)
 	if !frontPage {

@@ -89,6 +89,15 @@ func TestNygard(t *testing.T) {
 	assert.Empty(t, item.Warnings)
 }
 
+func TestARecordOutsideTheCheckoutIsNamedWithoutItsFolder(t *testing.T) {
+	name := func(dir, file string) string {
+		return Read(source.File{Name: file, Data: []byte(nygard)}, dir, "/shop").Notes.Source
+	}
+	assert.Regexp(t, `^1\.md@[0-9a-f]{8}$`, name("/home/me/acme/adr", "1.md"))
+	assert.Equal(t, name("/home/me/acme/adr", "1.md"), name("/home/me/acme", "adr/1.md"))
+	assert.NotEqual(t, name("/home/me/acme/adr", "1.md"), name("/home/me/other/adr", "1.md"))
+}
+
 func TestMADR(t *testing.T) {
 	item := read("0001-store-shipments.md", madr)
 	assert.Equal(t, &events.Decision{
@@ -166,6 +175,7 @@ func TestTitleLosesOnlyItsSerialNumber(t *testing.T) {
 
 func TestWhatIsNoRecordIsSkipped(t *testing.T) {
 	require.ErrorIs(t, read("adr-template.md", madr).Skipped, errTemplate)
+	require.ErrorIs(t, read("MEMORIES.md", "# Project memory\n\n## Decisions\n\n### Queue\n\nYes.").Skipped, errExport)
 	require.NoError(t, read("0007-use-go-template.md", madr).Skipped)
 	require.ErrorIs(t, read("toc.md", "# Decisions\n\n- [One](1.md)").Skipped, ErrNoDecision)
 	require.ErrorIs(t, read("README.md", "# Shop\n\n## Decisions\n\n- [One](1.md)").Skipped, ErrNoDecision)

@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"daybook/events"
+	"daybook/internal/secrets"
 	"daybook/tools/importers/internal/markdown"
 	"daybook/tools/importers/internal/source"
 )
@@ -46,12 +47,15 @@ func typeOf(doc *markdown.Document) string {
 // A folder is the auto memory being read.
 type folder struct {
 	dir, worktree string
-	titles        map[string]string // that the index gives, by file
+	entries       map[string]entry // by file
 }
+
+// An entry is what the index says of a file.
+type entry struct{ title, remark string }
 
 // Read returns the facts in the files of the folder dir.
 func Read(ctx context.Context, files []source.File, dir, worktree string) ([]source.Item, error) {
-	m := folder{dir, worktree, map[string]string{}}
+	m := folder{dir, worktree, map[string]entry{}}
 	var inIndex []source.Item
 	if i := slices.IndexFunc(files, isIndex); i >= 0 {
 		index := files[i]
@@ -62,7 +66,7 @@ func Read(ctx context.Context, files []source.File, dir, worktree string) ([]sou
 	return append(items, inIndex...), err
 }
 
-// readIndex notes the titles, and returns what is written in the index itself, a section at a time.
+// readIndex notes the entries, and returns what is written in the index itself, a section at a time.
 func (m folder) readIndex(index source.File, files []source.File) (items []source.Item) {
 	doc, err := markdown.Parse(index.Data)
 	if err = cmp.Or(index.Err, err); err != nil {
@@ -75,11 +79,11 @@ func (m folder) readIndex(index source.File, files []source.File) (items []sourc
 	for _, s := range doc.Sections {
 		var notes []markdown.Block
 		for _, b := range s.Blocks {
-			title, target, ok := b.Link()
+			title, target, remark, ok := b.Link()
 			if to, err := url.Parse(target); !ok || err != nil || to.IsAbs() || !source.HasExt(to.Path, markdown.Extensions...) {
 				notes = append(notes, b)
 			} else if name := path.Clean(to.Path); present[name] {
-				m.titles[name] = title
+				m.entries[name] = entry{title, both(m.entries[name].remark, remark)}
 			} else {
 				items = append(items, source.Skip(name, errors.New(Index+" lists it, but it is not among the files")))
 			}
@@ -88,9 +92,9 @@ func (m folder) readIndex(index source.File, files []source.File) (items []sourc
 			continue
 		}
 		title := cmp.Or(markdown.Words(s.Heading), "Notes")
-		name := index.Name + "#" + title
-		if headings[title]++; headings[title] > 1 {
-			name += fmt.Sprintf(" (%d)", headings[title])
+		name := index.Name + "#" + secrets.Text(title) // the report prints it
+		if headings[name]++; headings[name] > 1 {
+			name += fmt.Sprintf(" (%d)", headings[name])
 		}
 		items = append(items, m.item(name, title, "", "", notes))
 	}
@@ -110,16 +114,24 @@ func (m folder) readFact(f source.File) source.Item {
 		}
 		body = append(body, s.Titled()...)
 	}
-	about := doc.Front["description"]
+	about := both(doc.Front["description"], m.entries[f.Name].remark)
 	if len(body) == 0 && cmp.Or(about, heading) == "" {
 		return source.Skip(f.Name, errors.New("it has no text"))
 	} else if len(body) == 0 {
 		body = []markdown.Block{{Text: cmp.Or(about, heading)}}
 	}
-	title := markdown.Words(cmp.Or(m.titles[f.Name], heading, doc.Front["name"], f.Stem()))
+	title := markdown.Words(cmp.Or(m.entries[f.Name].title, heading, doc.Front["name"], f.Stem()))
 	item := m.item(f.Name, title, typeOf(doc), about, body)
 	item.Date(doc.Front["metadata.modified"])
 	return item
+}
+
+// both returns a text, and another on the next line unless the first already says that.
+func both(text, other string) string {
+	if strings.Contains(strings.ToLower(text), strings.ToLower(other)) {
+		return text
+	}
+	return strings.TrimSpace(text + "\n" + other)
 }
 
 // item chooses the category by the type of the fact.
@@ -135,7 +147,7 @@ func (m folder) item(name, title, kind, about string, body []markdown.Block) sou
 	default:
 		category, content = events.CategoryDecision, &events.Decision{Status: "accepted", Context: about, Decision: text, Rationale: []string{why}}
 	}
-	origin, _ := source.Locate(filepath.Join(m.dir, name), m.worktree)
+	origin, _ := source.Locate(m.dir, name, m.worktree)
 	item := source.New(name, origin, category, title, content)
 	item.Record.Tags = []string{"auto-memory", kind}
 	return item

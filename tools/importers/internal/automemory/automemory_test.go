@@ -31,9 +31,9 @@ func TestEachTypeHasItsCategory(t *testing.T) {
 
 	assert.Equal(t, "Real database in tests", items[0].Record.Title)
 	assert.Equal(t, "2026-03-01T09:30:00Z", items[0].Record.CreatedAt)
-	assert.Equal(t, "/elsewhere/memory/real db.md", items[0].Notes.Source)
+	assert.Regexp(t, `^real db\.md@[0-9a-f]{8}$`, items[0].Notes.Source, "no folder of the user's travels with it")
 	assert.Equal(t, &events.Preference{
-		Topic: "Integration tests", Value: "Never mock the database.\n\n**How to apply:** use the container.",
+		Topic: "Integration tests\nno mocks", Value: "Never mock the database.\n\n**How to apply:** use the container.",
 		Reason: "a mock hid a bad migration.", Strength: "default",
 	}, items[0].Record.Content)
 
@@ -48,6 +48,22 @@ func TestEachTypeHasItsCategory(t *testing.T) {
 	require.ErrorContains(t, items[4].Skipped, "MEMORY.md lists it")
 	assert.Equal(t, "MEMORY.md#Build", items[5].Name)
 	assert.Equal(t, "- Run `make gen` first", items[5].Record.Content.(*events.Decision).Decision)
+}
+
+func TestWhatTheIndexSaysOfAFileIsKeptOnce(t *testing.T) {
+	items, err := Read(t.Context(), files(
+		"MEMORY.md", "- **[Ports](a.md)**: staging\n  - admin is on 8443\n- [Freeze](b.md) — merge freeze\n",
+		"a.md", "Use 443.", "b.md", "---\ndescription: Merge freeze on Fridays\n---\nNo merges.",
+	), "/memory", "/shop")
+	require.NoError(t, err)
+	assert.Equal(t, "staging\n- admin is on 8443", items[0].Record.Content.(*events.Decision).Context)
+	assert.Equal(t, "Merge freeze on Fridays", items[1].Record.Content.(*events.Decision).Context)
+}
+
+func TestAnItemsNameHasNoSecret(t *testing.T) {
+	items, err := Read(t.Context(), files("MEMORY.md", "# Key ghp_"+"a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7R8\nFor CI."), "/memory", "/shop")
+	require.NoError(t, err)
+	assert.Equal(t, "MEMORY.md#Key [REDACTED]", items[0].Name)
 }
 
 func TestDocumentationIsNotAutoMemory(t *testing.T) {

@@ -181,12 +181,12 @@ func Words(line string) string {
 	return strings.TrimSpace(strings.ReplaceAll(link().ReplaceAllString(line, "$1"), "**", ""))
 }
 
-// Link returns the text and target of the link that a block begins with.
-func (b Block) Link() (text, target string, ok bool) {
+// Link returns the text and target of the link that a block begins with, and what follows it.
+func (b Block) Link() (text, target, rest string, ok bool) {
 	line := strings.TrimLeft(b.Text, "*")
 	m := link().FindStringSubmatch(line)
 	if m == nil || !strings.HasPrefix(line, m[0]) {
-		return "", "", false
+		return "", "", "", false
 	}
-	return m[1], m[2], true
+	return m[1], m[2], strings.TrimLeft(strings.TrimPrefix(line[len(m[0]):], "**"), " :-–—\n"), true
 }

@@ -11,9 +11,12 @@ import (
 	"daybook/internal/plain"
 )
 
+// ExportTitle heads what Write renders.
+const ExportTitle = "Project memory"
+
 // Write renders memories, which are sorted by category, as one document for people.
 func Write(w io.Writer, memories []api.Portable) error {
-	if _, err := io.WriteString(w, "# Project memory\n"); err != nil {
+	if _, err := io.WriteString(w, "# "+ExportTitle+"\n"); err != nil {
 		return err
 	}
 	var category events.Category

@@ -3,10 +3,9 @@
 package source
 
 import (
+	"crypto/sha256"
 	"fmt"
-	"os"
 	"path/filepath"
-	"strings"
 	"time"
 
 	"daybook/events"
@@ -68,15 +67,13 @@ func Stated(texts []string) []string {
 	return texts
 }
 
-// Locate names a file for good. One in the checkout has the same name in every clone.
-func Locate(path, worktree string) (name string, inside bool) {
+// Locate names the file of the folder dir for good. One in the checkout has the same name in every clone.
+// For any other a digest stands for its folder, since the name travels to a team with the memory.
+func Locate(dir, file, worktree string) (name string, inside bool) {
+	path := filepath.Join(dir, file)
 	if rel, err := filepath.Rel(worktree, path); err == nil && filepath.IsLocal(rel) {
 		return filepath.ToSlash(rel), true
 	}
-	if home, err := os.UserHomeDir(); err == nil {
-		if rest, ok := strings.CutPrefix(path, home+string(filepath.Separator)); ok {
-			path = filepath.Join("~", rest)
-		}
-	}
-	return filepath.ToSlash(path), false
+	sum := sha256.Sum256([]byte(filepath.Dir(path)))
+	return fmt.Sprintf("%s@%x", filepath.Base(path), sum[:4]), false
 }
