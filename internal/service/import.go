@@ -57,6 +57,7 @@ func (s *importer) take(ctx context.Context, r api.ImportRequest) ([]api.Importe
 			room[category] = limits.MaxRetained - st.Active(category)
 		}
 		items = nil
+		moves := moves{st, r.Caller.Worktree, map[events.Key]bool{}}
 		for i, offer := range offers {
 			switch record, notes := offer.Body.Record, offer.Body.Notes; {
 			case results[i].Reason != "":
@@ -65,6 +66,7 @@ func (s *importer) take(ctx context.Context, r api.ImportRequest) ([]api.Importe
 			case st.ErasedItem(notes), st.Erased(record.Category, record.Slug(1)) && len(st.Match(record, notes).Source) == 0:
 				results[i].Reason = "it, or a memory with its id, was erased here"
 			default:
+				offer.Key = moves.claim(record, notes)
 				items, proposals = append(items, i), append(proposals, offer)
 			}
 		}

@@ -60,10 +60,10 @@ func answer(s *state.State, cmd events.Command, proposal *events.Event) events.E
 	}
 	v.Proposal = *b.Proposal
 	switch {
+	case v.notes.Source != "" && v.cmd.Origin.Author.Kind == events.ActorImport:
+		return v.imported(s.Memory(proposal.Key))
 	case !proposal.Key.IsZero():
 		return v.vet(v.targeted(s.Memory(proposal.Key)))
-	case v.notes.Source != "":
-		return v.imported()
 	}
 	return v.vet(v.untargeted())
 }

@@ -1,6 +1,7 @@
 package consumers
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 
@@ -9,13 +10,14 @@ import (
 
 // imported answers the proposal of an imported item. An import may add a memory, and may change the one
 // that came from the same item. It never undoes what anyone did here, however long ago.
-func (v verdict) imported() events.Event {
-	found := v.state.Match(v.record, v.notes)
-	if len(found.Source) > 0 {
-		return v.reimport(found.Source[0])
+//
+// moved is the memory that came from the item when it had another name, or nil.
+func (v verdict) imported(moved *events.Memory) events.Event {
+	if m := cmp.Or(append(v.state.Match(v.record, v.notes).Source, moved)...); m != nil {
+		return v.reimport(m, m.Origin.Author.Kind == events.ActorImport)
 	}
 	if m := v.state.Memory(events.KeyOf(v.record.Category, v.record.ID, v.record.CreatedAt)); m != nil && v.record.UpdatedAt != "" {
-		return v.reimport(m) // it began here, or in a file that both projects adopted
+		return v.reimport(m, false) // it began here, or in a file that both projects adopted
 	}
 
 	matches := v.matches()
@@ -36,18 +38,23 @@ func (v verdict) imported() events.Event {
 		v.record = v.record.Clone()
 		v.record.UpdatedAt = v.record.CreatedAt
 	}
-	return v.create() // without a search for similar ones, which review makes when it is asked
+	e := v.create() // without a search for similar ones, which review makes when it is asked
+	// A teammate may have imported the item long ago and gone on from there, so it ranks as an adopted file does.
+	if e.Lamport = uint64(v.record.TimesUpdated) + 1; v.record.Status != events.StatusActive {
+		e.Lamport++
+	}
+	return e
 }
 
-// reimport brings m up to date with the item that it came from.
-func (v verdict) reimport(m *events.Memory) events.Event {
+// reimport brings m up to date with the item that it came from, if only that item has written it.
+func (v verdict) reimport(m *events.Memory, unedited bool) events.Event {
 	v.cmd.Rule = ruleSameSource
 	switch {
 	case len(events.Compare(m.Record, v.record)) == 0 && slices.Equal(m.Notes.Cues, v.notes.Cues):
 		return v.refuse(events.MemoryDuplicate, m, ruleSameSource, alreadySaid)
 	case !m.Active() && (m.Left.By != events.ActorImport || v.record.Status == events.StatusActive):
 		return v.leftAlone(m)
-	case m.Origin.Author.Kind != events.ActorImport || m.Notes.Source != v.notes.Source:
+	case !unedited:
 		return v.refuse(events.MemoryRejected, m, ruleStale, "it differs from "+m.Record.ID+", which was written or edited here and stays as it is")
 	}
 

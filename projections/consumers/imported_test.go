@@ -78,3 +78,15 @@ func TestImportRules(t *testing.T) {
 		assert.Equal(t, c.rule, e.Body.Rule, name)
 	}
 }
+
+func TestALateImportDoesNotUndoWhatATeammateDid(t *testing.T) {
+	r, err := events.FromSentence(events.CategoryDecision, "Use PostgreSQL")
+	require.NoError(t, err)
+	r.CreatedAt = "2020-01-01T00:00:00Z"
+	importer := onDay(99)
+	importer.Actor.Kind = events.ActorImport
+	proposed := importer.Propose(r, events.Notes{Source: "docs/adr/1.md"}, events.Proposal{})
+	created := answer(state.New(), onDay(99), &proposed)
+	require.Equal(t, events.MemoryCreated, created.Type)
+	assert.Equal(t, uint64(1), created.Lamport, "any later revision of that key outranks it")
+}
