@@ -34,6 +34,8 @@ func (c Command) Adopt(m *Memory, found *Record, file []byte) (Event, error) {
 			return Event{}, err
 		}
 		e = c.revise(m, t, found.completed(m.Record.CreatedAt, m.Record.UpdatedAt))
+		// The edit may be a teammate's, which came through git and which they have since replaced.
+		e.Lamport = m.Head.Lamport + 1
 		if t != MemoryUpdated {
 			e.Body.Reason = cmp.Or(found.RetiredReason, found.ArchivedReason, c.Reason)
 		}

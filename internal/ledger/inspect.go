@@ -6,7 +6,9 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"regexp"
 	"slices"
+	"strings"
 
 	"daybook/events"
 	"daybook/internal/secrets"
@@ -38,6 +40,9 @@ type finding struct {
 }
 
 var errRival = errors.New("it is an edit of a memory that has lost this id to a teammate's")
+
+// renamedID matches what Memory.Renamed makes of an id.
+var renamedID = regexp.MustCompile(`^(.+)-([0-9a-f]{6,})$`)
 
 // ruleAdopted marks a revision that came from a file.
 const ruleAdopted events.Rule = "adopted"
@@ -80,7 +85,7 @@ func (l *Ledger) judge(ctx context.Context, f *finding) {
 	}
 	redacted := secrets.Redact(found)
 	found.ID = f.Slug
-	key := events.KeyOf(f.Category, f.Slug, found.CreatedAt)
+	key := l.keyOf(found)
 	if l.state.ErasedKey(key) {
 		f.condition, f.err = refused, errErasedCopy
 		return
@@ -116,7 +121,23 @@ func (l *Ledger) judge(ctx context.Context, f *finding) {
 	if f.adoption, f.err = cmd.Adopt(f.memory, found, f.data); f.err != nil {
 		f.condition = refused
 	}
-	f.adoption.Body.Redacted = redacted
+	if f.adoption.Body.Redacted = redacted; f.memory == nil {
+		f.adoption.Key = key
+	}
+}
+
+// keyOf returns the key of the memory that a file's record shows. That of a renamed memory comes from the
+// id that it was given at first, and the digits after that id say so.
+func (l *Ledger) keyOf(r *events.Record) events.Key {
+	key := events.KeyOf(r.Category, r.ID, r.CreatedAt)
+	parts := renamedID.FindStringSubmatch(r.ID)
+	if parts == nil || l.state.Folded(key) != nil || l.state.ErasedKey(key) {
+		return key
+	}
+	if minted := events.KeyOf(r.Category, parts[1], r.CreatedAt); strings.HasPrefix(minted.String(), parts[2]) {
+		return minted
+	}
+	return key
 }
 
 // isRevision reports whether found says what m has said at any time.

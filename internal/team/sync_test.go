@@ -93,8 +93,7 @@ func TestOneIDOnTwoDevices(t *testing.T) {
 	h := startHub(t, 1, "")
 	ann, bob := h.device("Ann"), h.device("Bob")
 	for d, limit := range map[*device]int{ann: 100, bob: 200} {
-		d.input(fmt.Sprintf(`{"category": "constraint", "title": "Rate limit", "content": {"kind": "technical", `+
-			`"rule": "At most %d calls", "impact": ["waits"], "severity": "low", "active": true}}`, limit), "save")
+		d.saveRival(limit)
 		d.save("decision", "Use PostgreSQL")
 	}
 	ann.join()

@@ -1,0 +1,68 @@
+package team_test
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+// checkOut gives d the files that another device has committed, as git would.
+func (d *device) checkOut(files map[string]string) {
+	d.do("stop")
+	for path, text := range files {
+		d.Write(".claude/memory/"+path, text)
+	}
+	d.do("list") // the next service adopts them before it pulls
+}
+
+// saveRival saves a constraint whose id does not depend on what it says.
+func (d *device) saveRival(limit int) {
+	d.input(fmt.Sprintf(`{"category": "constraint", "title": "Rate limit", "content": {"kind": "technical", `+
+		`"rule": "At most %d calls", "impact": ["waits"], "severity": "low", "active": true}}`, limit), "save")
+}
+
+func TestAnEditThatComesThroughGitDoesNotUndoLaterOnes(t *testing.T) {
+	t.Parallel()
+	h := startHub(t, 1, "")
+	ann, bob := h.member("Ann"), h.member("Bob")
+	id := ann.save("decision", "Deploy on Mondays")
+	converge(ann, bob)
+	bob.setOffline(true)
+	for i := range 5 { // so that his journal counts further than hers
+		bob.do("agents", "issue", fmt.Sprint(i+1))
+	}
+	ann.retitle(id, "Deploy on Tuesdays")
+	committed := ann.views()
+	ann.retitle(id, "Deploy on Fridays")
+
+	bob.checkOut(committed)
+	require.Equal(t, []string{"Deploy on Tuesdays"}, bob.titles())
+	converge(ann, bob)
+	assert.Equal(t, []string{"Deploy on Fridays"}, bob.titles())
+	assert.Empty(t, bob.conflicts())
+}
+
+func TestTheFileOfARenamedMemoryIsThatMemory(t *testing.T) {
+	t.Parallel()
+	h := startHub(t, 1, "")
+	ann, bob, cyd := h.device("Ann"), h.device("Bob"), h.device("Cyd")
+	ann.saveRival(100)
+	bob.saveRival(200)
+	ann.join()
+	bob.join()
+	converge(ann, bob)
+	committed := ann.views()
+	require.Len(t, committed, 2)
+
+	cyd.checkOut(committed)
+	cyd.join()
+	converge(cyd, ann, bob)
+	assert.Equal(t, committed, ann.views())
+	assert.Empty(t, ann.conflicts())
+
+	ann.do("erase", ann.records()[1].ID, "--yes")
+	converge(ann, bob, cyd)
+	assert.Len(t, cyd.records(), 1)
+}
