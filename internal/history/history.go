@@ -23,7 +23,8 @@ type Journal interface {
 // Locate returns the last event that belongs to a point, in a journal of head events.
 //
 // A time stands for the last event stamped no later, with all that came before it. If the clock was
-// set back, it showed that time twice: this picks the second, and reports the doubt.
+// set back, it showed that time twice: this picks the second, and reports the doubt. A teammate's event
+// that came after the time had passed is simply late.
 func Locate(ctx context.Context, j Journal, p api.Point, head uint64) (seq uint64, doubtful bool, err error) {
 	switch {
 	case p.Seq > head:
@@ -40,7 +41,7 @@ func Locate(ctx context.Context, j Journal, p api.Point, head uint64) (seq uint6
 			return seq, doubtful, nil
 		case e.Time > p.Time:
 			passed = true
-		default:
+		case !passed || !e.Pulled():
 			seq, doubtful = e.Seq, passed
 		}
 	}

@@ -71,13 +71,15 @@ func SessionTargets(ctx context.Context, j Journal, session string) (Targets, er
 type Step struct {
 	events.Event // has a Seq if an earlier try of the same request committed it
 	Replaced     *events.Record
+
+	id string // that the memory goes by; the one in its records may be a rival's
 }
 
 // Describe returns the step as a client sees it.
 func (s *Step) Describe() api.UndoStep {
 	r := s.Body.Record
 	return api.UndoStep{
-		Undoes: s.Body.CauseSeq, Seq: s.Seq, Type: s.Type, ID: r.ID, Category: r.Category, Fields: events.Compare(s.Replaced, r),
+		Undoes: s.Body.CauseSeq, Seq: s.Seq, Type: s.Type, ID: s.id, Category: r.Category, Fields: events.Compare(s.Replaced, r),
 	}
 }
 
@@ -92,8 +94,12 @@ func Plan(ctx context.Context, j Journal, st *state.State, cmd events.Command, r
 			return nil, err
 		}
 		own, err := newPast(revisions).undo(cmd, request, targets[m.Key])
-		if steps = append(steps, own...); err != nil {
-			obstacles = append(obstacles, err.Error())
+		if err != nil {
+			obstacles = append(obstacles, m.Record.Name()+", "+err.Error())
+		}
+		for _, step := range own {
+			step.id = m.Record.ID
+			steps = append(steps, step)
 		}
 	}
 	if len(obstacles) > 0 {
@@ -130,26 +136,40 @@ func (p past) undo(cmd events.Command, request events.ID, targets []uint64) (ste
 		}
 		id := stepID(request, target.ID)
 		if by := slices.IndexFunc(p.revisions, func(e events.Event) bool { return e.ID == id }); by >= 0 {
-			steps = append(steps, Step{p.revisions[by], p.states[by].Record})
+			steps = append(steps, Step{Event: p.revisions[by], Replaced: p.states[by].Record})
 			continue
 		} else if p.undone(i) {
 			continue
 		}
-		e, err := cmd.Undo(m, p.states[i], p.states[i+1])
+		e, err := p.reverse(cmd, m, &target)
 		switch {
 		case errors.Is(err, events.ErrUnchanged):
 			continue
 		case errors.Is(err, events.ErrConflict):
-			return nil, fmt.Errorf("%s, event %d: %w, see %s", m.Record.Name(), target.Seq, err, p.after(i, targets))
+			return nil, fmt.Errorf("event %d: %w, see %s", target.Seq, err, p.after(i, targets))
 		case err != nil:
-			return nil, fmt.Errorf("%s, event %d: %w", m.Record.Name(), target.Seq, err)
+			return nil, fmt.Errorf("event %d: %w", target.Seq, err)
 		}
 		e.ID = id
-		steps = append(steps, Step{e, m.Record})
+		steps = append(steps, Step{Event: e, Replaced: m.Record})
 		e.Lamport = m.Head.Lamport + 1 // so that it is in force for the next step; the journal sets the real one
 		m = events.Apply(m, &e)
 	}
 	return steps, nil
+}
+
+// reverse takes back on m what a revision changed in its parent. In a team that need not be the revision
+// before it in the journal.
+func (p past) reverse(cmd events.Command, m *events.Memory, target *events.Event) (events.Event, error) {
+	var before *events.Memory
+	if !target.Parent.IsZero() {
+		i := slices.IndexFunc(p.revisions, func(e events.Event) bool { return e.ID == target.Parent })
+		if i < 0 {
+			return events.Event{}, errors.New("the revision that it replaced is not in this journal")
+		}
+		before = events.Apply(nil, &p.revisions[i])
+	}
+	return cmd.Undo(m, before, events.Apply(nil, target))
 }
 
 // undone reports whether revision i has an undo that has not been undone itself.

@@ -45,6 +45,26 @@ func (a *arrival) scan() {
 	}
 }
 
+// accepted returns each event of a batch that is to be committed, once. They keep their order, except that
+// a revision follows its parent, which an erasure may have moved to the end of the stream.
+func accepted(batch []arrival) (ordered []*arrival) {
+	waiting := make(map[events.ID]*arrival, len(batch))
+	for i := range slices.Backward(batch) {
+		if a := &batch[i]; a.wanted && a.err == nil {
+			waiting[a.event.ID] = a
+		}
+	}
+	for i := range batch {
+		start := len(ordered)
+		for a := waiting[batch[i].event.ID]; a != nil; a = waiting[a.event.Parent] {
+			delete(waiting, a.event.ID)
+			ordered = append(ordered, a)
+		}
+		slices.Reverse(ordered[start:])
+	}
+	return ordered
+}
+
 func inParallel(batch []arrival, step func(*arrival)) {
 	var workers sync.WaitGroup
 	for share := range slices.Chunk(batch, len(batch)/runtime.GOMAXPROCS(0)+1) {

@@ -100,9 +100,12 @@ func (h *hub) bind(ctx context.Context) (*jetstream.StreamInfo, error) {
 	switch capped := c.MaxMsgs > 0 || c.MaxBytes > 0 || c.MaxMsgsPerSubject > 0; {
 	case c.Retention != jetstream.LimitsPolicy || c.MaxAge > 0 || capped && c.Discard == jetstream.DiscardOld:
 		return nil, lasting{fmt.Errorf("the stream %s drops old messages; give it limits retention, no age limit and discard new", c.Name)}
+	case c.DenyDelete:
+		return nil, lasting{fmt.Errorf("the stream %s denies deletes, so nothing could be erased from it; create it again without deny_delete", c.Name)}
 	case info.Cluster != nil && info.Cluster.Leader == "": // what it says of itself may be out of date
 		return nil, errors.New("the team's stream has no leader at the moment")
 	}
+	info.Config.AllowDirect = false // or the library would ask any replica for a message, even one that lags
 	h.stream, h.Replicas = stream, cmp.Or(h.Replicas, c.Replicas)
 	return info, nil
 }

@@ -22,13 +22,17 @@ type pass struct {
 	onHub   map[events.ID]bool // the events that this pass has read there or sent
 	sent    map[uint64]bool    // the messages that it has sent, and not yet read back
 	tainted map[uint64]bool    // those that it has read, and that hold text which was erased
+	named   map[string]bool    // the ids of those that it has read; only a replacement has one
 	held    map[events.ID]bool // the journal's events; read only when an event may have come before
 
 	pulled, pushed int
 }
 
 func newPass(l *ledger.Ledger, c cursor) *pass {
-	return &pass{cursor: c, ledger: l, onHub: map[events.ID]bool{}, sent: map[uint64]bool{}, tainted: map[uint64]bool{}}
+	return &pass{
+		cursor: c, ledger: l,
+		onHub: map[events.ID]bool{}, sent: map[uint64]bool{}, tainted: map[uint64]bool{}, named: map[string]bool{},
+	}
 }
 
 // restart forgets what is known of the hub. The pass then reads all of it, and sends whatever it lacks.
@@ -39,6 +43,7 @@ func (p *pass) restart() {
 	clear(p.onHub)
 	clear(p.sent)
 	clear(p.tainted)
+	clear(p.named)
 }
 
 // outdated reports whether the cursor says too much, whatever the hub holds.
@@ -60,8 +65,13 @@ func (p *pass) run(ctx context.Context, h *hub) error {
 	if err := p.exchange(ctx); err != nil {
 		return err
 	}
-	if err := p.scrub(ctx); err != nil {
-		return err
+	for len(p.tainted) > 0 { // a replacement that a teammate sent first may hold what was erased here
+		if err := p.scrub(ctx); err != nil {
+			return err
+		}
+		if err := p.exchange(ctx); err != nil {
+			return err
+		}
 	}
 	p.Journal, p.Synced, p.Build = p.ledger.Journal.Head(), events.At(clock.Now()), version.Current()
 	return p.write(p.ledger.Project.JournalDir)

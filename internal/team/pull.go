@@ -48,6 +48,7 @@ func (p *pass) readUpTo(ctx context.Context, end uint64) error {
 		if err != nil {
 			return err
 		}
+		p.named[m.id] = true
 		if last = m.mark; p.sent[m.Seq] && m.subject == p.hub.subject(p.Device) {
 			delete(p.sent, m.Seq)
 		} else {
@@ -96,12 +97,10 @@ func (p *pass) takeIn(ctx context.Context, batch []arrival) error {
 
 	var entries []events.Entry
 	var opened []events.Event
-	taken, copied := map[events.ID]bool{}, false
-	for _, a := range batch {
-		if a.wanted && a.err == nil && !taken[a.event.ID] {
-			entries, opened, taken[a.event.ID] = append(entries, a.Entry), append(opened, a.event), true
-			copied = copied || a.mine && a.event.Device == p.Device
-		}
+	copied := false
+	for _, a := range accepted(batch) {
+		entries, opened = append(entries, a.Entry), append(opened, a.event)
+		copied = copied || a.mine && a.event.Device == p.Device
 	}
 	if len(opened) > 0 {
 		if err := p.ledger.Receive(ctx, entries, opened); err != nil {

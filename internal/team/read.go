@@ -15,6 +15,7 @@ import (
 type message struct {
 	mark
 	subject string
+	id      string // that its sender gave it, if any
 	data    []byte
 }
 
@@ -33,7 +34,7 @@ func (h *hub) get(ctx context.Context, seq uint64) (message, bool, error) {
 	} else if err != nil {
 		return message{}, false, err
 	}
-	return message{mark{msg.Sequence, msg.Time.UnixNano()}, msg.Subject, msg.Data}, true, nil
+	return message{mark{msg.Sequence, msg.Time.UnixNano()}, msg.Subject, msg.Header.Get(jetstream.MsgIDHeader), msg.Data}, true, nil
 }
 
 // holds reports whether the stream, which is in the given state, still has a message.
@@ -89,8 +90,11 @@ func (h *hub) deliver(ctx context.Context, after uint64) iter.Seq2[message, erro
 				return
 			}
 			meta, err := msg.Metadata()
-			if err != nil || meta.Sequence.Consumer != n+1 ||
-				!yield(message{mark{meta.Sequence.Stream, meta.Timestamp.UnixNano()}, msg.Subject(), msg.Data()}, nil) {
+			if err != nil || meta.Sequence.Consumer != n+1 {
+				return
+			}
+			at := mark{meta.Sequence.Stream, meta.Timestamp.UnixNano()}
+			if !yield(message{at, msg.Subject(), msg.Headers().Get(jetstream.MsgIDHeader), msg.Data()}, nil) {
 				return
 			}
 		}

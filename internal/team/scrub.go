@@ -39,10 +39,10 @@ func (p *pass) replace(ctx context.Context, m message) error {
 			return envelope.Type != events.MemoryErased && s.ErasedKey(envelope.Key)
 		})
 	})
-	if len(rest.Events) > 0 {
-		// Of the devices that do this at once, the server stores the first.
-		once := jetstream.WithMsgID(fmt.Sprintf("replaces-%d-%d", m.Seq, m.Time))
-		if _, err := p.hub.publish(ctx, p.hub.subject(p.Device), rest.bytes(), once); err != nil {
+	// Of the devices that do this at once, the server stores the first. It soon forgets the id, but a
+	// later try has read it in the stream.
+	if id := fmt.Sprintf("replaces-%d-%d", m.Seq, m.Time); len(rest.Events) > 0 && !p.named[id] {
+		if _, err := p.hub.publish(ctx, p.hub.subject(p.Device), rest.bytes(), jetstream.WithMsgID(id)); err != nil {
 			return err
 		}
 	}

@@ -1,0 +1,72 @@
+package team_test
+
+import (
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/nats-io/nats.go/jetstream"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+// createStream makes the team's stream as a server's owner would.
+func (h hub) createStream(config jetstream.StreamConfig) {
+	config.Name, config.Subjects = streamName, []string{"daybook.shop.*.*"}
+	_, err := h.client().CreateStream(h.t.Context(), config)
+	require.NoError(h.t, err)
+}
+
+func TestAStreamThatCannotKeepOrEraseIsRefused(t *testing.T) {
+	t.Parallel()
+	h := startHub(t, 1, "")
+	ann := h.device("Ann")
+	for want, config := range map[string]jetstream.StreamConfig{
+		"drops old messages": {MaxAge: time.Hour},
+		"denies deletes":     {DenyDelete: true},
+	} {
+		h.createStream(config)
+		assert.Contains(t, ann.fails("sync", "join", ann.url, "--team", "shop"), want)
+		require.NoError(t, h.client().DeleteStream(t.Context(), streamName))
+	}
+}
+
+// withheld is a server on which Ann may do all but publish to one subject, and guests may do anything.
+func withheld(subject string) string {
+	return `no_auth_user: guest
+authorization { users: [{user: guest, password: guest}, {user: ann, password: ann, permissions: {publish: {deny: "` + subject + `"}}}] }`
+}
+
+func TestOnlyTheLeaderIsAskedForAMessage(t *testing.T) {
+	t.Parallel()
+	h := startHub(t, 1, withheld("$JS.API.DIRECT.>"))
+	h.createStream(jetstream.StreamConfig{AllowDirect: true})
+	ann := h.device("Ann")
+	ann.url = strings.ReplaceAll(ann.url, "://", "://ann:ann@")
+	ann.save("decision", "Use PostgreSQL")
+	assert.Equal(t, 1, ann.join().Pushed)
+}
+
+func TestAnErasureThatMayNotDeleteDoesNotFillTheStream(t *testing.T) {
+	t.Parallel()
+	h := startHub(t, 1, withheld("$JS.API.STREAM.MSG.DELETE.>"))
+	h.createStream(jetstream.StreamConfig{Duplicates: 100 * time.Millisecond})
+	ann := h.device("Ann")
+	guest := ann.url
+	ann.url = strings.ReplaceAll(ann.url, "://", "://ann:ann@")
+	doomed := ann.save("constraint", "The vault opens to zanzibar")
+	ann.save("decision", "Use PostgreSQL")
+	ann.join()
+	assert.Contains(t, ann.do("erase", doomed, "--yes"), "not reached: the team")
+	messages := h.stream().CachedInfo().State.Msgs
+	for range 5 {
+		ann.do("stop")
+		assert.Contains(t, ann.fails("sync"), "MSG.DELETE")
+	}
+	assert.Equal(t, messages, h.stream().CachedInfo().State.Msgs)
+
+	ann.url = guest
+	ann.join()
+	assert.NotContains(t, h.text(), "zanzibar")
+	assert.Equal(t, []string{"Use PostgreSQL"}, h.member("Bob").titles())
+}
