@@ -9,8 +9,8 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
-	"unicode/utf8"
 
+	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
@@ -28,8 +28,8 @@ type Member struct {
 
 // Text returns a file's text as UTF-8, without the byte order mark that may name its encoding.
 func Text(file []byte) ([]byte, error) {
-	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), file)
-	if err != nil || !utf8.Valid(text) {
+	text, _, err := transform.Bytes(unicode.BOMOverride(encoding.UTF8Validator), file)
+	if err != nil {
 		return nil, errors.New("the text is not UTF-8; save it as UTF-8")
 	}
 	return text, nil
