@@ -92,7 +92,7 @@ func (r *record) weigh(d *events.Decision) {
 	winner := closest(chosen, r.options)
 	for i, o := range r.options {
 		if i == winner || winner < 0 && !o.rejected { // which must not be recalled as turned down
-			if len(o.arguments) > 0 || winner < 0 {
+			if len(o.arguments) > 0 || !strings.Contains(chosen, o.name) || winner < 0 {
 				r.parts[context] = append(append(r.parts[context], markdown.Block{Text: "Option: " + o.name}), o.arguments...)
 			}
 			continue

@@ -102,7 +102,7 @@ func TestMADR(t *testing.T) {
 	item := read("0001-store-shipments.md", madr)
 	assert.Equal(t, &events.Decision{
 		Status:    "accepted",
-		Context:   "Where do shipments live?\n\nMore Information:\n\nSee the wiki.",
+		Context:   "Where do shipments live?\n\nMore Information:\n\nSee the wiki.\n\nOption: [PostgreSQL](https://postgresql.org) 16",
 		Decision:  "Chosen option: \"PostgreSQL\", because we know it.\n\nConfirmation:\n\nCode review.",
 		Rationale: []string{"we know it.", "Transactions"},
 		Alternatives: []events.Alternative{
@@ -146,6 +146,7 @@ func TestStatus(t *testing.T) {
 		"## Status\n~~Accepted~~ Deprecated":                     "deprecated",
 		"## Status: Rejected":                                    "deprecated",
 		"* Status: superseded by ADR-7\n* Deciders: the team":    "superseded",
+		"Status: Superseded\nStatus: Accepted":                   "superseded",
 		"**Status:** Draft":                                      "proposed",
 		"| | |\n|-|-|\n| Status | Deprecated |\n| Owner | ops |": "deprecated",
 	} {

@@ -103,8 +103,15 @@ func sortOut(doc *markdown.Document) *record {
 	}
 	r.title = cmp.Or(r.title, markdown.Join(r.parts[title]))
 	r.fields["date"] = cmp.Or(r.fields["date"], markdown.Join(r.parts[date]))
-	r.fields["status"] = strings.TrimSpace(r.fields["status"] + "\n" + markdown.Join(r.parts[status]))
+	r.addStatus(markdown.Join(r.parts[status]))
 	return r
+}
+
+// addStatus keeps every status that a record states, since some add a line for each change.
+func (r *record) addStatus(text string) {
+	if !strings.EqualFold(text, r.fields["status"]) {
+		r.fields["status"] = strings.TrimSpace(r.fields["status"] + "\n" + text)
+	}
 }
 
 // heads reports whether s is the only section of the top level, as an index called "Decisions" is.
@@ -137,10 +144,13 @@ func (r *record) preamble(blocks []markdown.Block) {
 	for _, b := range blocks {
 		var rest strings.Builder
 		for line := range strings.Lines(b.Text) {
-			if m := patterns().field.FindStringSubmatch(strings.TrimRight(line, "\\\n")); m != nil {
-				r.fields[strings.ToLower(m[1])] = m[2]
-			} else {
+			switch m := patterns().field.FindStringSubmatch(strings.TrimRight(line, "\\\n")); {
+			case m == nil:
 				rest.WriteString(line)
+			case strings.EqualFold(m[1], "status"):
+				r.addStatus(m[2])
+			default:
+				r.fields[strings.ToLower(m[1])] = m[2]
 			}
 		}
 		if b.Text = strings.TrimSpace(rest.String()); strings.ContainsFunc(b.Text, isWordRune) {
