@@ -17,7 +17,7 @@ import (
 type auditCmd struct {
 	ID      string   `arg:"" optional:"" help:"Only this memory."`
 	Type    []string `placeholder:"TYPE" help:"Only these events: memory.retired, just retired, or a family such as memory."`
-	Actor   string   `placeholder:"ACTOR" help:"Only this kind (user, agent, consumer, file), name, or kind:name."`
+	Actor   string   `placeholder:"ACTOR" help:"Only this kind (user, agent, hook, consumer, file, import), name, or kind:name."`
 	Session string   `placeholder:"ID" help:"Only this session."`
 	Since   string   `placeholder:"POINT" help:"From this sequence number, date, time or age."`
 	Until   string   `placeholder:"POINT" help:"Up to this one."`

@@ -39,7 +39,7 @@ func (c *listCmd) Run(a *app) error {
 	}
 	return emit(a, records, func() {
 		if len(records) == 0 {
-			hint(`No memories here. Save one with: daybook save -c decision "..."`)
+			hint(c.whyEmpty())
 			return
 		}
 		t := terminal.NewTable(os.Stdout, "CATEGORY", "ID", "STATUS", "UPDATED", "TITLE")
@@ -48,6 +48,13 @@ func (c *listCmd) Run(a *app) error {
 		}
 		_ = t.Flush()
 	})
+}
+
+func (c *listCmd) whyEmpty() string {
+	if c.At.given() || c.Category != "" || c.Status != "active" && c.Status != "all" {
+		return "No memories match."
+	}
+	return `No memories here. Save one with: daybook save -c decision "..."`
 }
 
 func (c *listCmd) fetch(a *app) ([]*events.Record, error) {
