@@ -38,8 +38,8 @@ func (s *service) revisions(ctx context.Context, r api.RevisionsRequest) (api.Re
 	return log, nil
 }
 
-// revisionOf pairs any event with its memory's record from just before it, so that a proposal, too,
-// reads as a change.
+// revisionOf pairs a revision with the record that it replaced, and any other event with its memory's
+// record from just before it, so that a proposal, too, reads as a change.
 func (s *service) revisionOf(ctx context.Context, e *events.Event) (api.Revision, error) {
 	revision := api.Revision{Line: s.describe(e), Record: e.Body.Record}
 	m := s.ledger.Memory(e.Key)
@@ -50,10 +50,12 @@ func (s *service) revisionOf(ctx context.Context, e *events.Event) (api.Revision
 	if isRevision {
 		revision.Number = earlier + 1
 	}
-	if earlier == 0 {
-		return revision, nil
+	for _, seq := range slices.Backward(m.Revisions[:earlier]) {
+		previous, err := s.journal.Get(ctx, seq)
+		if err != nil || !isRevision || previous.ID == e.Parent {
+			revision.Previous = previous.Body.Record
+			return revision, err
+		}
 	}
-	previous, err := s.journal.Get(ctx, m.Revisions[earlier-1])
-	revision.Previous = previous.Body.Record
-	return revision, err
+	return revision, nil
 }

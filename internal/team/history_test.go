@@ -9,6 +9,8 @@ import (
 
 	"daybook/events"
 	"daybook/internal/api"
+	"daybook/internal/client"
+	"daybook/internal/project"
 	"daybook/internal/sandbox"
 	"daybook/projections/audit"
 )
@@ -61,4 +63,29 @@ func TestUndoCallsARenamedMemoryByItsID(t *testing.T) {
 	assert.Equal(t, renamed, steps[0].ID)
 	converge(ann, bob)
 	assert.Equal(t, []string{"Rate limit", "Rate limit"}, bob.titles())
+}
+
+func TestEachSideOfAConflictReadsAsAChangeToItsParent(t *testing.T) {
+	t.Parallel()
+	h := startHub(t, 1, "")
+	ann, bob := h.member("Ann"), h.member("Bob")
+	id, doomed := ann.save("decision", "Deploy on Mondays"), ann.save("decision", "Use Subversion")
+	converge(ann, bob)
+	bob.setOffline(true)
+	ann.retitle(id, "Deploy on Tuesdays")
+	bob.retitle(id, "Deploy on Fridays")
+	converge(ann, bob)
+	viewer := client.Client{Project: project.Project{JournalDir: ann.Path(".git/daybook")}}
+	log := must(client.Call(t.Context(), viewer, api.Revisions, api.RevisionsRequest{ID: id}))
+	require.Len(t, log.Revisions, 3)
+	for _, revision := range log.Revisions[:2] {
+		assert.Equal(t, "Deploy on Mondays", revision.Previous.Title)
+	}
+	assert.Contains(t, ann.do("doctor"), "1 change lost to a concurrent one")
+
+	ann.do("review", "reject", id, "--reason", "as in "+doomed)
+	converge(ann, bob)
+	ann.do("erase", doomed, "--yes")
+	converge(ann, bob)
+	assert.Empty(t, ann.conflicts(), "a conflict stays settled when the reason is erased")
 }

@@ -96,9 +96,9 @@ func (s *State) Apply(e *events.Event) {
 	switch {
 	case e.Type == events.MemoryErased:
 		s.erase(e)
-	case e.Erased:
-	case e.Type == events.MemoryReconciled:
+	case e.Type == events.MemoryReconciled: // even without its body, which may have named an erased memory
 		s.facts.Forks.apply(s.Folded(e.Key), e)
+	case e.Erased:
 	case e.Type.IsRevision():
 		s.revise(e)
 	}

@@ -68,5 +68,8 @@ func Examine(ctx context.Context, p project.Project, askService func() (api.Stat
 		e.run("backlog", func() string { return e.backlog(status) })
 		e.run("drift", func() string { return e.drift(status) })
 	}
+	if status.Sync.Joined || status.Sync.Error != "" {
+		e.run("sync", func() string { return e.sync(status.Sync) })
+	}
 	return e.findings
 }

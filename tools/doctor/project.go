@@ -92,3 +92,16 @@ func (e *exam) drift(status api.Status) string {
 	}
 	return "the files match the journal"
 }
+
+func (e *exam) sync(status api.TeamStatus) string {
+	if status.Error != "" {
+		e.note(warning, `Deal with what it names; "daybook sync" then catches up.`, "%s", status.Error)
+	}
+	if status.Refused > 0 {
+		e.note(warning, "daybook sync status", "%s from the team could not be taken in.", plain.Count(status.Refused, "event", "events"))
+	}
+	if status.Conflicts > 0 {
+		e.note(warning, "daybook review", "%s lost to a concurrent one.", plain.Count(status.Conflicts, "change", "changes"))
+	}
+	return "team " + status.Team + ", " + plain.Count(status.Unpushed, "event", "events") + " to push"
+}
