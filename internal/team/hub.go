@@ -61,11 +61,14 @@ func (h *hub) do(ctx context.Context, work func(context.Context) error) error {
 	ctx, fail := context.WithCancelCause(ctx)
 	defer fail(nil)
 	h.fail.Store(&fail)
-	err := work(ctx)
-	if err != nil {
-		return cmp.Or(context.Cause(ctx), explain(err))
+	switch err := work(ctx); {
+	case err == nil:
+		return nil
+	case isLasting(context.Cause(ctx)):
+		return context.Cause(ctx)
+	default: // a plain cancellation, whatever its cause, sends the client to the next service
+		return cmp.Or(ctx.Err(), explain(err))
 	}
-	return nil
 }
 
 func explain(err error) error {

@@ -155,7 +155,7 @@ func (p *pass) concerns(e *events.Event, m *events.Memory) bool {
 	case e.Type == events.MemoryErased:
 		return p.hub.shares(e.Body.Erasure.Category) || m != nil && m.Shared
 	}
-	return true
+	return m == nil || p.hub.shares(m.Record.Category) // a reconciliation does not name its category
 }
 
 func (p *pass) readHeld(ctx context.Context) (map[events.ID]bool, error) {

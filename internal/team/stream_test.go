@@ -1,6 +1,7 @@
 package team_test
 
 import (
+	"os"
 	"strings"
 	"testing"
 	"time"
@@ -69,4 +70,25 @@ func TestAnErasureThatMayNotDeleteDoesNotFillTheStream(t *testing.T) {
 	ann.join()
 	assert.NotContains(t, h.text(), "zanzibar")
 	assert.Equal(t, []string{"Use PostgreSQL"}, h.member("Bob").titles())
+}
+
+func TestAnErasureThatCouldNotBeFinishedIsTriedAgain(t *testing.T) {
+	t.Parallel()
+	h := startHub(t, 1, "")
+	ann, bob := h.member("Ann"), h.member("Bob")
+	doomed := ann.save("constraint", "The vault opens to zanzibar")
+	converge(ann, bob)
+	obstacle := bob.Path(".claude/memory/index.md")
+	require.NoError(t, os.Remove(obstacle))
+	bob.Write(".claude/memory/index.md/file", "")
+	ann.do("erase", doomed, "--yes")
+	for range 2 {
+		assert.Contains(t, bob.fails("sync"), "a teammate's erasure is not finished")
+	}
+
+	require.NoError(t, os.RemoveAll(obstacle))
+	bob.do("sync")
+	bob.do("verify")
+	bob.do("stop")
+	assert.Empty(t, filesWith(t, bob.Dir, "zanzibar"))
 }

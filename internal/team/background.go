@@ -1,0 +1,92 @@
+package team
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"time"
+
+	"daybook/projections/state"
+)
+
+const (
+	// gather lets a burst of writes go as one parcel.
+	gather = 100 * time.Millisecond
+	// A failed sync is tried again after firstRetry, then twice as late each time. pollEvery bounds that,
+	// and catches what was pushed without a ring of the bell.
+	firstRetry, pollEvery = time.Second, 30 * time.Second
+)
+
+func (s *Syncer) ring() {
+	select {
+	case s.bell <- struct{}{}:
+	default:
+	}
+}
+
+// Run syncs in the background until ctx ends: at once, after each write, and when a teammate has pushed.
+// It returns early only if the journal has to be opened again.
+func (s *Syncer) Run(ctx context.Context) error {
+	ctx, cancel := context.WithCancel(ctx)
+	var watcher sync.WaitGroup
+	watch := sync.OnceFunc(func() { watcher.Go(func() { s.ringOnWrite(ctx) }) })
+	defer watcher.Wait()
+	defer s.hangUp()
+	defer cancel()
+	var again <-chan time.Time
+	for retry := firstRetry; ; {
+		select {
+		case <-ctx.Done():
+			return nil
+		case <-s.bell:
+		case <-again:
+		}
+		switch err := s.background(ctx); {
+		case errors.Is(err, errNotJoined):
+			again = nil
+			continue
+		case journalFailed(err):
+			return err
+		case err == nil:
+			again, retry = time.After(pollEvery), firstRetry
+		default:
+			again, retry = time.After(retry), min(2*retry, pollEvery)
+		}
+		watch()
+		pause(ctx, gather)
+	}
+}
+
+func (s *Syncer) ringOnWrite(ctx context.Context) {
+	var seen uint64
+	for s.ledger.Await(ctx, func(st *state.State) bool { before := seen; seen = st.Seq(); return seen > before }) == nil {
+		s.ring()
+	}
+}
+
+func pause(ctx context.Context, d time.Duration) {
+	select {
+	case <-ctx.Done():
+	case <-time.After(d):
+	}
+}
+
+// background is a sync that gives way to a request. The pass keeps what it has done.
+func (s *Syncer) background(ctx context.Context) error {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	s.mu.Lock()
+	s.interrupt = cancel
+	s.mu.Unlock()
+	select {
+	case s.turn <- struct{}{}:
+		defer s.release()
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+	_, err := s.attempt(ctx)
+	if isLasting(err) {
+		s.ledger.TellOnce("This project is out of step with its team: " + err.Error())
+	}
+	return err
+}
