@@ -17,11 +17,15 @@ type Conflict struct {
 // Conflicts returns the losses that a person should see. Nothing is lost with a revision that says what
 // one on another branch says, as when two people retire one memory, or get one edit through git.
 func Conflicts(ctx context.Context, j Journal, losses []state.Loss) (conflicts []Conflict, err error) {
+	revisions := map[events.Key][]events.Event{} // a memory has a loss for each edit that came through git
 	for _, loss := range losses {
-		others, err := load(ctx, j, loss.Memory.Revisions)
-		if err != nil {
-			return nil, err
+		key := loss.Memory.Key
+		if revisions[key] == nil {
+			if revisions[key], err = load(ctx, j, loss.Memory.Revisions); err != nil {
+				return nil, err
+			}
 		}
+		others := slices.Clone(revisions[key])
 		var branch []events.Event // the loser and its ancestors
 		for id := loss.ID; ; {
 			i := slices.IndexFunc(others, func(e events.Event) bool { return e.ID == id })

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"sync/atomic"
 	"time"
 
@@ -103,6 +104,8 @@ func (h *hub) bind(ctx context.Context) (*jetstream.StreamInfo, error) {
 	switch capped := c.MaxMsgs > 0 || c.MaxBytes > 0 || c.MaxMsgsPerSubject > 0; {
 	case c.Retention != jetstream.LimitsPolicy || c.MaxAge > 0 || capped && c.Discard == jetstream.DiscardOld:
 		return nil, lasting{fmt.Errorf("the stream %s drops old messages; give it limits retention, no age limit and discard new", c.Name)}
+	case !slices.Equal(c.Subjects, []string{h.subjects()}):
+		return nil, lasting{fmt.Errorf("the stream %s has other subjects than daybook's; give it only %s", c.Name, h.subjects())}
 	case c.DenyDelete:
 		return nil, lasting{fmt.Errorf("the stream %s denies deletes, so nothing could be erased from it; create it again without deny_delete", c.Name)}
 	case info.Cluster != nil && info.Cluster.Leader == "": // what it says of itself may be out of date

@@ -1,7 +1,9 @@
 package team_test
 
 import (
+	"bytes"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -13,18 +15,19 @@ import (
 
 // createStream makes the team's stream as a server's owner would.
 func (h hub) createStream(config jetstream.StreamConfig) {
-	config.Name, config.Subjects = streamName, []string{"daybook.shop.*.*"}
+	config.Name, config.Subjects = streamName, append(config.Subjects, "daybook.shop.*.*")
 	_, err := h.client().CreateStream(h.t.Context(), config)
 	require.NoError(h.t, err)
 }
 
-func TestAStreamThatCannotKeepOrEraseIsRefused(t *testing.T) {
+func TestAnUnfitStreamIsRefused(t *testing.T) {
 	t.Parallel()
 	h := startHub(t, 1, "")
 	ann := h.device("Ann")
 	for want, config := range map[string]jetstream.StreamConfig{
 		"drops old messages": {MaxAge: time.Hour},
 		"denies deletes":     {DenyDelete: true},
+		"has other subjects": {Subjects: []string{"daybook.shop"}},
 	} {
 		h.createStream(config)
 		assert.Contains(t, ann.fails("sync", "join", ann.url, "--team", "shop"), want)
@@ -91,4 +94,26 @@ func TestAnErasureThatCouldNotBeFinishedIsTriedAgain(t *testing.T) {
 	bob.do("verify")
 	bob.do("stop")
 	assert.Empty(t, filesWith(t, bob.Dir, "zanzibar"))
+}
+
+func TestAJournalThatLostEventsGetsThemBackFromTheTeam(t *testing.T) {
+	t.Parallel()
+	h := startHub(t, 1, "")
+	ann, bob := h.member("Ann"), h.member("Bob")
+	ann.save("decision", "Use PostgreSQL")
+	bob.retitle(bob.save("decision", "Deploy on Mondays"), "Deploy on Fridays")
+	converge(ann, bob)
+	want := ann.records()
+	bob.do("stop")
+	for _, path := range slices.Concat(filesWith(t, bob.Path(".git"), "Deploy on Fridays"), filesWith(t, bob.Home, "Deploy on Fridays")) {
+		damaged := bytes.ReplaceAll(must(os.ReadFile(path)), []byte("Deploy on Fridays"), []byte("Deploy on Fridayz"))
+		require.NoError(t, os.WriteFile(path, damaged, 0o600))
+	}
+	require.NoError(t, os.RemoveAll(bob.Path(".claude/memory/decisions")))
+	bob.Try("", "daybook", "verify", "--salvage") // which fails for the missing files
+	require.Contains(t, bob.do("audit"), "journal.lost")
+	bob.do("sync")
+	bob.do("replay")
+	converge(ann, bob)
+	assert.Equal(t, want, bob.records())
 }
