@@ -5,6 +5,8 @@
 //   - search: the ranking behind search, recall and "similar".
 //   - views: index.md and the per-category files.
 //   - audit: who did what, when and why.
+//   - agents: the runs of agents.
+//   - report: whether recall and capture are working.
 //
 // Its consumers package is the exception that reads the state and does append.
 package projections
