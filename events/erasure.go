@@ -7,8 +7,6 @@ type Erasure struct {
 	Events []ID `json:"events"`
 	// Place is the PlaceKey of the erased memory. It is absent if only a draft was erased.
 	Place Key `json:"place,omitempty"`
-	// Category decides whether a team hears of the erasure. It is absent where Place is.
-	Category Category `json:"category,omitempty"`
 	// Sources are the SourceKey of each imported item that had the text. No import takes them in again.
 	Sources []Key `json:"sources,omitempty"`
 }

@@ -123,6 +123,9 @@ type Body struct {
 	Proposal *Proposal `json:"proposal,omitempty"`
 	Similar  []Key     `json:"similar,omitempty"`
 
+	// Category is that of the memory which is erased or reconciled. It decides who in a team hears of it.
+	Category Category `json:"category,omitempty"`
+
 	Path    string   `json:"path,omitempty"` // of a quarantined file, within the views
 	Setting *Setting `json:"setting,omitempty"`
 	Capture *Capture `json:"capture,omitempty"`
@@ -180,6 +183,14 @@ type Setting struct {
 
 // Ref returns a reference to the event.
 func (e *Event) Ref() Ref { return Ref{e.ID, e.Seq} }
+
+// Category returns the category of the memory that a revision, an erasure or a reconciliation is about.
+func (e *Event) Category() Category {
+	if e.Type.IsRevision() && !e.Erased {
+		return e.Body.Record.Category
+	}
+	return e.Body.Category
+}
 
 // Pulled reports whether the event came from a team's stream.
 func (e *Event) Pulled() bool { return e.Via != "" }

@@ -65,7 +65,7 @@ func (e *Event) vetTexts() (err error) {
 // vetBody takes away the fields that the type may have, and expects nothing to be left.
 func (e *Event) vetBody(size int) (err error) {
 	rest := e.Body
-	rest.Salt = nil
+	rest.Salt, rest.Category = nil, ""
 	if e.Type == MemoryErased { // which has no text, since it can never be erased
 		if rest.Erasure == nil {
 			return errors.New("it is incomplete")

@@ -112,7 +112,11 @@ func (c *heldChoice) settle(a *app, accept bool) error {
 			say(result.Status + " " + result.ID)
 		}
 	}
-	return emit(a, results, func() {})
+	return emit(a, results, func() {
+		if len(results) == 0 {
+			say("no drafts are held")
+		}
+	})
 }
 
 func (c *heldChoice) among(waiting api.Reviewed) (chosen []api.HeldDraft, err error) {
@@ -130,7 +134,9 @@ func (c *heldChoice) among(waiting api.Reviewed) (chosen []api.HeldDraft, err er
 		named := slices.DeleteFunc(slices.Clone(held), func(d api.HeldDraft) bool {
 			return name != strconv.FormatUint(d.Seq, 10) && name != d.ID
 		})
-		if len(named) != 1 {
+		if len(named) == 0 {
+			return nil, fmt.Errorf("no held draft or conflict is called %s; %s", name, see)
+		} else if len(named) > 1 {
 			return nil, fmt.Errorf("%d held drafts or conflicts are called %s; %s", len(named), name, see)
 		}
 		chosen = append(chosen, named[0])

@@ -227,7 +227,8 @@ func (p *Plan) Events(cmd events.Command) (batch []events.Event) {
 	add := func(key, place events.Key, category events.Category) {
 		for ids := range slices.Chunk(owned[key], perEvent) {
 			e := cmd.Event(events.MemoryErased)
-			e.Key, e.Body.Origin, e.Body.Erasure = key, events.Origin{}, &events.Erasure{Events: ids, Place: place, Category: category}
+			e.Key, e.Body.Origin, e.Body.Erasure = key, events.Origin{}, &events.Erasure{Events: ids, Place: place}
+			e.Body.Category = category
 			n := min(len(sources[key]), perEvent) // there are no more items than events
 			e.Body.Erasure.Sources, sources[key] = sources[key][:n], sources[key][n:]
 			batch = append(batch, e)

@@ -73,8 +73,8 @@ func (l *Ledger) Erase(ctx context.Context, cmd events.Command, r Erasing) (done
 
 	batch[0].ID = r.Request
 	if r.Condemned { // the teammate's event has said which place is erased, and has reached the team
-		for _, e := range batch {
-			e.Body.Erasure.Place, e.Body.Erasure.Category = events.Key{}, ""
+		for i := range batch {
+			batch[i].Body.Erasure.Place, batch[i].Body.Category = events.Key{}, ""
 		}
 	}
 	if err = errors.Join(l.scrub(plan, memories), r.Scrub()); err == nil {

@@ -81,12 +81,23 @@ func (s scanner) assigns(lower string) bool {
 // Warm builds the detector, so that the first write need not wait for it.
 func Warm() { detector() }
 
-// defaultRules returns gitleaks' own rules. Their stop words are added after translation, which would
+// urlRule finds the password in a connection string, for which gitleaks has no rule. A short one, a plain
+// word and a placeholder pass: a secret is masked wherever else it occurs, and "postgres" would be.
+const urlRule = `
+[[rules]]
+id = "url-password"
+regex = '''://[^\s:/@]*:([^\s/@]{8,})@'''
+keywords = ["://"]
+[[rules.allowlists]]
+regexes = ['''^([a-z_-]+|[A-Z_-]+)$''', '''^[$<{\[*]''']
+`
+
+// defaultRules returns gitleaks' own rules, and urlRule. Their stop words are added after translation, which would
 // index them in 11 MB. Unindexed they are searched one by one, and only when a rule has matched.
 func defaultRules() (config.Config, error) {
 	file := viper.New()
 	file.SetConfigType("toml")
-	if err := file.ReadConfig(strings.NewReader(config.DefaultConfig)); err != nil {
+	if err := file.ReadConfig(strings.NewReader(config.DefaultConfig + urlRule)); err != nil {
 		return config.Config{}, err
 	}
 	var source config.ViperConfig

@@ -14,7 +14,7 @@ import (
 func TestDetectorAgreesWithGitleaks(t *testing.T) {
 	stock, err := detect.NewDetectorDefaultConfig()
 	require.NoError(t, err)
-	require.Len(t, detector().specific.Config.Rules, len(stock.Config.Rules)-1)
+	require.Len(t, detector().specific.Config.Rules, len(stock.Config.Rules), "all but the generic one, and ours")
 	require.Contains(t, stock.Config.Rules[genericRule].Regex.String(), namePrefix)
 
 	const random = "x9Qz7Lw2" + "Kp4Vb8Rt6"

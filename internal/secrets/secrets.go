@@ -1,5 +1,5 @@
-// Package secrets removes credentials from text, by gitleaks' default rules, and what stands inside
-// <private> tags. What it removes is never returned: callers learn only the names of the rules that matched.
+// Package secrets removes credentials from text, by gitleaks' default rules and one for URLs, and what
+// stands inside <private> tags. What it removes is never returned: callers learn only the names of the rules that matched.
 package secrets
 
 import (

@@ -43,3 +43,13 @@ func TestProseIsLeftAlone(t *testing.T) {
 	const text = "The API key lives in VAULT_TOKEN; commit 4549e71 rotates the password every 30 days."
 	assert.Equal(t, text, Text(text))
 }
+
+func TestThePasswordOfAURLIsMasked(t *testing.T) {
+	for _, user := range []string{"admin", ""} {
+		assert.Equal(t, "redis://"+user+":"+Mask+"@db:6379/0", Text("redis://"+user+":"+noise("d")[:12]+"%21@db:6379/0"))
+	}
+	for _, password := range []string{"postgres", "dev", "YOUR_PASSWORD", "${DB_PASSWORD}", "<password>", "********", Mask} {
+		url := "postgres://postgres:" + password + "@localhost:5432/shop"
+		assert.Equal(t, url, Text(url))
+	}
+}

@@ -43,7 +43,7 @@ func (s *service) reconcile(ctx context.Context, r api.SettleRequest, loser *eve
 			return nil, fmt.Errorf(`event %d is in no conflict; "daybook review" lists those that are`, r.Seq)
 		}
 		batch := []events.Event{cmd.Event(events.MemoryReconciled)}
-		if batch[0].Key = loser.Key; r.Accept {
+		if batch[0].Key, batch[0].Body.Category = loser.Key, loser.Category(); r.Accept {
 			revision, err := cmd.Prefer(st.Memory(loser.Key), loser)
 			if err != nil {
 				return nil, err

@@ -10,10 +10,9 @@ import (
 
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nkeys"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"daybook/internal/durable"
+	"daybook/internal/jsondoc"
 )
 
 const maxKeyFile = 1 << 20
@@ -63,10 +62,10 @@ func readKeyFile(path string) ([]byte, error) {
 	}
 	defer dir.Close()
 	data, err := durable.ReadFile(dir, filepath.Base(path), maxKeyFile)
-	if err == nil {
-		data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	if err != nil {
+		return nil, err
 	}
-	return data, err
+	return jsondoc.Text(data)
 }
 
 func withCreds(text []byte) (nats.Option, error) {

@@ -149,13 +149,7 @@ func (p *pass) choose(ctx context.Context, a *arrival) (err error) {
 // concerns reports whether an event is of a category that this device shares. The erasure of a memory
 // that came from the team always does.
 func (p *pass) concerns(e *events.Event, m *events.Memory) bool {
-	switch {
-	case e.Type.IsRevision():
-		return p.hub.shares(e.Body.Record.Category)
-	case e.Type == events.MemoryErased:
-		return p.hub.shares(e.Body.Erasure.Category) || m != nil && m.Shared
-	}
-	return m == nil || p.hub.shares(m.Record.Category) // a reconciliation does not name its category
+	return p.hub.shares(e.Category()) || e.Type == events.MemoryErased && m != nil && m.Shared
 }
 
 func (p *pass) readHeld(ctx context.Context) (map[events.ID]bool, error) {

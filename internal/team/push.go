@@ -40,26 +40,19 @@ func outbox(ctx context.Context, l *ledger.Ledger, t *target, after, upTo uint64
 				yield(outgoing{}, err)
 				return
 			}
-			if t.shares(categoryOf(l, &e)) && !yield(outgoing{sealed{entry.Envelope, entry.Body}, e.ID, seq, e.Pulled()}, nil) {
+			if travels(l, t, &e) && !yield(outgoing{sealed{entry.Envelope, entry.Body}, e.ID, seq, e.Pulled()}, nil) {
 				return
 			}
 		}
 	}
 }
 
-// categoryOf returns the category under which an event travels, or "" if it never does.
-func categoryOf(l *ledger.Ledger, e *events.Event) (category events.Category) {
-	if !e.Type.Travels() || e.Erased {
-		return ""
-	} else if e.Body.Erasure != nil {
-		return e.Body.Erasure.Category
+// travels reports whether an event is for the team. Of an erased memory, only the erasure is.
+func travels(l *ledger.Ledger, t *target, e *events.Event) (ok bool) {
+	if ok = e.Type.Travels() && t.shares(e.Category()); ok && e.Type != events.MemoryErased {
+		l.Read(func(s *state.State) { ok = !s.ErasedKey(e.Key) })
 	}
-	l.Read(func(s *state.State) {
-		if m := s.Folded(e.Key); m != nil && !s.ErasedKey(e.Key) {
-			category = m.Record.Category
-		}
-	})
-	return category
+	return ok
 }
 
 // push sends the events after the cursor that the hub is not known to have. A first pass relays those of

@@ -54,7 +54,17 @@ func TestOnlyTheChosenCategoriesLeaveADevice(t *testing.T) {
 	}
 
 	ann.join("--share", "preferences")
+	cyd := h.member("Cyd", "--share", "preference")
+	cyd.setOffline(true)
+	cyd.do("archive", "indent-with-tabs")
+	ann.do("retire", "indent-with-tabs")
+	cyd.setOffline(false)
+	ann.do("sync")
+	cyd.do("sync")
+	cyd.do("review", "reject", "indent-with-tabs", "--reason", "tabs are gone")
+	cyd.do("sync")
 	bob.do("sync")
+	assert.Empty(t, filesWith(t, bob.Dir, "tabs"))
 	assert.Equal(t, []string{"Use PostgreSQL"}, bob.titles(), "he has not opted in")
 	bob.join("--share", "preference")
 	assert.Equal(t, []string{"Use PostgreSQL", "Indent with tabs"}, bob.titles())

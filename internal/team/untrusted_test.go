@@ -58,7 +58,7 @@ func TestBadEventsAreSetAsideAndBlockNothing(t *testing.T) {
 		{"its type are not shared", forge("Proposal", func(e *events.Event) { e.Type = events.MemoryProposed })},
 		{"a memory that is not shared", forge("Hijack", func(e *events.Event) { e.Key, e.Lamport = privateKey, 99 })},
 		{"a memory that is not shared", forge("Erase", func(e *events.Event) {
-			e.Type, e.Key, e.Body = events.MemoryErased, privateKey, events.Body{Erasure: &events.Erasure{Category: events.CategoryDecision}}
+			e.Type, e.Key, e.Body = events.MemoryErased, privateKey, events.Body{Category: events.CategoryDecision, Erasure: &events.Erasure{}}
 		})},
 	}
 	entries, reasons := []events.Entry{forge("Before", func(*events.Event) {})}, []string{"not a message of daybook's", "not a message of daybook's", "larger than the limit"}
@@ -95,7 +95,7 @@ func TestATeammatesErasureTakesOnlyItsMemory(t *testing.T) {
 	ann.save("preference", "Indent with tabs")
 	created := must(events.ParseID(sandbox.JSON[audit.Line](ann.Sandbox, "audit", "--type", "created").ID))
 	h.publish(parcel(forge("Erase", func(e *events.Event) {
-		e.Type, e.Body = events.MemoryErased, events.Body{Erasure: &events.Erasure{Category: events.CategoryDecision, Events: []events.ID{created}}}
+		e.Type, e.Body = events.MemoryErased, events.Body{Category: events.CategoryDecision, Erasure: &events.Erasure{Events: []events.ID{created}}}
 	})))
 	ann.do("sync")
 	require.Contains(t, ann.do("audit", "--type", "erased"), "user:Eve")

@@ -42,7 +42,7 @@ func (s *State) erase(e *events.Event) {
 	if !erasure.Place.IsZero() {
 		put(&s.facts.Erased, erasure.Place, true)
 	}
-	if !e.Pulled() && erasure.Category != "" {
+	if !e.Pulled() && e.Category() != "" {
 		s.facts.LastErasure = e.Seq
 	}
 	delete(s.facts.Forks, e.Key)
