@@ -14,12 +14,23 @@ import (
 func TestDetectorAgreesWithGitleaks(t *testing.T) {
 	stock, err := detect.NewDetectorDefaultConfig()
 	require.NoError(t, err)
-	require.Len(t, detector().specific.Config.Rules, len(stock.Config.Rules), "all but the generic one, and ours")
+	require.Len(t, allRules(), len(stock.Config.Rules)+1, "and ours")
+	for _, r := range allRules() {
+		for id, ours := range r.detector().Config.Rules {
+			if theirs, ok := stock.Config.Rules[id]; ok {
+				assert.ElementsMatch(t, theirs.Keywords, r.keywords, id)
+				assert.Empty(t, theirs.RequiredRules, "%s cannot run alone", id)
+				for i, allow := range theirs.Allowlists {
+					assert.ElementsMatch(t, allow.StopWords, ours.Allowlists[i].StopWords, id)
+				}
+			}
+		}
+	}
 	require.Contains(t, stock.Config.Rules[genericRule].Regex.String(), namePrefix)
 
 	const random = "x9Qz7Lw2" + "Kp4Vb8Rt6"
-	assert.Len(t, detector().find("api_key = "+random), 1)
-	assert.Empty(t, detector().find("api_key = example"+random), "a stop word excuses it")
+	assert.Len(t, find("api_key = "+random), 1)
+	assert.Empty(t, find("api_key = example"+random), "a stop word excuses it")
 
 	secrets := func(findings []report.Finding) (all []string) {
 		for _, f := range findings {
@@ -38,6 +49,6 @@ func TestDetectorAgreesWithGitleaks(t *testing.T) {
 			return line
 		})
 		text := strings.Join(rapid.SliceOfN(line, 1, 4).Draw(t, "lines"), "")
-		require.ElementsMatch(t, secrets(stock.DetectString(text)), secrets(detector().find(text)))
+		require.ElementsMatch(t, secrets(stock.DetectString(text)), secrets(find(text)))
 	})
 }

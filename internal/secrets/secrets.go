@@ -39,7 +39,7 @@ func Redact(v Value) (rules []string) {
 		return rules
 	}
 	var found []string
-	for _, finding := range detector().find(strings.Join(texts, separator)) {
+	for _, finding := range find(strings.Join(texts, separator)) {
 		rules = append(rules, finding.RuleID)
 		found = slices.AppendSeq(found, strings.SplitSeq(finding.Secret, separator))
 	}
