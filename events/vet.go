@@ -8,7 +8,6 @@ import (
 	"reflect"
 	"regexp"
 	"slices"
-	"unicode/utf8"
 )
 
 // Limits on an event that another device wrote.
@@ -41,10 +40,11 @@ func (en Entry) Vet() (Event, error) {
 	case e.Erased || e.Key.IsZero() || e.Device.IsZero() || e.Lamport == 0 || e.Time < 0 || e.Time > lastInstant:
 		return e, errors.New("it is incomplete")
 	}
-	return e, cmp.Or(e.vetBody(len(en.Body)), e.vetTexts())
+	return e, cmp.Or(e.vetBody(len(en.Body)), e.vetNames())
 }
 
-func (e *Event) vetTexts() (err error) {
+// vetNames checks the strings that are no free text, and so are neither scanned nor escaped.
+func (e *Event) vetNames() error {
 	kinds := []ActorKind{ActorUser, ActorAgent, ActorHook, ActorConsumer, ActorFile, ActorImport}
 	if !slices.Contains(kinds, e.Actor.Kind) || !slices.Contains(kinds, e.Author().Kind) {
 		return errors.New("its actor is of no known kind")
@@ -53,13 +53,7 @@ func (e *Event) vetTexts() (err error) {
 	if notName(string(e.Body.Rule)) || slices.ContainsFunc(e.Body.Redacted, notName) {
 		return errors.New("the name of a rule is not valid")
 	}
-	e.Rewrite(func(s string) string {
-		if !utf8.ValidString(s) {
-			err = errors.New("its text is not UTF-8")
-		}
-		return s
-	})
-	return err
+	return nil
 }
 
 // vetBody takes away the fields that the type may have, and expects nothing to be left.

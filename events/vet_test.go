@@ -23,7 +23,7 @@ func TestVetAcceptsEveryRevisionThatTheRulesWrite(t *testing.T) {
 	h.commit(h.next().Adopt(nil, h.Record, file))
 	require.Equal(t, file, h.File)
 	for _, e := range h.events {
-		e.Device = ID{1}
+		e.Device, e.Body.Origin.Folder = ID{1}, "caf\xe9" // a folder's name need not be UTF-8
 		assert.NoError(t, vet(t, e), e.Type)
 	}
 }
@@ -33,7 +33,6 @@ func TestVetRefuses(t *testing.T) {
 		"incomplete":                func(e *Event, _ *Decision) { e.Time = lastInstant + 1 },
 		"no known kind":             func(e *Event, _ *Decision) { e.Body.Origin.Author.Kind = "\x1b[2J" },
 		"name of a rule":            func(e *Event, _ *Decision) { e.Body.Redacted = []string{"free text"} },
-		"not UTF-8":                 func(_ *Event, d *Decision) { d.Context = "\xff" },
 		"fields that its type does": func(e *Event, _ *Decision) { e.Body.Erasure = &Erasure{} },
 		"has fields":                func(e *Event, _ *Decision) { e.Type, e.Body = MemoryErased, Body{Erasure: &Erasure{}, Reason: "text"} },
 		"record_status: should be":  func(e *Event, _ *Decision) { e.Body.Record.Status = "pinned" },

@@ -27,34 +27,53 @@ type rule struct {
 	detector   func() *detect.Detector
 }
 
-var allRules = sync.OnceValue(readRules)
+// A ruleSet finds the rules that a text needs, by their keywords.
+type ruleSet struct {
+	all      []*rule
+	keywords [1 << 12][]keyword // by bucket
+}
+
+type keyword struct {
+	word string
+	rule *rule
+}
+
+// bucket hashes the first two bytes of a keyword, or of a text that may start with one.
+func bucket(s string) int { return (int(s[0])<<5 ^ int(s[1])) % len(ruleSet{}.keywords) }
+
+var allRules = sync.OnceValue(func() *ruleSet {
+	set := &ruleSet{all: readRules()}
+	for _, r := range set.all {
+		for _, word := range r.keywords {
+			set.keywords[bucket(word)] = append(set.keywords[bucket(word)], keyword{word, r})
+		}
+	}
+	return set
+})
 
 // Warm reads the rules, so that the first write need not wait for that.
 func Warm() { allRules() }
 
+// setOffBy returns the rules that could match a text.
+func (set *ruleSet) setOffBy(text string) (rules []*rule) {
+	for rest := strings.ToLower(text); len(rest) > 1; rest = rest[1:] {
+		for _, k := range set.keywords[bucket(rest)] {
+			if strings.HasPrefix(rest, k.word) && !slices.Contains(rules, k.rule) && (k.rule.assignment == nil || k.rule.assignment.MatchString(rest)) {
+				rules = append(rules, k.rule)
+			}
+		}
+	}
+	return rules
+}
+
 // find returns what one detector with all the rules would.
 func find(text string) (found []report.Finding) {
-	lower := strings.ToLower(text)
-	for _, r := range allRules() {
-		if len(r.keywords) == 0 || slices.ContainsFunc(r.keywords, func(word string) bool { return r.setOffBy(word, lower) }) {
-			found = append(found, r.detector().DetectString(text)...)
-		}
+	for _, r := range allRules().setOffBy(text) {
+		found = append(found, r.detector().DetectString(text)...)
 	}
 	return slices.DeleteFunc(slices.Clone(found), func(g report.Finding) bool {
 		return g.RuleID == genericRule && slices.ContainsFunc(found, func(f report.Finding) bool {
 			return f.RuleID != genericRule && f.StartLine == g.StartLine && strings.Contains(f.Secret, g.Secret)
 		})
 	})
-}
-
-func (r *rule) setOffBy(word, lower string) bool {
-	for rest := lower; ; rest = rest[1:] {
-		i := strings.Index(rest, word)
-		if i < 0 {
-			return false
-		}
-		if rest = rest[i:]; r.assignment == nil || r.assignment.MatchString(rest) {
-			return true
-		}
-	}
 }

@@ -14,11 +14,12 @@ import (
 func TestDetectorAgreesWithGitleaks(t *testing.T) {
 	stock, err := detect.NewDetectorDefaultConfig()
 	require.NoError(t, err)
-	require.Len(t, allRules(), len(stock.Config.Rules)+1, "and ours")
-	for _, r := range allRules() {
+	require.Len(t, allRules().all, len(stock.Config.Rules)+1, "and ours")
+	for _, r := range allRules().all {
 		for id, ours := range r.detector().Config.Rules {
 			if theirs, ok := stock.Config.Rules[id]; ok {
 				assert.ElementsMatch(t, theirs.Keywords, r.keywords, id)
+				assert.True(t, len(r.keywords) > 0 || theirs.Path != nil, "%s would never run, and needs no file", id)
 				assert.Empty(t, theirs.RequiredRules, "%s cannot run alone", id)
 				for i, allow := range theirs.Allowlists {
 					assert.ElementsMatch(t, allow.StopWords, ours.Allowlists[i].StopWords, id)

@@ -24,7 +24,7 @@ regexes = ['''^([a-z_-]+|[A-Z_-]+)$''', '''^[$<{\[*]''']
 `
 
 // readRules returns gitleaks' own rules, and urlRule.
-func readRules() []rule {
+func readRules() []*rule {
 	file := viper.New()
 	file.SetConfigType("toml")
 	var source config.ViperConfig
@@ -34,11 +34,11 @@ func readRules() []rule {
 	base, err := shared.Translate()
 	mustLoad(err)
 
-	all := make([]rule, len(source.Rules))
+	all := make([]*rule, len(source.Rules))
 	for i, r := range source.Rules {
-		all[i].detector = sync.OnceValue(func() *detect.Detector {
+		all[i] = &rule{detector: sync.OnceValue(func() *detect.Detector {
 			return newDetector(base, config.ViperConfig{Rules: source.Rules[i : i+1]})
-		})
+		})}
 		for _, word := range r.Keywords {
 			all[i].keywords = append(all[i].keywords, strings.ToLower(word))
 		}

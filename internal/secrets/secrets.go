@@ -4,10 +4,8 @@ package secrets
 
 import (
 	"cmp"
-	"hash/maphash"
 	"slices"
 	"strings"
-	"sync"
 )
 
 // Mask stands where a secret was.
@@ -24,13 +22,15 @@ type Value interface {
 
 // Redact masks the private parts of v, and every secret wherever else in v it also occurs. It returns
 // the rules that matched, and is safe for concurrent use.
-func Redact(v Value) (rules []string) {
+func Redact(v Value) (rules []string) { return recent.redact(v) }
+
+func (sc *Scanner) redact(v Value) (rules []string) {
 	var texts []string
 	v.Rewrite(func(s string) string {
 		if public := MaskPrivate(s); public != s {
 			s, rules = public, []string{privateRule}
 		}
-		if !clean.has(s) {
+		if !sc.has(s) {
 			texts = append(texts, s)
 		}
 		return s
@@ -44,7 +44,7 @@ func Redact(v Value) (rules []string) {
 		found = slices.AppendSeq(found, strings.SplitSeq(finding.Secret, separator))
 	}
 	if len(found) == 0 {
-		clean.add(texts)
+		sc.add(texts)
 		return rules
 	}
 
@@ -60,28 +60,6 @@ func Redact(v Value) (rules []string) {
 	return slices.Compact(rules)
 }
 
-// Scan returns the rules by which Redact would change v, and changes nothing.
-func Scan(v Value) (rules []string) {
-	p := probe{Value: v}
-	if rules = Redact(&p); !p.differs {
-		return nil
-	}
-	return rules
-}
-
-// A probe notes a rewrite instead of making it.
-type probe struct {
-	Value
-	differs bool
-}
-
-func (p *probe) Rewrite(change func(string) string) {
-	p.Value.Rewrite(func(s string) string {
-		p.differs = change(s) != s || p.differs
-		return s
-	})
-}
-
 // Text returns s with its secrets masked.
 func Text(s string) string {
 	Redact((*String)(&s))
@@ -93,35 +71,3 @@ type String string
 
 // Rewrite passes the text through change.
 func (s *String) Rewrite(change func(string) string) { *s = String(change(string(*s))) }
-
-// clean remembers recent texts without a secret. The same text is checked on its way in, as a
-// proposal and again in each revision, and a scan costs far more than a hash.
-var clean = &recent{seed: maphash.MakeSeed(), hashes: map[uint64]struct{}{}}
-
-type recent struct {
-	seed   maphash.Seed
-	mu     sync.Mutex
-	hashes map[uint64]struct{}
-}
-
-func (r *recent) has(s string) bool {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	_, ok := r.hashes[maphash.String(r.seed, s)]
-	return ok || s == ""
-}
-
-func (r *recent) add(texts []string) {
-	const capacity = 1 << 16
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if len(r.hashes) > capacity {
-		clear(r.hashes)
-	}
-	for _, s := range texts {
-		// A key's first or last line is harmless alone, but the key is not found without it.
-		if !strings.Contains(s, "-----") {
-			r.hashes[maphash.String(r.seed, s)] = struct{}{}
-		}
-	}
-}

@@ -3,6 +3,8 @@ package secrets
 import (
 	"crypto/sha512"
 	"encoding/base64"
+	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -35,6 +37,7 @@ func TestKeyPastedAsLinesIsFound(t *testing.T) {
 	const kind = " RSA PRIVATE" + " KEY-----"
 	key := lines{"-----BEGIN" + kind, noise("b"), noise("c"), "-----END" + kind}
 	assert.Empty(t, Redact(key[:1]), "a note may mention the first line")
+	assert.Equal(t, []string{"private-key"}, NewScanner(10).Scan(key))
 	assert.Equal(t, []string{"private-key"}, Redact(key))
 	assert.Equal(t, lines{Mask, Mask, Mask, Mask}, key)
 }
@@ -52,4 +55,19 @@ func TestThePasswordOfAURLIsMasked(t *testing.T) {
 		url := "postgres://postgres:" + password + "@localhost:5432/shop"
 		assert.Equal(t, url, Text(url))
 	}
+}
+
+func TestScanPassesWhatAnotherMachineHasRedacted(t *testing.T) {
+	commit := fmt.Sprintf("%x", sha512.Sum512(nil))[:40] // which one rule takes for a token, if its keyword is near
+	texts := lines{"We search with Sourcegraph", commit}
+	assert.Empty(t, Redact(texts[1:]))
+	assert.Empty(t, Redact(texts), "the commit was seen before")
+	assert.Empty(t, NewScanner(10).Scan(texts))
+
+	texts = lines{"api_key = " + noise("e")[:24], "<private>x</private>"}
+	before := slices.Clone(texts)
+	assert.Equal(t, []string{"generic-api-key", "private"}, NewScanner(10).Scan(texts))
+	assert.Equal(t, before, texts)
+	Redact(texts)
+	assert.Empty(t, NewScanner(10).Scan(texts))
 }

@@ -7,9 +7,13 @@ import (
 	"daybook/events"
 	"daybook/internal/clock"
 	"daybook/internal/ledger"
+	"daybook/internal/secrets"
 	"daybook/internal/version"
 	"daybook/projections/state"
 )
+
+// scannedTexts is how many a pass remembers, in up to 40 MB. Each revision repeats most of the one before.
+const scannedTexts = 1 << 21
 
 // A pass takes a journal and a hub from one cursor to the next. After a failure it can be run again, and
 // goes on where it was. Only a pass that has ended is stored.
@@ -24,13 +28,14 @@ type pass struct {
 	tainted map[uint64]bool    // those that it has read, and that hold text which was erased
 	named   map[string]bool    // the ids of those that it has read; only a replacement has one
 	held    map[events.ID]bool // the journal's events; read only when an event may have come before
+	scanner *secrets.Scanner
 
 	pulled, pushed int
 }
 
 func newPass(l *ledger.Ledger, c cursor) *pass {
 	return &pass{
-		cursor: c, ledger: l,
+		cursor: c, ledger: l, scanner: secrets.NewScanner(scannedTexts),
 		onHub: map[events.ID]bool{}, sent: map[uint64]bool{}, tainted: map[uint64]bool{}, named: map[string]bool{},
 	}
 }

@@ -44,6 +44,13 @@ func (p *pass) readUpTo(ctx context.Context, end uint64) error {
 
 	var batch []arrival
 	last, size := p.Pulled, 0
+	ahead := newDelivery(nil, last, p.scanner)
+	// advance starts on the batch, and takes in the one before it.
+	advance := func() error {
+		due := ahead
+		ahead, batch, size = newDelivery(batch, last, p.scanner), nil, 0
+		return p.takeIn(ctx, due)
+	}
 	for m, err := range p.hub.read(ctx, last.Seq, end) {
 		if err != nil {
 			return err
@@ -55,18 +62,17 @@ func (p *pass) readUpTo(ctx context.Context, end uint64) error {
 			batch, size = append(batch, p.unpack(m)...), size+len(m.data)
 		}
 		if len(batch) >= batchEvents || size >= batchBytes {
-			p.ledger.Progress(task, int(m.Seq), int(end))
-			if err := p.takeIn(ctx, batch); err != nil {
+			p.ledger.Progress(task, int(p.Pulled.Seq), int(end))
+			if err := advance(); err != nil {
 				return err
 			}
-			p.Pulled, batch, size = last, nil, 0
 		}
 	}
-	if err := p.takeIn(ctx, batch); err != nil {
+	if err := advance(); err != nil {
 		return err
 	}
-	p.Pulled, p.end = last, max(last.Seq, end)
-	return nil
+	p.end = max(last.Seq, end)
+	return p.takeIn(ctx, ahead)
 }
 
 func (p *pass) unpack(m message) []arrival {
@@ -85,15 +91,15 @@ func (p *pass) unpack(m message) []arrival {
 	return arrivals
 }
 
-// takeIn commits the arrivals that are sound, shared and new.
-func (p *pass) takeIn(ctx context.Context, batch []arrival) error {
-	inParallel(batch, (*arrival).vet)
+// takeIn commits the arrivals that are sound, shared and new, and moves the cursor past them.
+func (p *pass) takeIn(ctx context.Context, d *delivery) error {
+	d.vetting.Wait()
+	batch := d.arrivals
 	for i := range batch {
 		if err := p.choose(ctx, &batch[i]); err != nil {
 			return err
 		}
 	}
-	inParallel(batch, (*arrival).scan)
 
 	var entries []events.Entry
 	var opened []events.Event
@@ -117,7 +123,7 @@ func (p *pass) takeIn(ctx context.Context, batch []arrival) error {
 			p.onHub[a.event.ID] = true
 		}
 	}
-	if copied {
+	if p.Pulled = d.last; copied {
 		return errCopied
 	}
 	return nil
@@ -136,12 +142,14 @@ func (p *pass) choose(ctx context.Context, a *arrival) (err error) {
 	case m != nil && !m.Shared && !p.hub.shares(m.Record.Category):
 		a.err = errNotShared
 	case e.Type.IsRevision() && e.Outranks(m): // so the journal cannot have it
-		a.wanted = true
+		a.want()
 	default:
 		if p.held == nil {
 			p.held, err = p.readHeld(ctx)
 		}
-		p.onHub[e.ID], a.wanted = p.held[e.ID], !p.held[e.ID]
+		if p.onHub[e.ID] = p.held[e.ID]; !p.held[e.ID] {
+			a.want()
+		}
 	}
 	return err
 }
