@@ -6,6 +6,7 @@ import (
 	"crypto/rand"
 	"encoding/json"
 	"fmt"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -253,4 +254,20 @@ func TestBrowserWorksThroughTheReviewQueue(t *testing.T) {
 
 	b.visit("#/memory/cache-the-rates")
 	b.sees("blockquote", "Let us cache the rates")
+}
+
+func TestBrowserSettlesAConflict(t *testing.T) {
+	s := sandbox.New(t)
+	backup, err := filepath.Abs("../../internal/acceptance/testdata/golden/format1-team/backup.daybook")
+	require.NoError(t, err)
+	s.Run("daybook", "recover", backup)
+	b := openTab(s, startViewer(t, s))
+
+	b.visit("#/review")
+	b.sees(".reason", "This change by teammate lost")
+	b.sees(".sheet", "retired")
+	b.press("button", "Accept")
+	b.types("\r")
+	b.counts(".sheet, dialog", 0)
+	assert.Contains(t, s.Run("daybook", "list", "--status", "retired"), "restart-the-queue")
 }
