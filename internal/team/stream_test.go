@@ -117,3 +117,19 @@ func TestAJournalThatLostEventsGetsThemBackFromTheTeam(t *testing.T) {
 	converge(ann, bob)
 	assert.Equal(t, want, bob.records())
 }
+
+func TestAFullSyncRestoresARemovedMessage(t *testing.T) {
+	t.Parallel()
+	h := startHub(t, 1, "")
+	ann := h.member("Ann")
+	for _, sentence := range []string{"Use PostgreSQL", "Cache in Valkey"} {
+		ann.save("decision", sentence)
+		ann.do("sync")
+	}
+	require.NoError(t, h.stream().DeleteMsg(t.Context(), 1))
+	ann.do("sync")
+	require.NotContains(t, h.text(), "PostgreSQL", "the last message is still there, so nothing shows the loss")
+
+	ann.do("sync", "--full")
+	assert.Equal(t, ann.records(), h.member("Bob").records())
+}
