@@ -45,6 +45,16 @@ func Replace(dir *os.Root, name string, data []byte) error {
 	return replace(dir, name, 0o600, writing(data), func(*os.File) error { return nil })
 }
 
+// ReplaceFile is Replace for the file at path, whose directory must exist.
+func ReplaceFile(path string, data []byte) error {
+	dir, err := os.OpenRoot(filepath.Dir(path))
+	if err != nil {
+		return err
+	}
+	defer dir.Close()
+	return Replace(dir, filepath.Base(path), data)
+}
+
 func writing(data []byte) func(io.Writer) error {
 	return func(w io.Writer) error {
 		_, err := w.Write(data)

@@ -6,6 +6,7 @@ package ledger
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"log/slog"
 	"os"
@@ -187,6 +188,11 @@ func (l *Ledger) Append(ctx context.Context, e events.Event) (events.Event, erro
 	return done[0], nil
 }
 
+// JournalFailed reports whether err means that only opening the journal again finds out what it holds.
+func JournalFailed(err error) bool {
+	return errors.Is(err, journal.ErrBroken) || errors.Is(err, events.ErrDamaged)
+}
+
 // errClosed counts as a cancellation, so the client asks the next service.
 var errClosed = fmt.Errorf("the service is stopping: %w", context.Canceled)
 
@@ -202,19 +208,22 @@ func (l *Ledger) commit(ctx context.Context, batch []events.Event) error {
 	if err := l.Journal.Append(ctx, batch); err != nil {
 		return err
 	}
-	l.apply(batch, (*state.State).Settle)
+	l.apply(batch)
 	l.flush(ctx, false)
 	return nil
 }
 
-// apply folds in what the journal has just taken, and calls then before any reader sees the result.
-func (l *Ledger) apply(batch []events.Event, then func(*state.State)) {
+// apply folds in what the journal has just taken. Indexing a pulled batch is left to settle, since more
+// may follow.
+func (l *Ledger) apply(batch []events.Event) {
 	l.mu.Lock()
 	for i := range batch {
 		l.state.Apply(&batch[i])
 	}
 	changes := l.state.Arrange()
-	then(l.state)
+	if l.unsettled = batch[0].Pulled(); !l.unsettled {
+		l.state.Settle()
+	}
 	l.mu.Unlock()
 	for _, c := range changes {
 		l.views.changed(c)

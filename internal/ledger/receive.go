@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"daybook/events"
-	"daybook/projections/state"
 )
 
 // Receive commits a team's events as they are: batch holds what the entries open to. The caller has
@@ -26,8 +25,7 @@ func (l *Ledger) Receive(ctx context.Context, entries []events.Entry, batch []ev
 	if err := l.Journal.Receive(ctx, entries, batch); err != nil {
 		return err
 	}
-	l.apply(batch, func(*state.State) {})
-	l.unsettled = true
+	l.apply(batch)
 	return nil
 }
 

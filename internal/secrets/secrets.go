@@ -1,5 +1,6 @@
 // Package secrets removes credentials from text, by gitleaks' default rules and one for URLs, and what
-// stands inside <private> tags. What it removes is never returned: callers learn only the names of the rules that matched.
+// stands inside <private> tags. What it removes is never returned: callers learn only the names of the
+// rules that matched.
 package secrets
 
 import (

@@ -15,6 +15,7 @@ import (
 	"daybook/internal/api"
 	"daybook/internal/api/hookapi"
 	"daybook/internal/client"
+	"daybook/internal/ledger"
 	"daybook/internal/pack"
 	"daybook/internal/rpc"
 	"daybook/journal"
@@ -121,12 +122,11 @@ func (s *service) receive(ctx context.Context, msg *nats.Msg) {
 		if errors.Is(err, journal.ErrReadOnly) && s.journal.Stale() != nil {
 			err = s.reopen(opening{})
 		}
-		damaged := errors.Is(err, events.ErrDamaged)
-		if damaged || errors.Is(err, journal.ErrBroken) {
-			s.stop(err) // opening the journal again finds out what it really holds
+		if ledger.JournalFailed(err) {
+			s.stop(err)
 		}
 		switch {
-		case damaged, errors.Is(err, context.Canceled):
+		case errors.Is(err, events.ErrDamaged), errors.Is(err, context.Canceled):
 		case err != nil:
 			r.send(rpc.FrameError, []byte(err.Error()))
 		default:

@@ -15,7 +15,6 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"daybook/events"
 	"daybook/hooks"
 	"daybook/internal/client"
 	"daybook/internal/ledger"
@@ -57,7 +56,7 @@ func Run(ctx context.Context, opts Options) (err error) {
 		log.Error("the project could not be listed", "error", err)
 	}
 	for how, again := (opening{}), true; again && ctx.Err() == nil; how, again = how.after(err) {
-		if err = serve(ctx, opts, log, how); errors.Is(err, events.ErrDamaged) || errors.Is(err, journal.ErrBroken) {
+		if err = serve(ctx, opts, log, how); ledger.JournalFailed(err) {
 			log.Error("the journal failed", "cause", err)
 		}
 	}

@@ -49,13 +49,8 @@ func put[T any](dir string, time int64, v T) error {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return err
 	}
-	root, err := os.OpenRoot(dir)
-	if err != nil {
-		return err
-	}
-	defer root.Close()
 	data, _ := json.Marshal(v) // plain values always encode
-	return durable.Replace(root, fmt.Sprintf("%019d-%d", time, os.Getpid()), data)
+	return durable.ReplaceFile(filepath.Join(dir, fmt.Sprintf("%019d-%d", time, os.Getpid())), data)
 }
 
 // list returns what was put into dir, oldest first, each after the path of its file.

@@ -5,15 +5,9 @@ import (
 	"errors"
 	"fmt"
 
-	"daybook/events"
 	"daybook/internal/api"
 	"daybook/internal/plain"
-	"daybook/journal"
 )
-
-func journalFailed(err error) bool {
-	return errors.Is(err, journal.ErrBroken) || errors.Is(err, events.ErrDamaged)
-}
 
 func (s *Syncer) connected() bool { return s.hub != nil && s.hub.conn.IsConnected() }
 

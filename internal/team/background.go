@@ -6,6 +6,7 @@ import (
 	"sync"
 	"time"
 
+	"daybook/internal/ledger"
 	"daybook/projections/state"
 )
 
@@ -45,7 +46,7 @@ func (s *Syncer) Run(ctx context.Context) error {
 		case errors.Is(err, errNotJoined):
 			again = nil
 			continue
-		case journalFailed(err):
+		case ledger.JournalFailed(err):
 			return err
 		case err == nil:
 			again, retry = time.After(pollEvery), firstRetry

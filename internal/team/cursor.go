@@ -49,12 +49,7 @@ func (c *cursor) write(dir string) error {
 	if err != nil {
 		return err
 	}
-	root, err := os.OpenRoot(dir)
-	if err != nil {
-		return err
-	}
-	defer root.Close()
-	return durable.Replace(root, cursorFile, data)
+	return durable.ReplaceFile(filepath.Join(dir, cursorFile), data)
 }
 
 func (c *cursor) setAside(item api.SetAside) {

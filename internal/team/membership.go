@@ -7,7 +7,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"time"
 
 	"daybook/internal/api"
 )
@@ -83,12 +82,10 @@ func (s *Syncer) Join(ctx context.Context, wanted api.Target) (api.Synced, error
 
 // admit finds or creates the stream, once a cluster has a leader.
 func (h *hub) admit(ctx context.Context) error {
-	for giveUp := time.Now().Add(election); ; pause(ctx, firstRetry/4) {
+	return outlastElection(ctx, func() (bool, error) {
 		_, err := h.bind(ctx)
-		if err == nil || ctx.Err() != nil || isLasting(explain(err)) || time.Now().After(giveUp) {
-			return err
-		}
-	}
+		return isLasting(explain(err)), err
+	})
 }
 
 // Leave forgets the team, and returns the status as it was. The memories stay, here and on the hub.

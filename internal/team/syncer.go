@@ -81,15 +81,23 @@ func (s *Syncer) Sync(ctx context.Context, full bool) (api.Synced, error) {
 
 // insist outlasts a cluster's change of leader, but not the lack of a server.
 func (s *Syncer) insist(ctx context.Context) (total api.Synced, err error) {
-	for giveUp := time.Now().Add(election); ; pause(ctx, firstRetry/4) {
+	err = outlastElection(ctx, func() (bool, error) {
 		done, err := s.attempt(ctx)
 		total.Pushed, total.Pulled, total.Erased = total.Pushed+done.Pushed, total.Pulled+done.Pulled, total.Erased+done.Erased
-		if err == nil {
-			total.TeamStatus, err = s.Status(context.WithoutCancel(ctx)) // an erasure ends this service
-			return total, err
-		}
-		if ctx.Err() != nil || isLasting(err) || journalFailed(err) || !s.connected() || time.Now().After(giveUp) {
-			return total, err
+		return isLasting(err) || ledger.JournalFailed(err) || !s.connected(), err
+	})
+	if err == nil {
+		total.TeamStatus, err = s.Status(context.WithoutCancel(ctx)) // an erasure ends this service
+	}
+	return total, err
+}
+
+// outlastElection calls try until it succeeds or calls its failure final, for as long as a cluster may
+// take to find a leader.
+func outlastElection(ctx context.Context, try func() (final bool, err error)) error {
+	for giveUp := time.Now().Add(election); ; pause(ctx, firstRetry/4) {
+		if final, err := try(); err == nil || final || ctx.Err() != nil || time.Now().After(giveUp) {
+			return err
 		}
 	}
 }
