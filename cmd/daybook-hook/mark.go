@@ -2,9 +2,9 @@ package main
 
 import (
 	"os"
+	"time"
 
 	"daybook/internal/api/hookapi"
-	"daybook/internal/clock"
 	"daybook/internal/notice"
 	"daybook/internal/project"
 	"daybook/internal/spool"
@@ -23,7 +23,7 @@ func mark(p project.Project, r *hookapi.Request) {
 	}
 	m := spool.Mark{
 		Event: in.Event, Session: in.Session, Transcript: in.Transcript, Launch: p.Launch,
-		Time: clock.Now().UnixNano(), Unattended: r.Unattended,
+		Time: time.UnixMilli(r.At).UnixNano(), Unattended: r.Unattended,
 	}
 	m.Login, m.Gateway = spool.Login(r.Login).Mark()
 	if err := spool.Put(p.JournalDir, m); err != nil {

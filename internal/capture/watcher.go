@@ -28,7 +28,7 @@ import (
 const (
 	// Lag is how long after a hook the transcript usually lacks the last message.
 	Lag = 300 * time.Millisecond
-	// maxLag is how long a message that Stop announced is waited for.
+	// maxLag is how long a mark waits for its hook's request, and for the message that this announced.
 	maxLag = 10 * time.Second
 	// cooldown parts a session's model calls, but for those at compaction and at its end.
 	cooldown = 10 * time.Minute
@@ -43,23 +43,17 @@ type Watcher struct {
 	Ledger *ledger.Ledger
 	Logins *Logins
 
-	announced sync.Map // each session's last message; not under mu, for which no hook may wait
+	heard hearing // not under mu, for which no hook may wait
 
 	mu    sync.Mutex
 	scans map[string]*scan
 }
 
-// errBehind means that a transcript is about to grow.
-var errBehind = errors.New("the transcript lacks its last message")
+// errBehind means that the hook's request or the transcript's last message is still on its way.
+var errBehind = errors.New("the mark is ahead of its conversation")
 
-// Expect notes the message with which a turn ended, so that its transcript is not triaged without it.
-func (w *Watcher) Expect(session, message string) {
-	if message == "" {
-		w.announced.Delete(session)
-	} else {
-		w.announced.Store(session, message)
-	}
-}
+// Hear notes the request that follows a hook's mark. The session's login must be held by then.
+func (w *Watcher) Hear(r *hookapi.Request) { w.heard.note(r) }
 
 // Sweep looks at the sessions that have marks. It returns whether one is too fresh to be read yet.
 func (w *Watcher) Sweep(ctx context.Context, force bool) (fresh bool) {
@@ -83,12 +77,10 @@ func (w *Watcher) Sweep(ctx context.Context, force bool) (fresh bool) {
 		if i := slices.IndexFunc(marks, func(m spool.Mark) bool { return m.Event != hookapi.Stop }); i >= 0 {
 			m.Event = marks[i].Event
 		}
-		if age.Abs() > maxLag {
-			w.announced.Delete(session)
-		}
 		wanted := w.wanted(m)
 		if wanted {
-			switch err := w.look(ctx, m, force || age > abandoned || m.Event != hookapi.Stop); {
+			last, patient := force || age > abandoned || m.Event != hookapi.Stop, !m.Read && age.Abs() <= maxLag
+			switch err := w.look(ctx, m, last, patient); {
 			case ctx.Err() != nil:
 				return false
 			case errors.Is(err, errBehind):
@@ -98,11 +90,10 @@ func (w *Watcher) Sweep(ctx context.Context, force bool) (fresh bool) {
 				w.Ledger.TellOnce("A conversation could not be captured: " + err.Error() + `. "daybook capture TRANSCRIPT" tries again.`)
 			}
 		}
+		w.heard.forget(m)
 		if wanted && age <= abandoned {
 			marks = marks[:len(marks)-1]
 			latest.Linger()
-		} else {
-			w.announced.Delete(session)
 		}
 		if age > abandoned || !wanted && m.Event == hookapi.SessionEnd { // inline mode keeps a scan too
 			delete(w.scans, session)
@@ -127,15 +118,19 @@ func (w *Watcher) wanted(m spool.Mark) bool {
 	return false
 }
 
-// look requests a capture if one is due.
-func (w *Watcher) look(ctx context.Context, m spool.Mark, last bool) (err error) {
+// look requests a capture if one is due. If patient, it first needs the hook's request and its message.
+func (w *Watcher) look(ctx context.Context, m spool.Mark, last, patient bool) (err error) {
+	message, heard := w.heard.of(m)
+	if patient && !heard {
+		return errBehind
+	}
 	cfg, s := w.Ledger.Config(), w.scans[m.Session]
 	news := s == nil || s.marked != m.Time
 	if news || last {
 		if s, err = w.read(ctx, m.Session, m.Transcript); err != nil {
 			return err
 		}
-		if message, ok := w.announced.Load(m.Session); ok && !s.has(message.(string)) {
+		if patient && !s.has(message) {
 			return errBehind
 		}
 	}

@@ -5,7 +5,7 @@ package clock
 import "time"
 
 // Now returns the current time.
-func Now() time.Time { return time.Now().Add(offset()) }
+func Now() time.Time { return now() }
 
 // Allow returns the time that a hook has for work that should take d. That is d, unless a test has
 // asked for patience so that a busy machine cannot fail it.

@@ -4,6 +4,6 @@ package clock
 
 import "time"
 
-func offset() time.Duration { return 0 }
+func now() time.Time { return time.Now() }
 
 func patience() time.Duration { return 0 }

@@ -8,11 +8,15 @@ import (
 	"time"
 )
 
-// offset lets a test move the clock of running processes. Released binaries lack this file.
-func offset() time.Duration {
-	text, _ := os.ReadFile(filepath.Join(os.Getenv("HOME"), ".clock-offset"))
-	d, _ := time.ParseDuration(string(text))
-	return d
+// now lets a test set the clock of running processes, to a time at which it stands still or to an
+// offset at which it ticks on. Released binaries lack this file.
+func now() time.Time {
+	text, _ := os.ReadFile(filepath.Join(os.Getenv("HOME"), ".clock"))
+	if stopped, err := time.Parse(time.RFC3339Nano, string(text)); err == nil {
+		return stopped
+	}
+	offset, _ := time.ParseDuration(string(text))
+	return time.Now().Add(offset)
 }
 
 func patience() time.Duration {

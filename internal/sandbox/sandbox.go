@@ -87,8 +87,18 @@ func (s *Sandbox) Link(names ...string) {
 // SetClock moves the clock of every daybook process in the sandbox, running or not. It ticks on.
 func (s *Sandbox) SetClock(now time.Time) {
 	s.t.Helper()
-	offset := []byte(time.Until(now).String())
-	require.NoError(s.t, durable.WriteFile(filepath.Join(s.Home, ".clock-offset"), offset, 0o600))
+	s.writeClock(time.Until(now).String())
+}
+
+// StopClock is like SetClock, but the clock stands still, so that no slowness can use up a period.
+func (s *Sandbox) StopClock(at time.Time) {
+	s.t.Helper()
+	s.writeClock(at.Format(time.RFC3339Nano))
+}
+
+func (s *Sandbox) writeClock(setting string) {
+	s.t.Helper()
+	require.NoError(s.t, durable.WriteFile(filepath.Join(s.Home, ".clock"), []byte(setting), 0o600))
 }
 
 // Path resolves a path relative to the project.

@@ -17,8 +17,8 @@ func (s *service) hook(ctx context.Context, r hookapi.Request) (hookapi.Output, 
 	if len(r.Login) > 0 {
 		c.logins.Hold(r.Input.Session, r.Login)
 	}
-	if r.Input.Event == hookapi.Stop {
-		c.watcher.Expect(r.Input.Session, r.Input.LastMessage)
+	if r.Input.Pauses() {
+		c.watcher.Hear(&r)
 	}
 	out, err := s.hooks.Handle(ctx, &r)
 	if r.Input.Pauses() {

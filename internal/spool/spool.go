@@ -23,10 +23,11 @@ type Mark struct {
 	Session    string `json:"session"`
 	Transcript string `json:"transcript"`
 	Launch     string `json:"launch"`
-	Time       int64  `json:"time"` // in Unix nanoseconds
+	Time       int64  `json:"time"` // the At of the hook's request, in Unix nanoseconds
 	Unattended bool   `json:"unattended,omitempty"`
 	Login      uint32 `json:"login,omitempty"`
 	Gateway    bool   `json:"gateway,omitempty"`
+	Read       bool   `json:"read,omitempty"` // the transcript has been read for it
 
 	file string
 }
@@ -75,10 +76,11 @@ func list[T any](dir string) iter.Seq2[string, T] {
 // Remove takes a listed mark off the spool. One that stays is only looked at again.
 func (m Mark) Remove() { _ = os.Remove(m.file) }
 
-// Linger turns a listed mark into a plain Stop of the same time, which asks for no call of its own.
+// Linger turns a listed mark into a plain Stop of the same time, which has been read and asks for no
+// call of its own.
 func (m Mark) Linger() {
-	if m.Event != hookapi.Stop {
-		m.Event = hookapi.Stop
+	if !m.Read {
+		m.Event, m.Read = hookapi.Stop, true
 		data, _ := json.Marshal(m)                 // plain values always encode
 		_ = durable.WriteFile(m.file, data, 0o600) // else it is only looked at again
 	}
