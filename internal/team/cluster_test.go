@@ -142,3 +142,10 @@ func TestErasureReachesEveryDeviceAndTheStream(t *testing.T) {
 		assert.Empty(t, filesWith(t, d.Dir, secret))
 	}
 }
+
+func TestTheFirstMemberChoosesTheReplicas(t *testing.T) {
+	h := startHub(t, 3, "")
+	h.device("Ann").join("--replicas", "1")
+	h.member("Bob")
+	assert.Equal(t, 1, h.stream().CachedInfo().Config.Replicas)
+}
