@@ -127,15 +127,19 @@ func (l *Ledger) judge(ctx context.Context, f *finding) {
 }
 
 // keyOf returns the key of the memory that a file's record shows. That of a renamed memory comes from the
-// id that it was given at first, and the digits after that id say so.
+// id that it was given at first, and the digits after that id say so. Where a long id was cut to make room
+// for them, the title gives it again.
 func (l *Ledger) keyOf(r *events.Record) events.Key {
 	key := events.KeyOf(r.Category, r.ID, r.CreatedAt)
 	parts := renamedID.FindStringSubmatch(r.ID)
 	if parts == nil || l.state.Folded(key) != nil || l.state.ErasedKey(key) {
 		return key
 	}
-	if minted := events.KeyOf(r.Category, parts[1], r.CreatedAt); strings.HasPrefix(minted.String(), parts[2]) {
-		return minted
+	unnamed := events.Record{Category: r.Category, Title: r.Title}
+	for _, id := range []string{parts[1], unnamed.Slug(1)} {
+		if minted := events.KeyOf(r.Category, id, r.CreatedAt); strings.HasPrefix(minted.String(), parts[2]) {
+			return minted
+		}
 	}
 	return key
 }

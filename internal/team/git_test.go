@@ -18,9 +18,9 @@ func (d *device) checkOut(files map[string]string) {
 }
 
 // saveRival saves a constraint whose id does not depend on what it says.
-func (d *device) saveRival(limit int) {
-	d.input(fmt.Sprintf(`{"category": "constraint", "title": "Rate limit", "content": {"kind": "technical", `+
-		`"rule": "At most %d calls", "impact": ["waits"], "severity": "low", "active": true}}`, limit), "save")
+func (d *device) saveRival(title string, limit int) {
+	d.input(fmt.Sprintf(`{"category": "constraint", "title": %q, "content": {"kind": "technical", `+
+		`"rule": "At most %d calls", "impact": ["waits"], "severity": "low", "active": true}}`, title, limit), "save")
 }
 
 func TestAnEditThatComesThroughGitDoesNotUndoLaterOnes(t *testing.T) {
@@ -46,23 +46,31 @@ func TestAnEditThatComesThroughGitDoesNotUndoLaterOnes(t *testing.T) {
 
 func TestTheFileOfARenamedMemoryIsThatMemory(t *testing.T) {
 	t.Parallel()
-	h := startHub(t, 1, "")
-	ann, bob, cyd := h.device("Ann"), h.device("Bob"), h.device("Cyd")
-	ann.saveRival(100)
-	bob.saveRival(200)
-	ann.join()
-	bob.join()
-	converge(ann, bob)
-	committed := ann.views()
-	require.Len(t, committed, 2)
+	for name, title := range map[string]string{
+		"short id":              "Rate limit",
+		"id that has to be cut": "The payment provider limits the rate of calls that each of our services makes per minute",
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			h := startHub(t, 1, "")
+			ann, bob, cyd := h.device("Ann"), h.device("Bob"), h.device("Cyd")
+			ann.saveRival(title, 100)
+			bob.saveRival(title, 200)
+			ann.join()
+			bob.join()
+			converge(ann, bob)
+			committed := ann.views()
+			require.Len(t, committed, 2)
 
-	cyd.checkOut(committed)
-	cyd.join()
-	converge(cyd, ann, bob)
-	assert.Equal(t, committed, ann.views())
-	assert.Empty(t, ann.conflicts())
+			cyd.checkOut(committed)
+			cyd.join()
+			converge(cyd, ann, bob)
+			assert.Equal(t, committed, ann.views())
+			assert.Empty(t, ann.conflicts())
 
-	ann.do("erase", ann.records()[1].ID, "--yes")
-	converge(ann, bob, cyd)
-	assert.Len(t, cyd.records(), 1)
+			ann.do("erase", ann.records()[1].ID, "--yes")
+			converge(ann, bob, cyd)
+			assert.Len(t, cyd.records(), 1)
+		})
+	}
 }

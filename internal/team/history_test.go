@@ -51,8 +51,8 @@ func TestUndoCallsARenamedMemoryByItsID(t *testing.T) {
 	t.Parallel()
 	h := startHub(t, 1, "")
 	ann, bob := h.device("Ann"), h.device("Bob")
-	ann.saveRival(100)
-	bob.saveRival(200)
+	ann.saveRival("Rate limit", 100)
+	bob.saveRival("Rate limit", 200)
 	bob.join()
 	ann.join()
 	renamed := ann.records()[1].ID

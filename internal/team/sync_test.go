@@ -103,7 +103,7 @@ func TestOneIDOnTwoDevices(t *testing.T) {
 	h := startHub(t, 1, "")
 	ann, bob := h.device("Ann"), h.device("Bob")
 	for d, limit := range map[*device]int{ann: 100, bob: 200} {
-		d.saveRival(limit)
+		d.saveRival("Rate limit", limit)
 		d.save("decision", "Use PostgreSQL")
 	}
 	ann.join()
