@@ -3,6 +3,7 @@
 package service
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -66,6 +67,9 @@ func Run(ctx context.Context, opts Options) (err error) {
 	return err
 }
 
+// leaving is how long a service that holds the lock is given to exit.
+const leaving = 250 * time.Millisecond
+
 // acquire takes the journal's lock, from an older service if need be.
 func acquire(ctx context.Context, dir string) (*flock.Flock, error) {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
@@ -76,17 +80,21 @@ func acquire(ctx context.Context, dir string) (*flock.Flock, error) {
 			return nil, fmt.Errorf("replace the service of version %s: %w", info.Version, err)
 		}
 	}
-	// Clients hold the lock for an instant to see whether it is free.
-	ctx, cancel := context.WithTimeout(ctx, 250*time.Millisecond)
-	defer cancel()
+	// Clients share the lock to see whether it is free, and a crowd of them can do so for long.
 	lock := client.Lock(dir)
-	if _, err := lock.TryLockContext(ctx, time.Millisecond); errors.Is(err, context.DeadlineExceeded) {
-		info := client.ReadInfo(dir)
-		return nil, fmt.Errorf(`a service is already running (process %d on %s); end it with "daybook stop"`, info.PID, info.Host)
-	} else if err != nil {
-		return nil, fmt.Errorf("lock the journal: %w", err)
+	for began := time.Now(); ; time.Sleep(time.Millisecond) {
+		mine, err := lock.TryLock()
+		if mine {
+			return lock, nil
+		}
+		if err = cmp.Or(err, ctx.Err()); err != nil {
+			return nil, fmt.Errorf("lock the journal: %w", err)
+		}
+		if time.Since(began) > leaving && client.Running(dir) {
+			info := client.ReadInfo(dir)
+			return nil, fmt.Errorf(`a service is already running (process %d on %s); end it with "daybook stop"`, info.PID, info.Host)
+		}
 	}
-	return lock, nil
 }
 
 // A service is one opening of the journal.
