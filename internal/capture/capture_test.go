@@ -103,7 +103,7 @@ func TestAHungDrafterDiesAndLosesNothing(t *testing.T) {
 		t.Run(by, func(t *testing.T) {
 			d := newDesk(t)
 			if d.Write(d.home("hang"), ""); by == "deadline" {
-				d.set("capture.timeout_seconds", "3")
+				d.set("capture.timeout_seconds", "10")
 			}
 			d.say("a", line("user", decided))
 			d.hook("Stop", "a")
@@ -113,6 +113,7 @@ func TestAHungDrafterDiesAndLosesNothing(t *testing.T) {
 				require.NoError(t, syscall.Kill(d.status().Service.PID, syscall.SIGKILL))
 			}
 			require.Eventually(t, func() bool { return d.ended(d.lines("child")[0]) }, time.Minute, 20*time.Millisecond)
+			d.set("capture.timeout_seconds", "600")
 			d.Run("daybook", "capture")
 			assert.Equal(t, sqlite, d.titles())
 			assert.Len(t, d.lines("calls"), 2)
@@ -139,6 +140,7 @@ func TestSecretsReachNoModelAndNoFile(t *testing.T) {
 	const login, token, hidden = "my-own-login-value", "ghp_" + "Zx81kQ0pLm4Nv7Rt2Ys5Wb9Cd3Fg6Hj8Ka1E", "the merger"
 	d := newDesk(t)
 	d.Env = append(d.Env, "ANTHROPIC_API_KEY="+login)
+	d.Run("daybook", "wait") // a slow start must not outlast the wait for the login
 	d.end("a", line("user", decided+" Try "+login+" or "+token+" <private>"+hidden+"</private>"))
 	assert.Equal(t, []string{"key=" + login + " off=1"}, d.lines("calls"))
 	assert.Equal(t, sqlite, d.titles())

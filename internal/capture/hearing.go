@@ -1,6 +1,7 @@
 package capture
 
 import (
+	"maps"
 	"sync"
 	"time"
 
@@ -12,41 +13,53 @@ import (
 // that is starting can find the mark well before the request arrives. It is safe for concurrent use.
 type hearing struct {
 	mu       sync.Mutex
-	sessions map[string]pause
+	sessions map[string]pauses
 }
 
-// A pause is a session's latest request that has a mark.
-type pause struct {
-	at      int64  // as its mark's Time
-	message string // with which the last turn ended
+// pauses are a session's latest requests, with their times as a mark has them.
+type pauses struct {
+	latest, stop int64
+	message      string // that the Stop announced
 }
 
 func (h *hearing) note(r *hookapi.Request) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	p := h.sessions[r.Input.Session]
-	if p.at = time.UnixMilli(r.At).UnixNano(); r.Input.Event == hookapi.Stop {
-		p.message = r.Input.LastMessage
+	if p.latest = time.UnixMilli(r.At).UnixNano(); r.Input.Event == hookapi.Stop {
+		p.stop, p.message = p.latest, r.Input.LastMessage
 	}
 	if h.sessions == nil {
-		h.sessions = map[string]pause{}
+		h.sessions = map[string]pauses{}
 	}
 	h.sessions[r.Input.Session] = p
 }
 
-// of returns what the session's last Stop announced, and whether the mark's request has arrived.
-func (h *hearing) of(m spool.Mark) (message string, arrived bool) {
+// of returns what a session's unread marks still wait for.
+func (h *hearing) of(marks []spool.Mark) (a awaited) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	p := h.sessions[m.Session]
-	return p.message, p.at >= m.Time
+	for _, m := range marks {
+		switch p := h.sessions[m.Session]; {
+		case m.Read:
+		case m.Event == hookapi.Stop:
+			a.request, a.message = a.request || p.stop < m.Time, p.message
+		default:
+			a.request = a.request || p.latest < m.Time
+		}
+	}
+	return a
 }
 
-// forget drops the request of a mark, but not one that has arrived since the mark was listed.
-func (h *hearing) forget(m spool.Mark) {
+// awaited is what a transcript should not be triaged without.
+type awaited struct {
+	request bool   // of a hook, which brings the session's login and its last message
+	message string // in the transcript
+}
+
+// expire drops the requests that no mark waits for any more.
+func (h *hearing) expire(now time.Time) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	if h.sessions[m.Session].at <= m.Time {
-		delete(h.sessions, m.Session)
-	}
+	maps.DeleteFunc(h.sessions, func(_ string, p pauses) bool { return now.Sub(time.Unix(0, p.latest)).Abs() > maxLag })
 }

@@ -26,8 +26,8 @@ import (
 )
 
 const (
-	// Lag is how long after a hook the transcript usually lacks the last message.
-	Lag = 300 * time.Millisecond
+	// lag is how long after a hook the transcript usually lacks the last message.
+	lag = 300 * time.Millisecond
 	// maxLag is how long a mark waits for its hook's request, and for the message that this announced.
 	maxLag = 10 * time.Second
 	// cooldown parts a session's model calls, but for those at compaction and at its end.
@@ -55,10 +55,17 @@ var errBehind = errors.New("the mark is ahead of its conversation")
 // Hear notes the request that follows a hook's mark. The session's login must be held by then.
 func (w *Watcher) Hear(r *hookapi.Request) { w.heard.note(r) }
 
-// Sweep looks at the sessions that have marks. It returns whether one is too fresh to be read yet.
-func (w *Watcher) Sweep(ctx context.Context, force bool) (fresh bool) {
+// Sweep looks at the sessions that have marks, and waits for those that are too fresh to be read yet.
+func (w *Watcher) Sweep(ctx context.Context, force bool) {
+	for ctx.Err() == nil && w.sweep(ctx, force) {
+		time.Sleep(lag / 3)
+	}
+}
+
+func (w *Watcher) sweep(ctx context.Context, force bool) (fresh bool) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
+	w.heard.expire(clock.Now())
 	var order []string
 	sessions := map[string][]spool.Mark{}
 	for _, m := range spool.List(w.Ledger.Project.JournalDir) {
@@ -70,7 +77,7 @@ func (w *Watcher) Sweep(ctx context.Context, force bool) (fresh bool) {
 		marks := sessions[session]
 		latest := marks[len(marks)-1]
 		m, age := latest, clock.Now().Sub(time.Unix(0, latest.Time))
-		if age.Abs() < Lag {
+		if age.Abs() < lag {
 			fresh = true
 			continue
 		}
@@ -79,8 +86,11 @@ func (w *Watcher) Sweep(ctx context.Context, force bool) (fresh bool) {
 		}
 		wanted := w.wanted(m)
 		if wanted {
-			last, patient := force || age > abandoned || m.Event != hookapi.Stop, !m.Read && age.Abs() <= maxLag
-			switch err := w.look(ctx, m, last, patient); {
+			var still awaited
+			if age.Abs() <= maxLag {
+				still = w.heard.of(marks)
+			}
+			switch err := w.look(ctx, m, force || age > abandoned || m.Event != hookapi.Stop, still); {
 			case ctx.Err() != nil:
 				return false
 			case errors.Is(err, errBehind):
@@ -90,7 +100,6 @@ func (w *Watcher) Sweep(ctx context.Context, force bool) (fresh bool) {
 				w.Ledger.TellOnce("A conversation could not be captured: " + err.Error() + `. "daybook capture TRANSCRIPT" tries again.`)
 			}
 		}
-		w.heard.forget(m)
 		if wanted && age <= abandoned {
 			marks = marks[:len(marks)-1]
 			latest.Linger()
@@ -118,20 +127,19 @@ func (w *Watcher) wanted(m spool.Mark) bool {
 	return false
 }
 
-// look requests a capture if one is due. If patient, it first needs the hook's request and its message.
-func (w *Watcher) look(ctx context.Context, m spool.Mark, last, patient bool) (err error) {
-	message, heard := w.heard.of(m)
-	if patient && !heard {
+// look requests a capture if one is due.
+func (w *Watcher) look(ctx context.Context, m spool.Mark, last bool, still awaited) (err error) {
+	if still.request {
 		return errBehind
 	}
 	cfg, s := w.Ledger.Config(), w.scans[m.Session]
 	news := s == nil || s.marked != m.Time
 	if news || last {
-		if s, err = w.read(ctx, m.Session, m.Transcript); err != nil {
-			return err
-		}
-		if patient && !s.has(message) {
+		switch s, err = w.read(ctx, m.Session, m.Transcript); {
+		case errors.Is(err, fs.ErrNotExist) && still.message != "", err == nil && !s.has(still.message):
 			return errBehind
+		case err != nil:
+			return err
 		}
 	}
 	s.marked, s.Login = m.Time, events.Login{Mark: m.Login, Gateway: m.Gateway}

@@ -20,58 +20,66 @@ import (
 
 // sweptPast returns once the watcher has looked at the marks of the clock's first second. It sweeps
 // oldest first, so the model call of a later session shows that.
-func (d desk) sweptPast() {
+func (d desk) sweptPast(later string) {
+	said := "This is session " + later + ". "
 	d.StopClock(sandbox.Epoch.Add(2 * time.Second))
-	d.say("later", line("user", "Later on. "+decided))
-	d.hook("SessionEnd", "later")
+	d.say(later, line("user", said+decided))
+	d.hook("SessionEnd", later)
 	d.StopClock(sandbox.Epoch.Add(3 * time.Second))
-	require.Eventually(d.t, func() bool { return strings.Contains(strings.Join(d.lines("prompts"), ""), "Later on.") },
+	require.Eventually(d.t, func() bool { return strings.Contains(strings.Join(d.lines("prompts"), ""), said) },
 		time.Minute, 20*time.Millisecond)
+}
+
+// unheard leaves the mark of a hook whose request has not reached the service.
+func (d desk) unheard(event string) {
+	require.NoError(d.t, spool.Put(d.Path(".git/daybook"), spool.Mark{
+		Event: event, Session: "a", Transcript: d.home("a.jsonl"), Launch: d.Project, Time: sandbox.Epoch.UnixNano(),
+	}))
 }
 
 func TestTheMessageThatStopAnnouncesIsWaitedFor(t *testing.T) {
 	d := newDesk(t)
-	d.say("a", line("user", decided))
 	d.StopClock(sandbox.Epoch)
 	d.send(hookapi.Input{Event: "Stop", Session: "a", LastMessage: "Fine.\nIt is in WAL mode."})
 	d.StopClock(sandbox.Epoch.Add(time.Millisecond))
 	d.hook("SessionEnd", "a")
-	d.sweptPast()
+	d.sweptPast("b") // with no transcript yet
+	d.say("a", line("user", decided))
+	d.sweptPast("c")
 
 	d.say("a", line("assistant", "Fine."), line("assistant", "It is in WAL mode."))
 	d.Run("daybook", "wait")
 	assert.Contains(t, d.Read(d.home("prompts")), "WAL mode")
-	assert.Len(t, d.lines("calls"), 2, "one for each session")
+	assert.Len(t, d.lines("calls"), 3, "one for each session")
 }
 
-func TestAMarkWaitsForItsHook(t *testing.T) {
-	// The hook has left its mark, and the service that it started has yet to hear from it.
-	marked := func(t *testing.T) desk {
-		d := newDesk(t)
-		d.say("a", line("user", decided))
-		d.StopClock(sandbox.Epoch)
-		require.NoError(t, spool.Put(d.Path(".git/daybook"), spool.Mark{
-			Event: "SessionEnd", Session: "a", Transcript: d.home("a.jsonl"), Launch: d.Project, Time: sandbox.Epoch.UnixNano(),
-		}))
-		d.sweptPast()
-		return d
-	}
-	t.Run("which brings the login", func(t *testing.T) {
-		d := marked(t)
-		d.Env = append(d.Env, "ANTHROPIC_API_KEY=of-this-session")
-		d.hook("SessionEnd", "a")
-		d.StopClock(sandbox.Epoch.Add(4 * time.Second))
-		d.Run("daybook", "wait")
-		assert.Equal(t, []string{"key= off=1", "key=of-this-session off=1"}, d.lines("calls"))
-	})
-	t.Run("or gave up", func(t *testing.T) {
-		d := marked(t)
-		d.say("a", line("assistant", "It is in WAL mode."))
-		d.StopClock(sandbox.Epoch.Add(11 * time.Second))
-		d.Run("daybook", "wait")
-		assert.Contains(t, d.Read(d.home("prompts")), "WAL mode")
-		assert.Len(t, d.lines("calls"), 2, "one for each session")
-	})
+func TestAMarkWaitsForTheLoginThatItsHookBrings(t *testing.T) {
+	d := newDesk(t)
+	d.say("a", line("user", decided))
+	d.StopClock(sandbox.Epoch)
+	d.unheard("SessionEnd")
+	d.sweptPast("b")
+
+	d.Env = append(d.Env, "ANTHROPIC_API_KEY=of-this-session")
+	d.hook("SessionEnd", "a")
+	d.StopClock(sandbox.Epoch.Add(4 * time.Second))
+	d.Run("daybook", "wait")
+	assert.Equal(t, []string{"key= off=1", "key=of-this-session off=1"}, d.lines("calls"))
+}
+
+func TestAStopThatWasNeverHeardGetsTheLongestWait(t *testing.T) {
+	d := newDesk(t)
+	d.say("a", line("user", decided))
+	d.StopClock(sandbox.Epoch.Add(time.Millisecond))
+	d.unheard("Stop")
+	d.hook("SessionEnd", "a")
+	d.sweptPast("b")
+
+	d.say("a", line("assistant", "It is in WAL mode."))
+	d.StopClock(sandbox.Epoch.Add(11 * time.Second))
+	d.Run("daybook", "wait")
+	assert.Contains(t, d.Read(d.home("prompts")), "WAL mode")
+	assert.Len(t, d.lines("calls"), 2, "one for each session")
 }
 
 func TestAMarkThatWasReadDoesNotHoldUpTheNextService(t *testing.T) {
@@ -83,7 +91,10 @@ func TestAMarkThatWasReadDoesNotHoldUpTheNextService(t *testing.T) {
 	d.Run("daybook", "wait")
 	d.Run("daybook", "stop")
 	d.say("a", line("user", decided))
-	d.Run("daybook", "capture")
+	cmd := d.Command("daybook", "capture")
+	require.NoError(t, cmd.Start())
+	defer time.AfterFunc(time.Minute, func() { _ = cmd.Process.Kill() }).Stop() // no wait ends while the clock stands
+	require.NoError(t, cmd.Wait())
 	assert.Equal(t, sqlite, d.titles())
 }
 

@@ -42,13 +42,7 @@ func (s *service) startCapture(ctx context.Context, from uint64) error {
 		},
 	}
 	// Apart, so that a slow model delays no triage.
-	s.workers.Go(func() {
-		c.repeat(ctx, c.marked, func() {
-			for c.watcher.Sweep(ctx, false) {
-				time.Sleep(capture.Lag / 3)
-			}
-		})
-	})
+	s.workers.Go(func() { c.repeat(ctx, c.marked, func() { c.watcher.Sweep(ctx, false) }) })
 	s.workers.Go(func() {
 		c.repeat(ctx, nil, func() {
 			if err := c.consumer.Work(ctx, false); err != nil && ctx.Err() == nil {
@@ -82,9 +76,7 @@ func (s *service) idle() time.Duration {
 
 // catchUp does the captures that are due, counting those that force makes so.
 func (s *service) catchUp(ctx context.Context, force bool) error {
-	for s.capturing.watcher.Sweep(ctx, force) {
-		time.Sleep(capture.Lag / 3)
-	}
+	s.capturing.watcher.Sweep(ctx, force)
 	return s.capturing.consumer.Work(ctx, false)
 }
 
