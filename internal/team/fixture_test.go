@@ -49,10 +49,10 @@ func startHub(t *testing.T, nodes int, config string) hub {
 }
 
 func (h hub) client() jetstream.JetStream {
-	conn, err := nats.Connect(h.URL())
+	conn, err := nats.Connect(h.URL(), nats.Timeout(patience))
 	require.NoError(h.t, err)
 	h.t.Cleanup(conn.Close)
-	js, err := jetstream.New(conn)
+	js, err := jetstream.New(conn, jetstream.WithDefaultTimeout(patience))
 	require.NoError(h.t, err)
 	return js
 }
@@ -61,8 +61,10 @@ func (h hub) client() jetstream.JetStream {
 func (h hub) stream() (stream jetstream.Stream) {
 	js := h.client()
 	require.Eventually(h.t, func() bool {
+		ctx, cancel := context.WithTimeout(h.t.Context(), 5*time.Second) // nobody answers during an election
+		defer cancel()
 		var err error
-		stream, err = js.Stream(h.t.Context(), streamName)
+		stream, err = js.Stream(ctx, streamName)
 		return err == nil && (len(h.Hub) == 1 || stream.CachedInfo().Cluster.Leader != "")
 	}, patience, tick)
 	return stream

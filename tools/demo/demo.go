@@ -109,7 +109,10 @@ func (t *tour) exec(name string, stdin []byte, args ...string) (string, error) {
 	var stderr bytes.Buffer
 	cmd := exec.CommandContext(t.ctx, filepath.Join(t.bin, name), args...)
 	cmd.Dir, cmd.Stdin, cmd.Stderr = t.project, bytes.NewReader(stdin), &stderr
-	cmd.Env = []string{"HOME=" + t.home, "USERPROFILE=" + t.home, "XDG_RUNTIME_DIR=" + t.home, "GIT_AUTHOR_NAME=you", "GOCOVERDIR=" + os.Getenv("GOCOVERDIR")}
+	cmd.Env = []string{"HOME=" + t.home, "USERPROFILE=" + t.home, "XDG_RUNTIME_DIR=" + t.home, "GIT_AUTHOR_NAME=you"}
+	for _, name := range []string{"GOCOVERDIR", "DAYBOOK_PATIENCE"} { // which only the builds for tests read
+		cmd.Env = append(cmd.Env, name+"="+os.Getenv(name))
+	}
 	out, err := cmd.Output()
 	if err != nil {
 		return "", fmt.Errorf("%s %s: %w: %s", name, strings.Join(args, " "), err, &stderr)

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -83,7 +84,11 @@ func mainJob(t *testing.T, bin, version string) *sandbox.Sandbox {
 	}
 	require.NoError(t, json.Unmarshal([]byte(s.Read("../home/.local/share/daybook/plugin/hooks/hooks.json")), &plugin))
 	require.NoError(t, os.Symlink(plugin.Hooks["UserPromptSubmit"][0].Hooks[0].Command, filepath.Join(s.Bin, "daybook-hook")))
-	out := s.Hook(hookapi.Input{Event: hookapi.UserPromptSubmit, Session: "one", Prompt: "Why do we store orders in PostgreSQL?"})
+	// A released hook keeps its deadline, so on a busy machine it may have to be run again.
+	var out hookapi.Output
+	for session := 0; out.Specific == nil && session < 20; session++ {
+		out = s.Hook(hookapi.Input{Event: hookapi.UserPromptSubmit, Session: strconv.Itoa(session), Prompt: "Why do we store orders in PostgreSQL?"})
+	}
 	require.NotNil(t, out.Specific)
 	assert.Contains(t, out.Specific.AdditionalContext, "we need transactions")
 

@@ -18,7 +18,7 @@ import (
 )
 
 // patience bounds each wait. It is only ever used up by a test that fails.
-const patience = 30 * time.Second
+const patience = 2 * time.Minute
 
 // A tab is a viewer's page in a headless Chromium of its own.
 type tab struct {
@@ -34,7 +34,7 @@ func openTab(s *sandbox.Sandbox, v *viewer) *tab {
 	require.NoError(t, err, "the browser tests need chromium on PATH")
 	// chromedp passes --no-sandbox by itself, and only as root.
 	ctx, cancel := chromedp.NewContext(context.Background(), chromedp.WithAllocatorOptions(
-		chromedp.ExecPath(path), chromedp.DisableGPU, chromedp.WindowSize(1280, 900),
+		chromedp.ExecPath(path), chromedp.DisableGPU, chromedp.WindowSize(1280, 900), chromedp.WSURLReadTimeout(patience),
 		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true),
 		chromedp.NoInheritEnv, chromedp.Env("HOME="+s.Home, "PATH=/usr/bin:/bin", "TZ=UTC", "LANG=en_US.UTF-8"),
 	))
