@@ -60,7 +60,7 @@ func (b *bench) cold() error {
 
 func (b *bench) empty() lane {
 	return lane{name: "empty Go program", next: func() (*exec.Cmd, error) {
-		return command(b.dir, nil, filepath.Join(b.dir, "empty")), nil
+		return command(b.dir, nil, b.emptyProgram), nil
 	}}
 }
 

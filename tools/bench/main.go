@@ -32,36 +32,45 @@ func main() {
 	ctx.FatalIfErrorf(run(o))
 }
 
+var tables = []struct {
+	name    string
+	measure func(*bench) error
+}{
+	{"warm", (*bench).warm},
+	{"cold", (*bench).cold},
+	{"idle", (*bench).idle},
+	{"replay", (*bench).replay},
+	{"import", (*bench).imports},
+	{"team", (*bench).team},
+	{"scale", (*bench).scale},
+}
+
 func run(o options) (err error) {
 	dir, err := os.MkdirTemp("", "daybook-bench-")
 	if err != nil {
 		return err
 	}
-	b := &bench{options: o, stores: map[size]*store{}}
-	defer func() { err = errors.Join(err, b.close(), os.RemoveAll(dir)) }()
-	if b.dir, err = filepath.EvalSymlinks(dir); err != nil {
+	defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
+	root, err := filepath.EvalSymlinks(dir)
+	if err != nil {
 		return err
 	}
-	build := exec.Command("go", "build", "-ldflags=-s -w", "-o", b.dir, "daybook/tools/bench/empty")
+	empty := filepath.Join(root, "empty")
+	build := exec.Command("go", "build", "-ldflags=-s -w", "-o", empty, "daybook/tools/bench/empty")
 	build.Env, build.Stderr = append(os.Environ(), "CGO_ENABLED=0"), os.Stderr
 	if err := build.Run(); err != nil {
 		return fmt.Errorf("build the empty program: %w", err)
 	}
 
-	// From here on this process and its children see only the scratch home.
-	os.Clearenv()
-	if err := errors.Join(os.Setenv("HOME", b.dir), os.Setenv("XDG_RUNTIME_DIR", b.dir), os.Setenv("PATH", b.Bin)); err != nil {
-		return err
-	}
-	tables := []struct {
-		name    string
-		measure func() error
-	}{{"warm", b.warm}, {"cold", b.cold}, {"idle", b.idle}, {"replay", b.replay}, {"import", b.imports}, {"team", b.team}, {"scale", b.scale}}
 	for _, table := range tables {
 		if !slices.Contains(o.Only, table.name) {
 			continue
 		}
-		if err := table.measure(); err != nil {
+		b := &bench{options: o, dir: filepath.Join(root, table.name), emptyProgram: empty}
+		if err = b.enter(); err == nil {
+			err = table.measure(b)
+		}
+		if err := errors.Join(err, b.close()); err != nil {
 			return fmt.Errorf("%s: %w", table.name, err)
 		}
 	}

@@ -27,10 +27,12 @@ var (
 
 func (s size) String() string { return fmt.Sprintf("%d memories, %d events", s.memories, s.events) }
 
+// A bench is the scratch home of one table. Measuring adds memories, so no two tables share a store.
 type bench struct {
 	options
-	dir    string
-	stores map[size]*store
+	dir          string
+	emptyProgram string
+	stores       []*store
 }
 
 // A store is a scratch project with a journal of a certain size.
@@ -43,17 +45,21 @@ type store struct {
 	titles []string
 }
 
-// open returns the stores of the given sizes with their services running, building them on first use.
+// enter makes the scratch home all that this process and its children see.
+func (b *bench) enter() error {
+	os.Clearenv()
+	return errors.Join(os.Mkdir(b.dir, 0o700), os.Setenv("HOME", b.dir), os.Setenv("XDG_RUNTIME_DIR", b.dir), os.Setenv("PATH", b.Bin))
+}
+
+// open builds stores of the given sizes, and returns them with their services running.
 func (b *bench) open(sizes ...size) ([]*store, error) {
 	stores := make([]*store, len(sizes))
 	for i, n := range sizes {
-		if stores[i] = b.stores[n]; stores[i] == nil {
-			fmt.Fprintln(os.Stderr, "building a store of", n)
-			stores[i] = &store{size: n, corpus: newCorpus(), bin: b.Bin}
-			b.stores[n] = stores[i]
-			if err := stores[i].build(filepath.Join(b.dir, fmt.Sprint(n.memories))); err != nil {
-				return nil, err
-			}
+		fmt.Fprintln(os.Stderr, "building a store of", n)
+		stores[i] = &store{size: n, corpus: newCorpus(), bin: b.Bin}
+		b.stores = append(b.stores, stores[i])
+		if err := stores[i].build(filepath.Join(b.dir, fmt.Sprint(n.memories))); err != nil {
+			return nil, err
 		}
 		if err := stores[i].settle(); err != nil {
 			return nil, err
@@ -77,7 +83,7 @@ func (b *bench) close() (err error) {
 	for _, s := range b.stores {
 		err = errors.Join(err, s.stop())
 	}
-	return err
+	return errors.Join(err, os.RemoveAll(b.dir))
 }
 
 func (s *store) build(dir string) (err error) {
