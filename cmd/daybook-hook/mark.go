@@ -2,7 +2,6 @@ package main
 
 import (
 	"os"
-	"time"
 
 	"daybook/internal/api/hookapi"
 	"daybook/internal/notice"
@@ -23,7 +22,7 @@ func mark(p project.Project, r *hookapi.Request) {
 	}
 	m := spool.Mark{
 		Event: in.Event, Session: in.Session, Transcript: in.Transcript, Launch: p.Launch,
-		Time: time.UnixMilli(r.At).UnixNano(), Unattended: r.Unattended,
+		Time: spool.TimeOf(r), Unattended: r.Unattended,
 	}
 	m.Login, m.Gateway = spool.Login(r.Login).Mark()
 	if err := spool.Put(p.JournalDir, m); err != nil {

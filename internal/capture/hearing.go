@@ -26,7 +26,7 @@ func (h *hearing) note(r *hookapi.Request) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	p := h.sessions[r.Input.Session]
-	if p.latest = time.UnixMilli(r.At).UnixNano(); r.Input.Event == hookapi.Stop {
+	if p.latest = spool.TimeOf(r); r.Input.Event == hookapi.Stop {
 		p.stop, p.message = p.latest, r.Input.LastMessage
 	}
 	if h.sessions == nil {

@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"daybook/internal/api/hookapi"
 	"daybook/internal/durable"
@@ -23,7 +24,7 @@ type Mark struct {
 	Session    string `json:"session"`
 	Transcript string `json:"transcript"`
 	Launch     string `json:"launch"`
-	Time       int64  `json:"time"` // the At of the hook's request, in Unix nanoseconds
+	Time       int64  `json:"time"` // TimeOf the hook's request
 	Unattended bool   `json:"unattended,omitempty"`
 	Login      uint32 `json:"login,omitempty"`
 	Gateway    bool   `json:"gateway,omitempty"`
@@ -31,6 +32,9 @@ type Mark struct {
 
 	file string
 }
+
+// TimeOf returns the Time of a request's mark, in Unix nanoseconds. The service pairs the two by it.
+func TimeOf(r *hookapi.Request) int64 { return time.UnixMilli(r.At).UnixNano() }
 
 func dir(journalDir string) string { return filepath.Join(journalDir, "spool") }
 
@@ -46,12 +50,12 @@ func List(journalDir string) (marks []Mark) {
 	return marks
 }
 
-func put[T any](dir string, time int64, v T) error {
+func put[T any](dir string, at int64, v T) error {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return err
 	}
 	data, _ := json.Marshal(v) // plain values always encode
-	return durable.ReplaceFile(filepath.Join(dir, fmt.Sprintf("%019d-%d", time, os.Getpid())), data)
+	return durable.ReplaceFile(filepath.Join(dir, fmt.Sprintf("%019d-%d", at, os.Getpid())), data)
 }
 
 // list returns what was put into dir, oldest first, each after the path of its file.
