@@ -78,6 +78,28 @@ func TestEveryBatchFitsARequest(t *testing.T) {
 	}
 }
 
+func TestProgressIsToldBeforeEachBatch(t *testing.T) {
+	var lines strings.Builder
+	for i := range batchItems {
+		lines.WriteString(line(fmt.Sprint("fact-", i), "x"))
+	}
+	lines.WriteString("not JSON\n" + line("last", "x"))
+	var steps []string
+	_, err := Import(t.Context(), "-", Options{
+		Stdin:    strings.NewReader(lines.String()),
+		Progress: func(done, total int) { steps = append(steps, fmt.Sprintf("%d of %d", done, total)) },
+		Offer: func(items []api.Portable, _ bool) ([]api.Imported, error) {
+			steps = append(steps, fmt.Sprint("offer ", len(items)))
+			return make([]api.Imported, len(items)), nil
+		},
+	})
+	require.NoError(t, err)
+	assert.Equal(t, []string{
+		fmt.Sprintf("0 of %d", batchItems+2), fmt.Sprint("offer ", batchItems),
+		fmt.Sprintf("%d of %d", batchItems, batchItems+2), "offer 1",
+	}, steps)
+}
+
 func TestNotesSurviveAnExport(t *testing.T) {
 	r, err := events.FromSentence(events.CategorySessionSummary, "Ship <it> & go\nhome")
 	require.NoError(t, err)
