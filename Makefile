@@ -4,7 +4,7 @@ PREFIX ?= $(HOME)/.local
 VERSION ?= $(filter-out %-dirty,$(shell git describe --tags --exact-match --dirty --match 'v[0-9]*' 2>/dev/null))
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
 COMMITTED := $(shell git log -1 --format=%ct 2>/dev/null)
-LDFLAGS := -s -w -X daybook/internal/version.release=$(VERSION) -X daybook/internal/version.committed=$(COMMITTED)
+LDFLAGS := -s -w -X daybook/internal/lib/version.release=$(VERSION) -X daybook/internal/lib/version.committed=$(COMMITTED)
 LINT_VERSION := v2.15.0
 LINT := .cache/golangci-lint-$(LINT_VERSION)/golangci-lint
 COVER := $(CURDIR)/.cache/cover
@@ -38,7 +38,7 @@ browser:
 	go test -count=1 -tags browser -run Browser ./tools/ui
 
 e2e:
-	internal/e2e/run.sh
+	internal/testing/e2e/run.sh
 
 cover:
 	rm -rf '$(COVER)' && mkdir -p '$(COVER)/data'
@@ -57,7 +57,7 @@ $(LINT):
 	GOBIN='$(CURDIR)/$(dir $(LINT))' go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)
 
 soak:
-	go test -count=1 -timeout 2h -v -run TestSoak ./internal/soak -args -clients 32 -kills 200 $(SOAKFLAGS)
+	go test -count=1 -timeout 2h -v -run TestSoak ./internal/testing/soak -args -clients 32 -kills 200 $(SOAKFLAGS)
 
 bench: build
 	go run ./tools/bench --bin bin $(BENCHFLAGS)

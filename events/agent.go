@@ -8,7 +8,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"daybook/internal/plain"
+	"daybook/internal/lib/plain"
 )
 
 // Events of the agent tracker. Each belongs to its actor's session, and one that ends a run names the

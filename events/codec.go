@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"slices"
 
-	"daybook/internal/pack"
+	"daybook/internal/lib/pack"
 )
 
 // Format is the version of the stored form that this release writes.

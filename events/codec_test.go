@@ -8,7 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"daybook/internal/pack"
+	"daybook/internal/lib/pack"
 )
 
 func sealed(t testing.TB) (Event, Entry) {

@@ -5,7 +5,7 @@ import (
 	"errors"
 	"fmt"
 
-	"daybook/internal/plain"
+	"daybook/internal/lib/plain"
 )
 
 var (

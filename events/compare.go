@@ -5,7 +5,7 @@ import (
 	"encoding/json"
 	"slices"
 
-	"daybook/internal/jsondoc"
+	"daybook/internal/lib/jsondoc"
 )
 
 const statusField, contentPrefix = "record_status", "content."

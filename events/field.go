@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"daybook/internal/jsondoc"
-	"daybook/internal/plain"
+	"daybook/internal/lib/jsondoc"
+	"daybook/internal/lib/plain"
 )
 
 // A FieldError says which field of a record is wrong, and what it should be.

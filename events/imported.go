@@ -1,6 +1,6 @@
 package events
 
-import "daybook/internal/plain"
+import "daybook/internal/lib/plain"
 
 // SourceKey stands for an imported item, without naming it.
 func (n Notes) SourceKey() Key { return KeyOf("", n.Source, "") }

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"fmt"
 
-	"daybook/internal/plain"
+	"daybook/internal/lib/plain"
 )
 
 type transition struct {

@@ -9,7 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"daybook/internal/pack"
+	"daybook/internal/lib/pack"
 )
 
 func readRecord(file []byte) (*Record, error) {

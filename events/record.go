@@ -9,8 +9,8 @@ import (
 
 	"github.com/vmihailenco/msgpack/v5"
 
-	"daybook/internal/jsondoc"
-	"daybook/internal/pack"
+	"daybook/internal/lib/jsondoc"
+	"daybook/internal/lib/pack"
 )
 
 // Limits on a record. Lengths count code points.

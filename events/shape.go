@@ -3,7 +3,7 @@ package events
 import (
 	"encoding/json"
 
-	"daybook/internal/jsondoc"
+	"daybook/internal/lib/jsondoc"
 )
 
 // A shape is the part of JSON Schema that describes a field.

@@ -10,7 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"daybook/events"
-	"daybook/internal/sandbox"
+	"daybook/internal/testing/sandbox"
 )
 
 func TestContentSchemasAdmitTheirOwnCategoryAlone(t *testing.T) {

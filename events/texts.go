@@ -1,6 +1,6 @@
 package events
 
-import "daybook/internal/plain"
+import "daybook/internal/lib/plain"
 
 // Rewrite passes each piece of the record's free text through change. It writes only where the text
 // differs, so a pass that changes nothing may run on a shared record.

@@ -11,7 +11,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"daybook/internal/plain"
+	"daybook/internal/lib/plain"
 )
 
 // indexSyntax matches what index.md and claude-memory's readers would take for their own markup.

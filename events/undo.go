@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"daybook/internal/jsondoc"
+	"daybook/internal/lib/jsondoc"
 )
 
 // RuleUndo marks a revision that takes back the one that is its cause.

@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"slices"
 
-	"daybook/internal/jsondoc"
+	"daybook/internal/lib/jsondoc"
 )
 
 // Update revises m to say what wanted says, within the write rules:

@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"daybook/internal/jsondoc"
+	"daybook/internal/lib/jsondoc"
 )
 
 // The kinds of value that a field can hold. They coerce what claude-memory's validator coerced,

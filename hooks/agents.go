@@ -11,10 +11,10 @@ import (
 	"daybook/events"
 	"daybook/internal/activity"
 	"daybook/internal/api/hookapi"
+	"daybook/internal/capture/spool"
 	"daybook/internal/ledger"
-	"daybook/internal/plain"
+	"daybook/internal/lib/plain"
 	"daybook/internal/secrets"
-	"daybook/internal/spool"
 	"daybook/internal/transcript"
 	"daybook/projections/state"
 )

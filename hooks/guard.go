@@ -7,10 +7,10 @@ import (
 	"slices"
 	"strings"
 
-	"daybook/hooks/internal/shell"
 	"daybook/internal/activity"
 	"daybook/internal/api/hookapi"
-	"daybook/internal/guard"
+	"daybook/internal/host/guard"
+	"daybook/internal/host/guard/shell"
 	"daybook/internal/project"
 )
 

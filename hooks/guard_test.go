@@ -11,7 +11,7 @@ import (
 
 	"daybook/internal/api/hookapi"
 	"daybook/internal/project"
-	"daybook/internal/sandbox"
+	"daybook/internal/testing/sandbox"
 )
 
 // guardedProject returns a project with a store, and a symlink "notes" to its decisions.

@@ -12,11 +12,11 @@ import (
 
 	"daybook/internal/activity"
 	"daybook/internal/api/hookapi"
-	"daybook/internal/clock"
 	"daybook/internal/ledger"
-	"daybook/internal/plain"
+	"daybook/internal/lib/clock"
+	"daybook/internal/lib/plain"
 	"daybook/internal/project"
-	"daybook/internal/stale"
+	"daybook/internal/recall/stale"
 )
 
 const (

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"time"
 
-	"daybook/hooks/internal/judge"
 	"daybook/internal/activity"
 	"daybook/internal/model"
+	"daybook/internal/recall/judge"
 	"daybook/internal/transcript"
 	"daybook/projections/state"
 )

@@ -13,7 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"daybook/internal/api/hookapi"
-	"daybook/internal/mockapi"
+	"daybook/internal/testing/mockapi"
 )
 
 const queuePrompt = "where do we queue invoices?"

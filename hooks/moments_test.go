@@ -13,7 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"daybook/internal/api/hookapi"
-	"daybook/internal/sandbox"
+	"daybook/internal/testing/sandbox"
 )
 
 const poolError = "Exit code 1\nlabel-worker: connection pool exhausted, pgbouncer timeout"

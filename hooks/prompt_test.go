@@ -11,10 +11,10 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"daybook/internal/api"
+	"daybook/internal/api/client"
 	"daybook/internal/api/hookapi"
-	"daybook/internal/client"
 	"daybook/internal/notice"
-	"daybook/internal/sandbox"
+	"daybook/internal/testing/sandbox"
 )
 
 func TestAMemoryIsGivenOncePerContext(t *testing.T) {

@@ -7,13 +7,13 @@ import (
 	"time"
 
 	"daybook/events"
-	"daybook/hooks/internal/given"
 	"daybook/internal/activity"
 	"daybook/internal/api/hookapi"
 	"daybook/internal/config"
 	"daybook/internal/ledger"
 	"daybook/internal/project"
-	"daybook/internal/stale"
+	"daybook/internal/recall/given"
+	"daybook/internal/recall/stale"
 	"daybook/projections/state"
 	"daybook/projections/views"
 )

@@ -11,10 +11,10 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"daybook/internal/api/client"
 	"daybook/internal/api/hookapi"
-	"daybook/internal/client"
 	"daybook/internal/project"
-	"daybook/internal/sandbox"
+	"daybook/internal/testing/sandbox"
 )
 
 // Some memories of the sample store, and a prompt that the first one answers.

@@ -7,8 +7,8 @@ import (
 	"unicode/utf16"
 
 	"daybook/events"
-	"daybook/internal/plain"
-	"daybook/internal/related"
+	"daybook/internal/lib/plain"
+	"daybook/internal/lib/related"
 	"daybook/projections/state"
 )
 

@@ -9,7 +9,7 @@ import (
 	"pgregory.net/rapid"
 
 	"daybook/events"
-	"daybook/internal/related"
+	"daybook/internal/lib/related"
 )
 
 func TestContextKeepsItsBudgetAndItsShapeWhateverIsStored(t *testing.T) {

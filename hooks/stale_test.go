@@ -12,8 +12,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"daybook/internal/api"
-	"daybook/internal/related"
-	"daybook/internal/sandbox"
+	"daybook/internal/lib/related"
+	"daybook/internal/testing/sandbox"
 )
 
 // source returns ten lines, of which the first few are new.

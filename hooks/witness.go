@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"daybook/events"
+	"daybook/internal/lib/plain"
 	"daybook/internal/notice"
-	"daybook/internal/plain"
 	"daybook/projections/state"
 )
 

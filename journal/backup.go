@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"daybook/events"
-	"daybook/internal/durable"
+	"daybook/internal/lib/durable"
 	"daybook/journal/internal/frames"
 )
 

@@ -10,7 +10,7 @@ import (
 	"github.com/nats-io/nats.go/jetstream"
 
 	"daybook/events"
-	"daybook/internal/feed"
+	"daybook/internal/lib/feed"
 )
 
 const (

@@ -10,7 +10,7 @@ import (
 	"github.com/oklog/ulid/v2"
 
 	"daybook/events"
-	"daybook/internal/durable"
+	"daybook/internal/lib/durable"
 )
 
 const (

@@ -12,8 +12,8 @@ import (
 	"strings"
 
 	"daybook/events"
-	"daybook/internal/clock"
-	"daybook/internal/durable"
+	"daybook/internal/lib/clock"
+	"daybook/internal/lib/durable"
 	"daybook/journal/internal/frames"
 )
 

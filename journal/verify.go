@@ -10,7 +10,7 @@ import (
 	"slices"
 
 	"daybook/events"
-	"daybook/internal/clock"
+	"daybook/internal/lib/clock"
 	"daybook/journal/internal/frames"
 )
 

@@ -10,9 +10,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"daybook/internal/api/client"
 	"daybook/internal/api/hookapi"
-	"daybook/internal/client"
-	"daybook/internal/sandbox"
+	"daybook/internal/testing/sandbox"
 )
 
 // verdictOn returns what the hook says before a tool runs. It is zero if the hook says nothing.

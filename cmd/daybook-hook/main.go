@@ -13,13 +13,13 @@ import (
 	"os"
 	"time"
 
+	"daybook/internal/api/client"
 	"daybook/internal/api/hookapi"
-	"daybook/internal/client"
-	"daybook/internal/clock"
-	"daybook/internal/guard"
+	"daybook/internal/capture/spool"
+	"daybook/internal/host/guard"
+	"daybook/internal/lib/clock"
 	"daybook/internal/notice"
 	"daybook/internal/project"
-	"daybook/internal/spool"
 )
 
 const (

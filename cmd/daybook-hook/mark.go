@@ -4,9 +4,9 @@ import (
 	"os"
 
 	"daybook/internal/api/hookapi"
+	"daybook/internal/capture/spool"
 	"daybook/internal/notice"
 	"daybook/internal/project"
-	"daybook/internal/spool"
 )
 
 // mark hands over the session's login and, where the conversation pauses, spools that first, so that

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"daybook/internal/durable"
+	"daybook/internal/lib/durable"
 	"daybook/internal/project"
 	"daybook/projections/agents"
 )

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"time"
 
-	"daybook/internal/plain"
-	"daybook/internal/terminal"
+	"daybook/internal/cli/terminal"
+	"daybook/internal/lib/plain"
 	"daybook/projections/agents"
 )
 

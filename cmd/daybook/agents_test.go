@@ -11,9 +11,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"daybook/internal/activity/logs"
 	"daybook/internal/api/hookapi"
-	"daybook/internal/logs"
-	"daybook/internal/sandbox"
+	"daybook/internal/testing/sandbox"
 	"daybook/projections/agents"
 )
 

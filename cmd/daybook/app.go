@@ -7,11 +7,11 @@ import (
 	"sync"
 
 	"daybook/internal/api"
-	"daybook/internal/client"
-	"daybook/internal/plain"
+	"daybook/internal/api/client"
+	"daybook/internal/api/rpc"
+	"daybook/internal/cli/terminal"
+	"daybook/internal/lib/plain"
 	"daybook/internal/project"
-	"daybook/internal/rpc"
-	"daybook/internal/terminal"
 )
 
 // app is what every command works with. Results go to standard output, all else to standard error.

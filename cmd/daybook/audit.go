@@ -9,8 +9,8 @@ import (
 
 	"daybook/events"
 	"daybook/internal/api"
-	"daybook/internal/clock"
-	"daybook/internal/plain"
+	"daybook/internal/lib/clock"
+	"daybook/internal/lib/plain"
 	"daybook/projections/audit"
 )
 

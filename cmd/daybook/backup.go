@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"daybook/internal/api"
-	"daybook/internal/plain"
+	"daybook/internal/lib/plain"
 )
 
 type backupCmd struct {

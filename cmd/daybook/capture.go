@@ -11,9 +11,9 @@ import (
 
 	"daybook/internal/api"
 	"daybook/internal/capture"
-	"daybook/internal/plain"
+	"daybook/internal/capture/spool"
+	"daybook/internal/lib/plain"
 	"daybook/internal/project"
-	"daybook/internal/spool"
 )
 
 const tokenNotice = "Capture runs in the background and spends tokens on your Claude login, within daily caps that \"daybook status\" shows.\n" +

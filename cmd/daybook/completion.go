@@ -10,7 +10,7 @@ import (
 	"github.com/alecthomas/kong"
 
 	"daybook/events"
-	"daybook/internal/completion"
+	"daybook/internal/cli/completion"
 	"daybook/internal/config"
 	"daybook/internal/project"
 )

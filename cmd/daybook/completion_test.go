@@ -6,7 +6,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
-	"daybook/internal/sandbox"
+	"daybook/internal/testing/sandbox"
 )
 
 // pressTab calls the registered function as bash does, and prints "(files)" if bash would go on to file names.

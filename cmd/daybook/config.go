@@ -6,8 +6,8 @@ import (
 
 	"daybook/events"
 	"daybook/internal/api"
+	"daybook/internal/cli/terminal"
 	"daybook/internal/config"
-	"daybook/internal/terminal"
 )
 
 type configCmd struct {

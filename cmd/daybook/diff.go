@@ -9,8 +9,8 @@ import (
 
 	"daybook/events"
 	"daybook/internal/api"
-	"daybook/internal/clock"
-	"daybook/internal/jsondoc"
+	"daybook/internal/lib/clock"
+	"daybook/internal/lib/jsondoc"
 )
 
 // pointFlag is a POINT at which the store is looked at. A bare date stands for the end of that day.

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"daybook/internal/api"
-	"daybook/internal/terminal"
+	"daybook/internal/cli/terminal"
 	"daybook/tools/doctor"
 )
 

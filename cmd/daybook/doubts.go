@@ -4,8 +4,8 @@ import (
 	"fmt"
 
 	"daybook/internal/api"
-	"daybook/internal/plain"
-	"daybook/internal/related"
+	"daybook/internal/lib/plain"
+	"daybook/internal/lib/related"
 )
 
 // doubts asks which memories are stale in this worktree, and which are much alike.

@@ -3,7 +3,7 @@ package main
 import (
 	"errors"
 
-	"daybook/internal/client"
+	"daybook/internal/api/client"
 )
 
 type (

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"daybook/internal/api"
-	"daybook/internal/plain"
+	"daybook/internal/lib/plain"
 )
 
 type eraseCmd struct {

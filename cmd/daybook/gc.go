@@ -2,7 +2,7 @@ package main
 
 import (
 	"daybook/internal/api"
-	"daybook/internal/plain"
+	"daybook/internal/lib/plain"
 )
 
 type gcCmd struct {

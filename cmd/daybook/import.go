@@ -10,10 +10,10 @@ import (
 	"strings"
 
 	"daybook/internal/api"
-	"daybook/internal/client"
-	"daybook/internal/plain"
-	"daybook/internal/rpc"
-	"daybook/internal/terminal"
+	"daybook/internal/api/client"
+	"daybook/internal/api/rpc"
+	"daybook/internal/cli/terminal"
+	"daybook/internal/lib/plain"
 	"daybook/tools/importers"
 )
 

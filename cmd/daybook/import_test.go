@@ -15,7 +15,7 @@ import (
 	"daybook/events"
 	"daybook/internal/api"
 	"daybook/internal/notice"
-	"daybook/internal/sandbox"
+	"daybook/internal/testing/sandbox"
 )
 
 // addDatabase gives the user a claude-mem database whose writer is still connected, and returns its folder.

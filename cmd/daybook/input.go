@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"daybook/events"
-	"daybook/internal/terminal"
+	"daybook/internal/cli/terminal"
 )
 
 // readRecord reads a file, or standard input for "" and "-". It stops just past the limit.

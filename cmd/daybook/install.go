@@ -1,7 +1,7 @@
 package main
 
 import (
-	"daybook/internal/plugin"
+	"daybook/internal/host/claude/plugin"
 )
 
 type installCmd struct {

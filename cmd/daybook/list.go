@@ -6,7 +6,7 @@ import (
 
 	"daybook/events"
 	"daybook/internal/api"
-	"daybook/internal/terminal"
+	"daybook/internal/cli/terminal"
 )
 
 // Among is the flags that choose memories.

@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
+	"daybook/internal/activity/logs"
 	"daybook/internal/api"
-	"daybook/internal/clock"
-	"daybook/internal/logs"
+	"daybook/internal/lib/clock"
 )
 
 type logsCmd struct {

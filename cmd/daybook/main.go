@@ -12,8 +12,8 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"daybook/internal/plain"
-	"daybook/internal/version"
+	"daybook/internal/lib/plain"
+	"daybook/internal/lib/version"
 )
 
 type cli struct {

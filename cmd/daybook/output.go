@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"os"
 
-	"daybook/internal/jsondoc"
-	"daybook/internal/plain"
+	"daybook/internal/lib/jsondoc"
+	"daybook/internal/lib/plain"
 )
 
 // say prints a line of the result for people.

@@ -5,7 +5,7 @@ import (
 	"errors"
 	"os"
 
-	"daybook/internal/terminal"
+	"daybook/internal/cli/terminal"
 )
 
 // A listing is a result that the service gives a page at a time, and that may be followed.

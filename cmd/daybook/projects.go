@@ -3,9 +3,9 @@ package main
 import (
 	"os"
 
-	"daybook/internal/client"
+	"daybook/internal/api/client"
+	"daybook/internal/cli/terminal"
 	"daybook/internal/project"
-	"daybook/internal/terminal"
 )
 
 // A knownProject is one that has had a service, or that the user has switched on or off.

@@ -8,7 +8,7 @@ import (
 
 	"daybook/internal/api"
 	"daybook/internal/api/hookapi"
-	"daybook/internal/plain"
+	"daybook/internal/lib/plain"
 )
 
 type recalledCmd struct {

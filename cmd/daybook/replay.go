@@ -5,8 +5,8 @@ import (
 	"os"
 
 	"daybook/internal/api"
-	"daybook/internal/plain"
-	"daybook/internal/terminal"
+	"daybook/internal/cli/terminal"
+	"daybook/internal/lib/plain"
 	"daybook/projections/views"
 )
 

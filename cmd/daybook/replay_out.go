@@ -8,8 +8,8 @@ import (
 	"path"
 
 	"daybook/internal/api"
-	"daybook/internal/guard"
-	"daybook/internal/plain"
+	"daybook/internal/host/guard"
+	"daybook/internal/lib/plain"
 	"daybook/projections/views"
 )
 

@@ -11,9 +11,9 @@ import (
 	"strings"
 
 	"daybook/internal/api"
-	"daybook/internal/clock"
-	"daybook/internal/plain"
-	"daybook/internal/terminal"
+	"daybook/internal/cli/terminal"
+	"daybook/internal/lib/clock"
+	"daybook/internal/lib/plain"
 	"daybook/projections/report"
 )
 

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"daybook/internal/api"
-	"daybook/internal/plain"
+	"daybook/internal/lib/plain"
 )
 
 type reviewCmd struct {

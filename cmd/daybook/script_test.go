@@ -11,7 +11,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"daybook/internal/sandbox"
+	"daybook/internal/testing/sandbox"
 )
 
 // TestScript plays each story in testdata/script with the real binaries, in a sandbox of its own.

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"daybook/internal/api"
-	"daybook/internal/plain"
-	"daybook/internal/terminal"
+	"daybook/internal/cli/terminal"
+	"daybook/internal/lib/plain"
 )
 
 type showCmd struct {

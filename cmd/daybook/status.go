@@ -7,8 +7,8 @@ import (
 
 	"daybook/events"
 	"daybook/internal/api"
-	"daybook/internal/plain"
-	"daybook/internal/terminal"
+	"daybook/internal/cli/terminal"
+	"daybook/internal/lib/plain"
 )
 
 type statusCmd struct{}

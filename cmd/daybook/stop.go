@@ -1,7 +1,7 @@
 package main
 
 import (
-	"daybook/internal/client"
+	"daybook/internal/api/client"
 )
 
 type stopCmd struct{}

@@ -10,7 +10,7 @@ import (
 
 	"daybook/events"
 	"daybook/internal/api"
-	"daybook/internal/terminal"
+	"daybook/internal/cli/terminal"
 	"daybook/tools/ui"
 )
 

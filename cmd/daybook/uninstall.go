@@ -7,10 +7,10 @@ import (
 	"path/filepath"
 
 	"daybook/internal/api"
-	"daybook/internal/client"
-	"daybook/internal/plugin"
+	"daybook/internal/api/client"
+	"daybook/internal/cli/terminal"
+	"daybook/internal/host/claude/plugin"
 	"daybook/internal/project"
-	"daybook/internal/terminal"
 )
 
 type uninstallCmd struct {

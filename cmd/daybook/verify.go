@@ -5,7 +5,7 @@ import (
 	"fmt"
 
 	"daybook/internal/api"
-	"daybook/internal/plain"
+	"daybook/internal/lib/plain"
 )
 
 type verifyCmd struct {

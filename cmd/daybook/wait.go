@@ -5,7 +5,7 @@ import (
 	"os"
 
 	"daybook/internal/api"
-	"daybook/internal/spool"
+	"daybook/internal/capture/spool"
 )
 
 type waitCmd struct{}

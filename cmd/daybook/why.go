@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"daybook/internal/api"
-	"daybook/internal/terminal"
+	"daybook/internal/cli/terminal"
 )
 
 type whyCmd struct {

@@ -10,9 +10,9 @@ import (
 	"iter"
 
 	"daybook/events"
-	"daybook/internal/clock"
-	"daybook/internal/pack"
-	"daybook/internal/plain"
+	"daybook/internal/lib/clock"
+	"daybook/internal/lib/pack"
+	"daybook/internal/lib/plain"
 	"daybook/internal/secrets"
 	"daybook/journal"
 )

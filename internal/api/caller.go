@@ -10,7 +10,7 @@ import (
 	"gopkg.in/ini.v1"
 
 	"daybook/events"
-	"daybook/internal/plain"
+	"daybook/internal/lib/plain"
 	"daybook/internal/project"
 )
 

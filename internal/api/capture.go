@@ -2,8 +2,8 @@ package api
 
 import (
 	"daybook/events"
-	"daybook/internal/rpc"
-	"daybook/internal/spool"
+	"daybook/internal/api/rpc"
+	"daybook/internal/capture/spool"
 )
 
 // Operations of capture.

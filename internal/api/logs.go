@@ -1,8 +1,8 @@
 package api
 
 import (
-	"daybook/internal/logs"
-	"daybook/internal/rpc"
+	"daybook/internal/activity/logs"
+	"daybook/internal/api/rpc"
 )
 
 // Logs reads the activity log.

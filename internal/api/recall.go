@@ -2,8 +2,8 @@ package api
 
 import (
 	"daybook/events"
-	"daybook/internal/related"
-	"daybook/internal/rpc"
+	"daybook/internal/api/rpc"
+	"daybook/internal/lib/related"
 	"daybook/projections/search"
 )
 

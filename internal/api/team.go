@@ -2,7 +2,7 @@ package api
 
 import (
 	"daybook/events"
-	"daybook/internal/rpc"
+	"daybook/internal/api/rpc"
 )
 
 // Operations on the project's membership of a team.

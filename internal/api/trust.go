@@ -1,7 +1,7 @@
 package api
 
 import (
-	"daybook/internal/rpc"
+	"daybook/internal/api/rpc"
 	"daybook/journal"
 	"daybook/projections/views"
 )

@@ -16,8 +16,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"daybook/internal/api/hookapi"
-	"daybook/internal/mockapi"
-	"daybook/internal/sandbox"
+	"daybook/internal/testing/mockapi"
+	"daybook/internal/testing/sandbox"
 )
 
 var sqlite = []string{"Use SQLite for the cache"}

@@ -9,7 +9,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"daybook/events"
-	"daybook/internal/plain"
+	"daybook/internal/lib/plain"
 	"daybook/internal/transcript"
 )
 

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"daybook/events"
+	"daybook/internal/lib/plain"
 	"daybook/internal/model"
-	"daybook/internal/plain"
 	"daybook/internal/secrets"
 	"daybook/internal/transcript"
 	"daybook/projections/state"

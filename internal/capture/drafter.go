@@ -12,12 +12,12 @@ import (
 
 	"daybook/events"
 	"daybook/internal/activity"
+	"daybook/internal/capture/spool"
 	"daybook/internal/config"
 	"daybook/internal/ledger"
 	"daybook/internal/model"
 	"daybook/internal/project"
 	"daybook/internal/secrets"
-	"daybook/internal/spool"
 	"daybook/projections/consumers"
 )
 

@@ -15,7 +15,7 @@ import (
 
 	"daybook/internal/api"
 	"daybook/internal/api/hookapi"
-	"daybook/internal/sandbox"
+	"daybook/internal/testing/sandbox"
 	"daybook/projections/report"
 )
 

@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"daybook/events"
+	"daybook/internal/capture/triage"
 	"daybook/internal/transcript"
-	"daybook/internal/triage"
 )
 
 const (

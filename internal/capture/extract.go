@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"daybook/events"
-	"daybook/internal/plain"
-	"daybook/internal/triage"
+	"daybook/internal/capture/triage"
+	"daybook/internal/lib/plain"
 	"daybook/projections/state"
 )
 

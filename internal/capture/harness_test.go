@@ -14,7 +14,7 @@ import (
 
 	"daybook/internal/api"
 	"daybook/internal/api/hookapi"
-	"daybook/internal/sandbox"
+	"daybook/internal/testing/sandbox"
 )
 
 const decided = "We decided to use SQLite for the cache because it needs no server."

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"daybook/internal/api/hookapi"
-	"daybook/internal/spool"
+	"daybook/internal/capture/spool"
 )
 
 // A hearing is what the hooks have said beside their marks. A hook leaves its mark first, so a service

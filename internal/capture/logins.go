@@ -5,8 +5,8 @@ import (
 	"sync"
 
 	"daybook/events"
+	"daybook/internal/capture/spool"
 	"daybook/internal/secrets"
-	"daybook/internal/spool"
 )
 
 // Logins holds each session's login, in memory alone. It is safe for concurrent use.

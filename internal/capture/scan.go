@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"daybook/events"
+	"daybook/internal/capture/triage"
 	"daybook/internal/config"
 	"daybook/internal/transcript"
-	"daybook/internal/triage"
 )
 
 // A scan is what has been read of a session since its last request.

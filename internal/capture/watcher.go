@@ -17,11 +17,11 @@ import (
 	"daybook/internal/activity"
 	"daybook/internal/api"
 	"daybook/internal/api/hookapi"
-	"daybook/internal/clock"
+	"daybook/internal/capture/spool"
 	"daybook/internal/config"
 	"daybook/internal/ledger"
+	"daybook/internal/lib/clock"
 	"daybook/internal/project"
-	"daybook/internal/spool"
 	"daybook/projections/state"
 )
 

@@ -14,8 +14,8 @@ import (
 
 	"daybook/internal/api"
 	"daybook/internal/api/hookapi"
-	"daybook/internal/sandbox"
-	"daybook/internal/spool"
+	"daybook/internal/capture/spool"
+	"daybook/internal/testing/sandbox"
 )
 
 // sweptPast returns once the watcher has looked at the marks of the clock's first second. It sweeps

@@ -11,9 +11,9 @@ import (
 	"strings"
 	"sync"
 
-	"daybook/internal/durable"
-	"daybook/internal/jsondoc"
-	"daybook/internal/plain"
+	"daybook/internal/lib/durable"
+	"daybook/internal/lib/jsondoc"
+	"daybook/internal/lib/plain"
 	"daybook/internal/project"
 )
 

@@ -10,8 +10,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"daybook/events"
-	"daybook/internal/durable"
-	"daybook/internal/sandbox"
+	"daybook/internal/lib/durable"
+	"daybook/internal/testing/sandbox"
 )
 
 func filesHolding(t *testing.T, user, project string) *Files {

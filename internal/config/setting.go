@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"daybook/internal/durable"
-	"daybook/internal/jsondoc"
+	"daybook/internal/lib/durable"
+	"daybook/internal/lib/jsondoc"
 )
 
 // A Setting is one key with the value in force.

@@ -10,7 +10,7 @@ import (
 	"strconv"
 
 	"daybook/events"
-	"daybook/internal/erasure"
+	"daybook/internal/ledger/erasure"
 	"daybook/projections/state"
 	"daybook/projections/views"
 )

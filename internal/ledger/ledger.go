@@ -16,8 +16,8 @@ import (
 
 	"daybook/events"
 	"daybook/internal/activity"
-	"daybook/internal/clock"
 	"daybook/internal/config"
+	"daybook/internal/lib/clock"
 	"daybook/internal/notice"
 	"daybook/internal/project"
 	"daybook/internal/secrets"

@@ -13,7 +13,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"daybook/events"
-	"daybook/internal/plain"
+	"daybook/internal/lib/plain"
 	"daybook/internal/project"
 	"daybook/projections/state"
 	"daybook/projections/views"

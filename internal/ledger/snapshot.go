@@ -10,9 +10,9 @@ import (
 	"os"
 	"path/filepath"
 
-	"daybook/internal/durable"
-	"daybook/internal/pack"
-	"daybook/internal/version"
+	"daybook/internal/lib/durable"
+	"daybook/internal/lib/pack"
+	"daybook/internal/lib/version"
 	"daybook/journal"
 	"daybook/projections/state"
 	"daybook/projections/views"

@@ -9,8 +9,8 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"daybook/internal/clock"
-	"daybook/internal/durable"
+	"daybook/internal/lib/clock"
+	"daybook/internal/lib/durable"
 	"daybook/internal/project"
 )
 

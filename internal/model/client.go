@@ -14,7 +14,7 @@ import (
 	"strings"
 	"time"
 
-	"daybook/internal/plain"
+	"daybook/internal/lib/plain"
 )
 
 // Client is Claude Code, run without tools, hooks or a saved session.

@@ -8,7 +8,7 @@ import (
 	"fmt"
 	"net/http"
 
-	"daybook/internal/plain"
+	"daybook/internal/lib/plain"
 )
 
 // maxReply bounds what is read of a reply, in bytes.

@@ -10,7 +10,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"daybook/internal/durable"
+	"daybook/internal/lib/durable"
 )
 
 // A Board is a project's notices. Its value is the journal directory.

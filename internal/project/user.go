@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"daybook/internal/durable"
+	"daybook/internal/lib/durable"
 )
 
 // Files in a project's folder of the data directory.

@@ -10,9 +10,9 @@ import (
 
 	"daybook/events"
 	"daybook/internal/api"
-	"daybook/internal/clock"
 	"daybook/internal/config"
-	"daybook/internal/plain"
+	"daybook/internal/lib/clock"
+	"daybook/internal/lib/plain"
 	"daybook/projections/agents"
 	"daybook/projections/state"
 )

@@ -8,8 +8,8 @@ import (
 
 	"daybook/internal/api"
 	"daybook/internal/capture"
+	"daybook/internal/capture/spool"
 	"daybook/internal/model"
-	"daybook/internal/spool"
 	"daybook/projections/consumers"
 	"daybook/projections/state"
 )

@@ -13,11 +13,11 @@ import (
 
 	"daybook/events"
 	"daybook/internal/api"
+	"daybook/internal/api/client"
 	"daybook/internal/api/hookapi"
-	"daybook/internal/client"
+	"daybook/internal/api/rpc"
 	"daybook/internal/ledger"
-	"daybook/internal/pack"
-	"daybook/internal/rpc"
+	"daybook/internal/lib/pack"
 	"daybook/journal"
 )
 

@@ -15,10 +15,10 @@ import (
 
 	"github.com/nats-io/nats.go"
 
-	"daybook/internal/client"
-	"daybook/internal/durable"
-	"daybook/internal/rpc"
-	"daybook/internal/version"
+	"daybook/internal/api/client"
+	"daybook/internal/api/rpc"
+	"daybook/internal/lib/durable"
+	"daybook/internal/lib/version"
 )
 
 // A door is the socket, and the file that tells clients where it is.

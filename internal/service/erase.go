@@ -11,7 +11,7 @@ import (
 
 	"daybook/events"
 	"daybook/internal/api"
-	"daybook/internal/client"
+	"daybook/internal/api/client"
 	"daybook/internal/ledger"
 )
 

@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"daybook/internal/api"
-	"daybook/internal/clock"
 	"daybook/internal/config"
+	"daybook/internal/lib/clock"
 	"daybook/projections/report"
 	"daybook/projections/state"
 )

@@ -10,10 +10,10 @@ import (
 
 	"daybook/events"
 	"daybook/internal/activity"
+	"daybook/internal/activity/logs"
 	"daybook/internal/api"
-	"daybook/internal/clock"
-	"daybook/internal/logs"
-	"daybook/internal/plain"
+	"daybook/internal/lib/clock"
+	"daybook/internal/lib/plain"
 )
 
 func (s *service) logs(ctx context.Context, r api.LogsRequest) (api.LogsPage, error) {

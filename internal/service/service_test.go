@@ -7,7 +7,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"daybook/internal/client"
+	"daybook/internal/api/client"
 )
 
 func TestAClientThatLooksAtTheLockIsNoService(t *testing.T) {

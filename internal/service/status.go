@@ -9,7 +9,7 @@ import (
 
 	"daybook/events"
 	"daybook/internal/api"
-	"daybook/internal/version"
+	"daybook/internal/lib/version"
 	"daybook/projections/state"
 	"daybook/projections/views"
 )

@@ -10,7 +10,7 @@ import (
 	"daybook/events"
 	"daybook/internal/api"
 	"daybook/internal/ledger"
-	"daybook/internal/plain"
+	"daybook/internal/lib/plain"
 	"daybook/journal"
 	"daybook/projections/state"
 )

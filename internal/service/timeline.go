@@ -10,7 +10,7 @@ import (
 
 	"daybook/events"
 	"daybook/internal/api"
-	"daybook/internal/plain"
+	"daybook/internal/lib/plain"
 	"daybook/projections/audit"
 	"daybook/projections/state"
 )

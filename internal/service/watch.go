@@ -6,8 +6,8 @@ import (
 	"sync"
 	"time"
 
-	"daybook/internal/clock"
-	"daybook/internal/plugin"
+	"daybook/internal/host/claude/plugin"
+	"daybook/internal/lib/clock"
 )
 
 const (

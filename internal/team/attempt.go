@@ -6,7 +6,7 @@ import (
 	"fmt"
 
 	"daybook/internal/api"
-	"daybook/internal/plain"
+	"daybook/internal/lib/plain"
 )
 
 func (s *Syncer) connected() bool { return s.hub != nil && s.hub.conn.IsConnected() }

@@ -10,7 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"daybook/internal/sandbox"
+	"daybook/internal/testing/sandbox"
 	"daybook/projections/audit"
 )
 

@@ -7,8 +7,8 @@ import (
 
 	"daybook/events"
 	"daybook/internal/api"
-	"daybook/internal/durable"
-	"daybook/internal/version"
+	"daybook/internal/lib/durable"
+	"daybook/internal/lib/version"
 	"daybook/journal"
 )
 

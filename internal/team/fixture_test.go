@@ -21,8 +21,8 @@ import (
 
 	"daybook/events"
 	"daybook/internal/api"
-	"daybook/internal/hubtest"
-	"daybook/internal/sandbox"
+	"daybook/internal/testing/hubtest"
+	"daybook/internal/testing/sandbox"
 )
 
 const (

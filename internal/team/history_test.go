@@ -9,9 +9,9 @@ import (
 
 	"daybook/events"
 	"daybook/internal/api"
-	"daybook/internal/client"
+	"daybook/internal/api/client"
 	"daybook/internal/project"
-	"daybook/internal/sandbox"
+	"daybook/internal/testing/sandbox"
 	"daybook/projections/audit"
 )
 

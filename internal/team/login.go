@@ -11,8 +11,8 @@ import (
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nkeys"
 
-	"daybook/internal/durable"
-	"daybook/internal/jsondoc"
+	"daybook/internal/lib/durable"
+	"daybook/internal/lib/jsondoc"
 )
 
 const maxKeyFile = 1 << 20

@@ -5,7 +5,7 @@ import (
 	"fmt"
 
 	"daybook/events"
-	"daybook/internal/pack"
+	"daybook/internal/lib/pack"
 )
 
 const (

@@ -5,10 +5,10 @@ import (
 	"errors"
 
 	"daybook/events"
-	"daybook/internal/clock"
 	"daybook/internal/ledger"
+	"daybook/internal/lib/clock"
+	"daybook/internal/lib/version"
 	"daybook/internal/secrets"
-	"daybook/internal/version"
 	"daybook/projections/state"
 )
 

@@ -8,7 +8,7 @@ import (
 
 	"github.com/nats-io/nats.go/jetstream"
 
-	"daybook/internal/feed"
+	"daybook/internal/lib/feed"
 )
 
 // A message is one of the team's stream.

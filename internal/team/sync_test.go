@@ -14,7 +14,7 @@ import (
 	"daybook/events"
 	"daybook/internal/api"
 	"daybook/internal/api/hookapi"
-	"daybook/internal/sandbox"
+	"daybook/internal/testing/sandbox"
 )
 
 func TestTheServiceSyncsByItself(t *testing.T) {

@@ -13,8 +13,8 @@ import (
 
 	"daybook/events"
 	"daybook/internal/api"
-	"daybook/internal/durable"
-	"daybook/internal/jsondoc"
+	"daybook/internal/lib/durable"
+	"daybook/internal/lib/jsondoc"
 	"daybook/internal/project"
 )
 

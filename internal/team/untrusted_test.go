@@ -11,8 +11,8 @@ import (
 
 	"daybook/events"
 	"daybook/internal/api/hookapi"
-	"daybook/internal/pack"
-	"daybook/internal/sandbox"
+	"daybook/internal/lib/pack"
+	"daybook/internal/testing/sandbox"
 	"daybook/projections/audit"
 )
 

@@ -1,7 +1,7 @@
 package transcript
 
 import (
-	"daybook/internal/plain"
+	"daybook/internal/lib/plain"
 	"daybook/internal/secrets"
 )
 

@@ -10,7 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"daybook/events"
-	"daybook/internal/pack"
+	"daybook/internal/lib/pack"
 )
 
 const (

@@ -6,7 +6,7 @@ import (
 	"unicode"
 	"unicode/utf16"
 
-	"daybook/internal/jsondoc"
+	"daybook/internal/lib/jsondoc"
 )
 
 // The older tracker's spellings of a session's name and of a time, which has no zone.

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"daybook/events"
-	"daybook/internal/plain"
+	"daybook/internal/lib/plain"
 	"daybook/projections/state"
 )
 

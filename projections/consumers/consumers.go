@@ -10,7 +10,7 @@ import (
 
 	"daybook/events"
 	"daybook/internal/config"
-	"daybook/internal/plain"
+	"daybook/internal/lib/plain"
 	"daybook/projections/state"
 )
 

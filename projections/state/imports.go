@@ -4,7 +4,7 @@ import (
 	"crypto/sha256"
 
 	"daybook/events"
-	"daybook/internal/pack"
+	"daybook/internal/lib/pack"
 )
 
 // imports holds, for each item that was ever proposed for import, a digest of what it said then.

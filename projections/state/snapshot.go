@@ -9,7 +9,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"daybook/events"
-	"daybook/internal/pack"
+	"daybook/internal/lib/pack"
 )
 
 // snapshotChunk is how many memories are encoded together, so that all cores can share the work.

@@ -12,7 +12,7 @@ import (
 	"slices"
 
 	"daybook/events"
-	"daybook/internal/related"
+	"daybook/internal/lib/related"
 	"daybook/projections/agents"
 	"daybook/projections/search"
 )
@@ -31,7 +31,7 @@ type State struct {
 	active     map[events.Category]int
 	traits     map[trait][]events.Key
 	index      *search.Index
-	related    related.Index
+	related    related.Index[events.Key]
 	unsettled  map[events.Key]*events.Memory // changed since Arrange, each with what it was before
 	unindexed  map[events.Key]*events.Memory // the same, since matching and search last saw it
 }

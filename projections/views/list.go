@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"daybook/events"
-	"daybook/internal/durable"
+	"daybook/internal/lib/durable"
 )
 
 // A Stamp tells, without reading a file, whether it may have changed.

@@ -14,7 +14,7 @@ import (
 	"strings"
 
 	"daybook/events"
-	"daybook/internal/durable"
+	"daybook/internal/lib/durable"
 	"daybook/internal/project"
 )
 

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"time"
 
-	"daybook/internal/client"
-	"daybook/internal/terminal"
+	"daybook/internal/api/client"
+	"daybook/internal/cli/terminal"
 )
 
 // A footprint is what a service uses, as Linux reports it.

@@ -8,7 +8,7 @@ import (
 	"path/filepath"
 	"time"
 
-	"daybook/internal/terminal"
+	"daybook/internal/cli/terminal"
 )
 
 // imports compares an import into an empty project with a replay of the journal that it made.

@@ -14,7 +14,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"daybook/internal/hubtest"
+	"daybook/internal/testing/hubtest"
 )
 
 type options struct {

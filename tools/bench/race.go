@@ -8,7 +8,7 @@ import (
 	"slices"
 	"time"
 
-	"daybook/internal/terminal"
+	"daybook/internal/cli/terminal"
 )
 
 // A lane is one case of a table.

@@ -11,9 +11,9 @@ import (
 
 	"github.com/nats-io/nats.go/jetstream"
 
-	"daybook/internal/durable"
+	"daybook/internal/cli/terminal"
+	"daybook/internal/lib/durable"
 	"daybook/internal/project"
-	"daybook/internal/terminal"
 	"daybook/journal"
 )
 

@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"daybook/events"
-	"daybook/internal/client"
+	"daybook/internal/api/client"
 	"daybook/internal/project"
 	"daybook/journal"
 )

@@ -13,9 +13,9 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"daybook/events"
-	"daybook/internal/hubtest"
-	"daybook/internal/pack"
-	"daybook/internal/terminal"
+	"daybook/internal/cli/terminal"
+	"daybook/internal/lib/pack"
+	"daybook/internal/testing/hubtest"
 	"daybook/journal"
 )
 

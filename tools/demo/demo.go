@@ -15,8 +15,8 @@ import (
 	"strings"
 
 	"daybook/internal/api/hookapi"
-	"daybook/internal/durable"
-	"daybook/internal/plain"
+	"daybook/internal/lib/durable"
+	"daybook/internal/lib/plain"
 	"daybook/internal/project"
 )
 

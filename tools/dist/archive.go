@@ -13,7 +13,7 @@ import (
 	"slices"
 	"time"
 
-	"daybook/internal/completion"
+	"daybook/internal/cli/completion"
 )
 
 // An archive unpacks into one folder. It takes no time, owner or mode from the machine that builds it.

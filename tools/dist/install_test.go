@@ -16,9 +16,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"daybook/internal/api/client"
 	"daybook/internal/api/hookapi"
-	"daybook/internal/client"
-	"daybook/internal/sandbox"
+	"daybook/internal/testing/sandbox"
 )
 
 const (

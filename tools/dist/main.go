@@ -17,7 +17,7 @@ import (
 	"github.com/alecthomas/kong"
 	"golang.org/x/mod/semver"
 
-	"daybook/internal/version"
+	"daybook/internal/lib/version"
 )
 
 const (

@@ -8,7 +8,7 @@ import (
 
 	"daybook/internal/api"
 	"daybook/internal/config"
-	"daybook/internal/plugin"
+	"daybook/internal/host/claude/plugin"
 	"daybook/internal/project"
 )
 

@@ -10,8 +10,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"daybook/internal/plain"
-	"daybook/internal/plugin"
+	"daybook/internal/host/claude/plugin"
+	"daybook/internal/lib/plain"
 	"daybook/internal/project"
 )
 

@@ -7,10 +7,10 @@ import (
 	"slices"
 
 	"daybook/internal/api"
-	"daybook/internal/client"
+	"daybook/internal/api/client"
 	"daybook/internal/config"
+	"daybook/internal/lib/plain"
 	"daybook/internal/model"
-	"daybook/internal/plain"
 )
 
 func (e *exam) settings() string {

@@ -14,9 +14,9 @@ import (
 
 	"daybook/events"
 	"daybook/internal/api"
-	"daybook/internal/pack"
+	"daybook/internal/api/rpc"
+	"daybook/internal/lib/pack"
 	"daybook/internal/project"
-	"daybook/internal/rpc"
 	"daybook/tools/importers/internal/markdown"
 	"daybook/tools/importers/internal/records"
 	"daybook/tools/importers/internal/source"

@@ -13,8 +13,8 @@ import (
 
 	"daybook/events"
 	"daybook/internal/api"
-	"daybook/internal/pack"
-	"daybook/internal/rpc"
+	"daybook/internal/api/rpc"
+	"daybook/internal/lib/pack"
 	"daybook/tools/importers/internal/adr"
 	"daybook/tools/importers/internal/automemory"
 	"daybook/tools/importers/internal/source"

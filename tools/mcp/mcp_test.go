@@ -14,9 +14,9 @@ import (
 
 	"daybook/events"
 	"daybook/internal/api"
+	"daybook/internal/api/client"
 	"daybook/internal/api/hookapi"
-	"daybook/internal/client"
-	"daybook/internal/sandbox"
+	"daybook/internal/testing/sandbox"
 	"daybook/projections/audit"
 )
 

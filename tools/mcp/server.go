@@ -20,13 +20,13 @@ import (
 
 	"daybook/events"
 	"daybook/internal/api"
+	"daybook/internal/api/client"
 	"daybook/internal/api/hookapi"
-	"daybook/internal/client"
-	"daybook/internal/jsondoc"
-	"daybook/internal/plain"
+	"daybook/internal/api/rpc"
+	"daybook/internal/lib/jsondoc"
+	"daybook/internal/lib/plain"
+	"daybook/internal/lib/version"
 	"daybook/internal/project"
-	"daybook/internal/rpc"
-	"daybook/internal/version"
 )
 
 const (

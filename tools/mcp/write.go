@@ -8,8 +8,8 @@ import (
 
 	"daybook/events"
 	"daybook/internal/api"
-	"daybook/internal/jsondoc"
-	"daybook/internal/rpc"
+	"daybook/internal/api/rpc"
+	"daybook/internal/lib/jsondoc"
 )
 
 // heading is the fields of a record that are the same in every category.

@@ -6,7 +6,7 @@ import (
 
 	"daybook/events"
 	"daybook/internal/api"
-	"daybook/internal/client"
+	"daybook/internal/api/client"
 )
 
 var errAgent = errors.New(`an agent started this viewer, so it only reads; run "daybook ui" in a terminal of your own`)

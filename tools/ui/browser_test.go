@@ -16,7 +16,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"daybook/events"
-	"daybook/internal/sandbox"
+	"daybook/internal/testing/sandbox"
 )
 
 func TestBrowserSearchesReadsHistoryAndRetires(t *testing.T) {
@@ -258,7 +258,7 @@ func TestBrowserWorksThroughTheReviewQueue(t *testing.T) {
 
 func TestBrowserSettlesAConflict(t *testing.T) {
 	s := sandbox.New(t)
-	backup, err := filepath.Abs("../../internal/acceptance/testdata/golden/format1-team/backup.daybook")
+	backup, err := filepath.Abs("../../internal/testing/acceptance/testdata/golden/format1-team/backup.daybook")
 	require.NoError(t, err)
 	s.Run("daybook", "recover", backup)
 	b := openTab(s, startViewer(t, s))

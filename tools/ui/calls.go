@@ -6,8 +6,8 @@ import (
 	"net/http"
 
 	"daybook/internal/api"
-	"daybook/internal/client"
-	"daybook/internal/rpc"
+	"daybook/internal/api/client"
+	"daybook/internal/api/rpc"
 )
 
 // calls lists all that the page can ask for. The service's other operations are out of its reach.

@@ -13,7 +13,7 @@ import (
 
 	"daybook/events"
 	"daybook/internal/api"
-	"daybook/internal/sandbox"
+	"daybook/internal/testing/sandbox"
 	"daybook/projections/audit"
 )
 

@@ -14,7 +14,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"daybook/internal/api"
-	"daybook/internal/sandbox"
+	"daybook/internal/testing/sandbox"
 )
 
 func TestOnlyItsOwnPageIsAnswered(t *testing.T) {

@@ -7,8 +7,8 @@ import (
 
 	"daybook/events"
 	"daybook/internal/api"
-	"daybook/internal/client"
-	"daybook/internal/clock"
+	"daybook/internal/api/client"
+	"daybook/internal/lib/clock"
 )
 
 // viewer answers the calls that need more than relaying.

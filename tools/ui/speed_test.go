@@ -10,7 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"daybook/events"
-	"daybook/internal/sandbox"
+	"daybook/internal/testing/sandbox"
 )
 
 // fill writes a journal in which the sample store's records are repeated to make so many memories,

@@ -13,7 +13,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"daybook/internal/sandbox"
+	"daybook/internal/testing/sandbox"
 	"daybook/journal"
 )
 

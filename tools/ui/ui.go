@@ -16,7 +16,7 @@ import (
 	"net/http"
 	"time"
 
-	"daybook/internal/client"
+	"daybook/internal/api/client"
 	"daybook/internal/project"
 )
 

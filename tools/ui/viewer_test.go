@@ -16,7 +16,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"daybook/internal/sandbox"
+	"daybook/internal/testing/sandbox"
 )
 
 // A viewer is a running "daybook ui".

@@ -6,7 +6,7 @@ import (
 	"encoding/json"
 	"time"
 
-	"daybook/internal/rpc"
+	"daybook/internal/api/rpc"
 )
 
 // Hook answers one event of Claude Code.

@@ -13,7 +13,7 @@ import (
 
 	"github.com/ncruces/go-sqlite3"
 
-	"daybook/internal/plain"
+	"daybook/internal/lib/plain"
 	"daybook/tools/importers/internal/source"
 )
 

@@ -13,7 +13,7 @@ import (
 	"github.com/yuin/goldmark/v2/parser"
 	"gopkg.in/yaml.v3"
 
-	"daybook/internal/jsondoc"
+	"daybook/internal/lib/jsondoc"
 	"daybook/internal/secrets"
 )
 

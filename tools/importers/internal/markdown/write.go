@@ -8,7 +8,7 @@ import (
 
 	"daybook/events"
 	"daybook/internal/api"
-	"daybook/internal/plain"
+	"daybook/internal/lib/plain"
 )
 
 // ExportTitle heads what Write renders.

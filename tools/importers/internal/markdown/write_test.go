@@ -13,7 +13,7 @@ import (
 
 	"daybook/events"
 	"daybook/internal/api"
-	"daybook/internal/plain"
+	"daybook/internal/lib/plain"
 )
 
 // Whatever a memory says, a renderer shows those characters and builds no element from them.

@@ -10,7 +10,7 @@ import (
 
 	"daybook/events"
 	"daybook/internal/api"
-	"daybook/internal/jsondoc"
+	"daybook/internal/lib/jsondoc"
 	"daybook/tools/importers/internal/source"
 )
 

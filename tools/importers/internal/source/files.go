@@ -13,7 +13,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"daybook/events"
-	"daybook/internal/durable"
+	"daybook/internal/lib/durable"
 )
 
 // A File is one file of a source, or the reason why it was not read.

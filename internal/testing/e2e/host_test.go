@@ -1,0 +1,126 @@
+//go:build e2e
+
+package e2e
+
+import (
+	"encoding/json"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+
+	"daybook/internal/testing/mockapi"
+	"daybook/internal/testing/sandbox"
+)
+
+const (
+	clientVariable = "DAYBOOK_E2E_CLAUDE"
+	// patience bounds one run of the client, which normally takes a second or two.
+	patience = 2 * time.Minute
+)
+
+// A host is a sandbox that has Claude Code on its PATH, with a scripted model behind it.
+type host struct {
+	*sandbox.Sandbox
+	api *mockapi.Server
+	t   *testing.T
+}
+
+// newHost returns a host whose model answers "Done." unless the test scripts something else.
+func newHost(t *testing.T) *host {
+	t.Helper()
+	client := os.Getenv(clientVariable)
+	if !filepath.IsAbs(client) {
+		t.Fatalf(`%s must be the absolute path of the Claude Code client to test, not %q; "make e2e" installs one and sets it`,
+			clientVariable, client)
+	}
+	_, err := exec.LookPath(client)
+	require.NoError(t, err, clientVariable)
+
+	// The model starts first so that it stops last, after every process that might call it.
+	api := mockapi.New(t)
+	api.Always(mockapi.Any, mockapi.Say("Done."))
+	h := &host{Sandbox: sandbox.New(t), api: api, t: t}
+	require.NoError(t, os.Symlink(client, filepath.Join(h.Bin, "claude")))
+	h.Env = append(h.Env,
+		"ANTHROPIC_BASE_URL="+api.URL,
+		"ANTHROPIC_API_KEY=dummy-key-for-the-mock",
+		"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1",
+		"DISABLE_AUTOUPDATER=1",
+		"DISABLE_ERROR_REPORTING=1",
+		"DISABLE_TELEMETRY=1",
+		sandbox.Patience,
+	)
+	return h
+}
+
+// claude runs the client, which must succeed in time, and returns its standard output.
+func (h *host) claude(stdin string, args ...string) string {
+	h.t.Helper()
+	var stdout, stderr strings.Builder
+	cmd := h.Command("claude", args...)
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(stdin), &stdout, &stderr
+	cmd.WaitDelay = 5 * time.Second
+	require.NoError(h.t, cmd.Start())
+	defer time.AfterFunc(patience, func() { _ = cmd.Process.Kill() }).Stop()
+	err := cmd.Wait()
+	require.NoError(h.t, err, "claude %q\n%s%s", args, &stdout, &stderr)
+	return stdout.String()
+}
+
+// A session is a finished headless run of the client.
+type session struct {
+	ID     string          `json:"session_id"`
+	Answer string          `json:"result"`
+	Output json.RawMessage `json:"structured_output"`
+
+	// seen is all the text that the model was sent in this session.
+	seen string
+}
+
+// ask runs a session of one prompt, with further flags for the client.
+func (h *host) ask(prompt string, flags ...string) session {
+	h.t.Helper()
+	out := h.claude(prompt, append([]string{"-p", "--output-format", "json"}, flags...)...)
+	var s session
+	require.NoError(h.t, json.Unmarshal([]byte(out), &s), out)
+	for _, request := range h.api.Requests(func(r mockapi.Request) bool {
+		return r.Header.Get("X-Claude-Code-Session-Id") == s.ID
+	}) {
+		s.seen += request.Text()
+	}
+	// Without this, a test that the model was spared something could pass on an empty record.
+	require.Contains(h.t, s.seen, prompt, "the prompt never reached the model")
+	return s
+}
+
+// recalled returns the memory context that the model was sent, or "" if there was none.
+func (s session) recalled() string {
+	_, rest, found := strings.Cut(s.seen, "<memory-context")
+	if !found {
+		return ""
+	}
+	inside, _, _ := strings.Cut(rest, "</memory-context>")
+	return "<memory-context" + inside
+}
+
+// A listing is an entry of "claude plugin list".
+type listing struct {
+	ID      string
+	Version string
+	Enabled bool
+	Errors  []string
+	Folder  string `json:"readFromFolder"`
+}
+
+func (h *host) plugins() []listing {
+	h.t.Helper()
+	var plugins []listing
+	out := h.claude("", "plugin", "list", "--json")
+	require.NoError(h.t, json.Unmarshal([]byte(out), &plugins), out)
+	return plugins
+}
