@@ -3,15 +3,10 @@ package model
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"net/http"
 	"os"
 	"runtime"
 	"strings"
-
-	"github.com/anthropics/anthropic-sdk-go/v2"
-	"github.com/anthropics/anthropic-sdk-go/v2/option"
 
 	"daybook/internal/secrets"
 )
@@ -26,14 +21,14 @@ type API struct {
 // for a million tokens. The API reports tokens, not money.
 type family struct {
 	name          string
-	current       anthropic.Model
+	current       string
 	input, output float64
 }
 
 var families = []family{
-	{"haiku", anthropic.ModelClaudeHaiku5_5, 1, 5},
-	{"sonnet", anthropic.ModelClaudeSonnet5_5, 3, 15},
-	{"opus", anthropic.ModelClaudeOpus5_5, 5, 25},
+	{"haiku", "claude-haiku-5-5", 1, 5},
+	{"sonnet", "claude-sonnet-5-5", 3, 15},
+	{"opus", "claude-opus-5-5", 5, 25},
 }
 
 // familyOf prices an unknown model as the dearest.
@@ -79,37 +74,20 @@ func (a API) Ask(ctx context.Context, q Question) (Answer, error) {
 	if name == f.name {
 		name = f.current
 	}
-	// The service alone, unlike the SDK's whole client, takes nothing from the environment.
-	messages := anthropic.NewMessageService(
-		option.WithBaseURL(a.BaseURL), option.WithAPIKey(key), option.WithMaxRetries(0),
-		option.WithHTTPClient(httpClient), option.WithMiddleware(bounded))
-	params := anthropic.MessageNewParams{
-		Model: name, MaxTokens: int64(cmp.Or(q.MaxTokens, 1024)),
-		Messages: []anthropic.MessageParam{anthropic.NewUserMessage(anthropic.NewTextBlock(strings.ReplaceAll(q.Prompt, key, secrets.Mask)))},
+	request := messagesRequest{
+		Model: name, MaxTokens: cmp.Or(q.MaxTokens, 1024),
+		Messages: []message{{Role: "user", Content: textContent(strings.ReplaceAll(q.Prompt, key, secrets.Mask))}},
 	}
 	if q.System != "" {
-		params.System = []anthropic.TextBlockParam{{Text: q.System}}
+		request.System = textContent(q.System)
 	}
-	reply, err := messages.New(ctx, params)
-	if refused, ok := errors.AsType[*anthropic.Error](err); ok {
-		return Answer{}, refusal(refused.StatusCode, strings.ReplaceAll(refused.Message, key, secrets.Mask), "check the key in "+a.KeyFile)
-	} else if err != nil {
-		return Answer{}, fmt.Errorf("ask the model: %w", cmp.Or(context.Cause(ctx), err))
+	reply, err := a.post(ctx, key, request)
+	if err != nil {
+		return Answer{}, err
 	}
 	answer := Answer{Model: name, USD: (float64(reply.Usage.InputTokens)*f.input + float64(reply.Usage.OutputTokens)*f.output) / 1e6}
 	for _, block := range reply.Content {
 		answer.Text += block.Text
 	}
 	return answer, nil
-}
-
-// httpClient follows no redirect, which would carry the key to another host.
-var httpClient = &http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return errors.New("the API redirected the request") }}
-
-func bounded(req *http.Request, next option.MiddlewareNext) (*http.Response, error) {
-	res, err := next(req)
-	if err == nil {
-		res.Body = http.MaxBytesReader(nil, res.Body, maxReply)
-	}
-	return res, err
 }
