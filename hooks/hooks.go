@@ -16,6 +16,7 @@ import (
 	"daybook/internal/lib/clock"
 	"daybook/internal/lib/plain"
 	"daybook/internal/project"
+	"daybook/internal/recall"
 	"daybook/internal/recall/stale"
 )
 
@@ -29,7 +30,7 @@ const (
 type Handler struct {
 	ledger    *ledger.Ledger
 	tracker   *tracker
-	recaller  *recaller
+	recaller  *recall.Recaller
 	housekeep func(ctx context.Context, pluginRoot string)
 
 	mu   sync.Mutex
@@ -38,17 +39,22 @@ type Handler struct {
 
 // New returns a Handler. It calls housekeep whenever a session starts.
 func New(l *ledger.Ledger, checker *stale.Checker, housekeep func(ctx context.Context, pluginRoot string)) *Handler {
-	return &Handler{ledger: l, tracker: &tracker{ledger: l}, recaller: newRecaller(l, checker), housekeep: housekeep, seen: map[string]time.Time{}}
+	recaller := recall.New(recall.Options{
+		Project: l.Project, Ledger: l, Retriever: recall.Words{Ledger: l}, Config: l.Config, Activity: l.Activity, Stale: checker,
+	})
+	return &Handler{ledger: l, tracker: &tracker{ledger: l}, recaller: recaller, housekeep: housekeep, seen: map[string]time.Time{}}
 }
 
 // Close keeps what the next service has to know.
-func (h *Handler) Close() { h.recaller.given.Save() }
+func (h *Handler) Close() { h.recaller.Close() }
 
 // Handle answers one event.
 func (h *Handler) Handle(ctx context.Context, r *hookapi.Request) (out hookapi.Output, err error) {
 	defer func(started time.Time) {
 		if out.Patience == 0 { // else the hook is about to call again
-			h.recaller.record(&r.Input, started, activity.Entry{Type: typeHook})
+			h.ledger.Activity.Record(activity.Entry{
+				Type: "hook", Hook: r.Input.Event, Session: r.Input.Session, Millis: time.Since(started).Seconds() * 1000,
+			})
 		}
 	}(time.Now())
 	h.mu.Lock()
@@ -67,12 +73,12 @@ func (h *Handler) Handle(ctx context.Context, r *hookapi.Request) (out hookapi.O
 	if err != nil {
 		return out, err
 	}
-	forModel, patience := h.recaller.answer(ctx, r)
-	if patience > 0 {
-		return hookapi.Output{Patience: patience}, nil
+	answer := h.recall(ctx, r)
+	if answer.Extension > 0 {
+		return hookapi.Output{Patience: answer.Extension}, nil
 	}
-	if forModel != "" {
-		out.Specific = &hookapi.Specific{Event: r.Input.Event, AdditionalContext: forModel}
+	if answer.ForModel != "" {
+		out.Specific = &hookapi.Specific{Event: r.Input.Event, AdditionalContext: answer.ForModel}
 	}
 	if r.Input.Speaks() && !r.Abandoned() { // a notice is handed out only once
 		out.SystemMessage = h.notices(ctx)

@@ -1,8 +1,8 @@
-// Package given remembers which memories each of the model's contexts has received.
+// Package injected remembers which memories each of the model's contexts has received.
 //
 // It answers from memory, and writes itself to a file a moment after a change, so that the next
 // service knows too. The file holds no text. Losing it only means that some memories are given again.
-package given
+package injected
 
 import (
 	"crypto/sha256"

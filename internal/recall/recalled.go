@@ -1,4 +1,4 @@
-package hooks
+package recall
 
 import (
 	"context"
@@ -21,14 +21,14 @@ const (
 )
 
 // Recalled returns what the latest prompts received, and what was given between them, oldest first.
-func (h *Handler) Recalled(ctx context.Context, q api.RecalledRequest) ([]api.Recall, error) {
+func (r *Recaller) Recalled(ctx context.Context, q api.RecalledRequest) ([]api.Recall, error) {
 	type answered struct {
 		activity.Entry
 		judgeError string
 	}
 	var latest []answered
 	failures := map[string]string{} // of the judge, by the session whose next prompt entry it explains
-	for _, e := range h.ledger.Activity.Read(ctx, 0) {
+	for _, e := range r.activity.Read(ctx, 0) {
 		switch {
 		case q.Session != "" && e.Session != q.Session:
 		case e.Type == typeFailed:
@@ -41,14 +41,14 @@ func (h *Handler) Recalled(ctx context.Context, q api.RecalledRequest) ([]api.Re
 		}
 		latest = latest[max(0, len(latest)-max(0, q.Limit)):]
 	}
-	recalls, excerpts := make([]api.Recall, len(latest)), h.recaller.prompts.excerpts()
+	recalls, excerpts := make([]api.Recall, len(latest)), r.prompts.excerpts()
 	for i, e := range latest {
 		recalls[i] = api.Recall{
 			Time: e.Time.String(), Session: e.Session, Hook: e.Hook, Prompt: excerpts[e.Ref],
 			Memories: []api.RecalledMemory{}, Silent: e.Detail, JudgeError: e.judgeError,
 		}
 		for _, given := range e.Memories {
-			if m := h.ledger.Memory(given.Key); m != nil {
+			if m := r.ledger.Memory(given.Key); m != nil {
 				recalls[i].Memories = append(recalls[i].Memories, api.RecalledMemory{Named: api.Name(m.Record), Score: given.Score})
 			}
 		}

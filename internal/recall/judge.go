@@ -1,4 +1,4 @@
-package hooks
+package recall
 
 import (
 	"context"
@@ -14,19 +14,16 @@ import (
 )
 
 // judged is forPrompt with a model in place of the gate. If the model fails, the gate decides after all.
-func (r *recaller) judged(ctx context.Context, o occasion) offer {
+func (r *Recaller) judged(ctx context.Context, o occasion) offer {
 	cfg := &o.cfg.Retrieval
-	var pool []state.Hit
-	var fits bool
-	r.ledger.Read(func(s *state.State) {
-		pool, fits = s.Shortlist(transcript.Public(o.Input.Prompt), cfg.Judge.PoolSize, o.cfg.Recalls)
-	})
-	has := r.given.Has(o.context())
+	found := r.retriever.Retrieve(ctx, Query{Text: transcript.Public(o.Text), Limit: cfg.Judge.PoolSize, Keep: o.cfg.Recalls, Lenient: true})
+	pool, fits := found.Hits, found.Fits
+	has := r.given.Has(o.Context)
 	if !slices.ContainsFunc(pool, func(h state.Hit) bool { return !has(h.Memory) }) { // nothing to pay for
 		return labelled(pool, cfg)
 	}
 	timeout := time.Duration(cfg.Judge.Seconds * float64(time.Second))
-	if !o.Patient {
+	if !o.Extended {
 		return offer{patience: timeout}
 	}
 	kept, err := r.consult(ctx, o, pool, timeout)
@@ -40,16 +37,16 @@ func (r *recaller) judged(ctx context.Context, o occasion) offer {
 }
 
 // consult returns the hits that the judge keeps, in their order, and records how that went.
-func (r *recaller) consult(ctx context.Context, o occasion, pool []state.Hit, timeout time.Duration) ([]state.Hit, error) {
+func (r *Recaller) consult(ctx context.Context, o occasion, pool []state.Hit, timeout time.Duration) ([]state.Hit, error) {
 	started, cfg := time.Now(), &o.cfg.Retrieval.Judge
 	ctx, cancel := context.WithTimeoutCause(ctx, timeout, fmt.Errorf("no answer within %v (retrieval.judge.timeout_per_call)", timeout))
 	defer cancel()
-	c := judge.Case{Prompt: o.Input.Prompt}
+	c := judge.Case{Prompt: o.Text}
 	for _, hit := range pool {
 		c.Memories = append(c.Memories, hit.Record)
 	}
 	if cfg.Conversation && cfg.ContextTurns > 0 {
-		c.Conversation, _ = transcript.Last(ctx, o.Input.Transcript, cfg.ContextTurns) // a first prompt has no transcript
+		c.Conversation, _ = o.Messages(ctx, cfg.ContextTurns) // a first prompt has no transcript
 	}
 	verdict, err := judge.Decide(ctx, model.API{KeyFile: o.cfg.Model.KeyFile, BaseURL: o.cfg.Model.BaseURL}, cfg.Model, c)
 
@@ -64,6 +61,6 @@ func (r *recaller) consult(ctx context.Context, o occasion, pool []state.Hit, ti
 		}
 		entry.Numbers["kept"] = float64(len(kept))
 	}
-	r.record(&o.Input, started, entry)
+	r.record(o.Request, started, entry)
 	return kept, err
 }

@@ -1,10 +1,9 @@
-package hooks
+package recall
 
 import (
 	"cmp"
 	"context"
 	"path/filepath"
-	"regexp"
 	"slices"
 
 	"daybook/events"
@@ -12,10 +11,10 @@ import (
 )
 
 // forFile offers the memories about a file that the agent has read or written, the closest first.
-func (r *recaller) forFile(_ context.Context, o occasion) offer {
-	file := cmp.Or(o.Input.ToolInput.File, o.Input.ToolInput.Notebook)
+func (r *Recaller) forFile(_ context.Context, o occasion) offer {
+	file := o.File
 	if !filepath.IsAbs(file) {
-		file = filepath.Join(o.Input.Cwd, file)
+		file = filepath.Join(o.Cwd, file)
 	}
 	path, ok := r.inWorktree(filepath.Clean(file))
 	if !ok {
@@ -23,7 +22,7 @@ func (r *recaller) forFile(_ context.Context, o occasion) offer {
 	}
 	var hits []state.Hit
 	r.ledger.Read(func(s *state.State) {
-		hits = s.Covering(o.cfg.Recalls, filepath.ToSlash(path), filepath.ToSlash(filepath.Join(r.ledger.Project.Root, path)))
+		hits = s.Covering(o.cfg.Recalls, filepath.ToSlash(path), filepath.ToSlash(filepath.Join(r.project.Root, path)))
 	})
 	categories := events.Categories()
 	slices.SortFunc(hits, func(a, b state.Hit) int {
@@ -37,7 +36,7 @@ func (r *recaller) forFile(_ context.Context, o occasion) offer {
 
 // inWorktree returns a file's path from the top of whichever of the project's worktrees holds it.
 // It looks past a submodule, which is a project of its own.
-func (r *recaller) inWorktree(file string) (string, bool) {
+func (r *Recaller) inWorktree(file string) (string, bool) {
 	below := filepath.Base(file)
 	for dir := filepath.Dir(file); dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
 		if p, ok := r.within(dir); ok {
@@ -49,19 +48,10 @@ func (r *recaller) inWorktree(file string) (string, bool) {
 	return "", false
 }
 
-// exitLine opens the error of every failed command, and so says nothing about this one.
-var exitLine = regexp.MustCompile(`^Exit code \d+`)
-
 // forFailure offers the runbook that fits a tool's error.
-func (r *recaller) forFailure(_ context.Context, o occasion) offer {
-	if o.Input.Interrupted {
-		return offer{}
-	}
-	var hits []state.Hit
-	r.ledger.Read(func(s *state.State) {
-		hits = s.Recall(exitLine.ReplaceAllString(o.Input.Error, ""), 1, func(m *events.Memory) bool {
-			return m.Record.Category == events.CategoryRunbook && o.cfg.Recalls(m)
-		})
-	})
+func (r *Recaller) forFailure(ctx context.Context, o occasion) offer {
+	hits := r.retriever.Retrieve(ctx, Query{Text: o.Text, Limit: 1, Keep: func(m *events.Memory) bool {
+		return m.Record.Category == events.CategoryRunbook && o.cfg.Recalls(m)
+	}}).Hits
 	return offer{intro: "A runbook saved earlier that may fit this failure.", cards: cardsOf(hits)}
 }

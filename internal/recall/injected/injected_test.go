@@ -1,4 +1,4 @@
-package given
+package injected
 
 import (
 	"os"

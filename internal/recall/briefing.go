@@ -1,4 +1,4 @@
-package hooks
+package recall
 
 import (
 	"cmp"
@@ -39,14 +39,14 @@ func forceOf(r *events.Record) force {
 }
 
 // briefing offers a new context where work on this branch stopped, and the rules that always hold.
-func (r *recaller) briefing(_ context.Context, o occasion) offer {
+func (r *Recaller) briefing(_ context.Context, o occasion) offer {
 	here := r.checkout(o)
 	r.stale.Visit(here.Worktree)
 	branch, _ := here.Head()
 	var hits []state.Hit
 	r.ledger.Read(func(s *state.State) {
 		// A resumed session knows better than its own summary where it stopped.
-		if m := lastSession(s, o, branch); m != nil && (o.Input.Source != "resume" || m.Notes.Session != o.Input.Session) {
+		if m := lastSession(s, o, branch); m != nil && (!o.Resumed || m.Notes.Session != o.Session) {
 			hits = append(hits, state.Hit{Memory: m})
 		}
 		hits = append(hits, rules(s, o, binding)...)
@@ -59,7 +59,7 @@ func (r *recaller) briefing(_ context.Context, o occasion) offer {
 }
 
 // forSubagent offers the rules that a subagent cannot learn from its task.
-func (r *recaller) forSubagent(_ context.Context, o occasion) offer {
+func (r *Recaller) forSubagent(_ context.Context, o occasion) offer {
 	var hits []state.Hit
 	r.ledger.Read(func(s *state.State) { hits = rules(s, o, usual) })
 	return offer{intro: "This project's standing constraints and preferences, from notes saved earlier.", cards: cardsOf(hits)}

@@ -1,20 +1,12 @@
-package hooks
+package recall
 
 import (
 	"context"
-	"regexp"
-	"slices"
 	"strings"
 
 	"daybook/internal/config"
 	"daybook/projections/state"
 )
-
-// slashCommand matches "/review" and "/plugin:name", but not "/etc/hosts" or "/notes.txt".
-var slashCommand = regexp.MustCompile(`^/[\pL\pN_-]+(:[\pL\pN_.-]+)*(\s|$)`)
-
-// rootFolders are the paths of one word, which would else be taken for commands.
-var rootFolders = []string{"/etc", "/home", "/mnt", "/opt", "/proc", "/srv", "/tmp", "/Users", "/usr", "/var"}
 
 // A confidence says how a match compares with the best one.
 type confidence string
@@ -29,23 +21,21 @@ const (
 
 // forPrompt offers the memories that fit a prompt. Those that the model has already still take their
 // places, or a weaker match would pass the gate in their stead.
-func (r *recaller) forPrompt(ctx context.Context, o occasion) offer {
-	prompt, cfg := strings.TrimSpace(o.Input.Prompt), &o.cfg.Retrieval
+func (r *Recaller) forPrompt(ctx context.Context, o occasion) offer {
+	prompt, cfg := strings.TrimSpace(o.Text), &o.cfg.Retrieval
 	if prompt == "" {
 		return offer{skip: skipEmpty}
 	}
-	if strings.HasPrefix(prompt, "<task-notification>") {
+	if o.Kind == Notification {
 		return offer{skip: skipNotification}
 	}
-	if command := slashCommand.FindString(prompt); command != "" && !slices.Contains(rootFolders, strings.TrimSpace(command)) {
+	if o.Kind == SlashCommand {
 		return offer{skip: skipCommand}
 	}
 	if cfg.Judge.Enabled {
 		return r.judged(ctx, o)
 	}
-	var hits []state.Hit
-	r.ledger.Read(func(s *state.State) { hits = s.Recall(prompt, cfg.MaxInject, o.cfg.Recalls) })
-	return labelled(hits, cfg)
+	return labelled(r.retriever.Retrieve(ctx, Query{Text: prompt, Limit: cfg.MaxInject, Keep: o.cfg.Recalls}).Hits, cfg)
 }
 
 // labelled offers ranked hits with their confidence, in the configured output mode.

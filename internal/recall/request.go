@@ -1,0 +1,64 @@
+package recall
+
+import (
+	"context"
+	"time"
+
+	"daybook/internal/recall/injected"
+	"daybook/internal/transcript"
+)
+
+// A Moment is a point in a session at which the model may be given memories.
+type Moment int
+
+// The moments.
+const (
+	AtPrompt   Moment = iota + 1 // the person has sent a prompt
+	AtStart                      // a session starts, or starts over after compaction
+	AtSubagent                   // a subagent starts
+	AtFile                       // the agent has read or written a file
+	AtFailure                    // a tool has failed
+)
+
+// A PromptKind says whether a prompt is the person's own words.
+type PromptKind int
+
+// Only a typed prompt gets memories.
+const (
+	Typed        PromptKind = iota
+	SlashCommand            // the host expands it into a prompt of its own
+	Notification            // the host reports on a background task
+)
+
+// A Context is one conversation of the model: a session, or a subagent within it.
+type Context = injected.Context
+
+// A Request asks for the memories that suit one moment of a session.
+type Request struct {
+	Moment Moment
+	Hook   string // the name of the event, for the activity log
+	Context
+
+	Cwd    string // where the session is now
+	Launch string // where it started
+
+	Text    string // the prompt, or the error of the tool
+	Kind    PromptKind
+	File    string // absolute, or relative to Cwd
+	Resumed bool   // the session that starts has run before
+
+	// Messages returns up to n of the latest things that the person and the assistant said, oldest first.
+	Messages func(ctx context.Context, n int) ([]transcript.Entry, error)
+
+	Deadline time.Time // after which no answer reaches the model; zero for none
+	Extended bool      // the deadline includes the extension that an earlier Answer asked for
+}
+
+func (r *Request) late() bool { return !r.Deadline.IsZero() && time.Now().After(r.Deadline) }
+
+// An Answer is what recall has for a request. The zero Answer has nothing.
+type Answer struct {
+	ForModel string
+	// Extension, if set, asks for the same request again, with a deadline that is this much later.
+	Extension time.Duration
+}
