@@ -48,14 +48,14 @@ func (h *Handler) track(ctx context.Context, r *hookapi.Request) {
 		return
 	}
 	// Recall goes on even if the run cannot be kept anywhere, as on a full disk.
-	if err := spool.PutMissed(h.ledger.Project.JournalDir, r); err != nil {
-		h.ledger.Activity.Record(activity.Entry{Type: "agent.error", Hook: r.Input.Event, Session: r.Input.Session, Error: err.Error()})
+	if err := spool.PutMissed(h.project.JournalDir, r); err != nil {
+		h.activity.Record(activity.Entry{Type: "agent.error", Hook: r.Input.Event, Session: r.Input.Session, Error: err.Error()})
 	}
 }
 
 // TrackMissed journals the spooled events of subagents. One that is taken in twice counts once.
 func (h *Handler) TrackMissed(ctx context.Context) error {
-	for _, missed := range spool.ListMissed(h.ledger.Project.JournalDir) {
+	for _, missed := range spool.ListMissed(h.project.JournalDir) {
 		if err := h.tracker.observe(ctx, &missed.Request); err != nil {
 			return err
 		}

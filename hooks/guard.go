@@ -20,7 +20,7 @@ func (h *Handler) guard(r *hookapi.Request) (verdict *hookapi.Specific) {
 	in := &r.Input
 	p, err := project.Find(r.Launch)
 	if err != nil {
-		p = h.ledger.Project
+		p = h.project
 	}
 	entry := activity.Entry{Type: "guard.deny", Hook: in.Event, Session: in.Session}
 	switch path := guard.Target(in); {
@@ -32,7 +32,7 @@ func (h *Handler) guard(r *hookapi.Request) (verdict *hookapi.Specific) {
 		entry.Detail, verdict = guardShell(p, in)
 	}
 	if entry.Detail != "" {
-		h.ledger.Activity.Record(entry)
+		h.activity.Record(entry)
 	}
 	return verdict
 }

@@ -12,9 +12,11 @@ import (
 
 	"daybook/internal/activity"
 	"daybook/internal/api/hookapi"
+	"daybook/internal/config"
 	"daybook/internal/ledger"
 	"daybook/internal/lib/clock"
 	"daybook/internal/lib/plain"
+	"daybook/internal/notice"
 	"daybook/internal/project"
 	"daybook/internal/recall"
 	"daybook/internal/recall/stale"
@@ -29,6 +31,10 @@ const (
 // A Handler answers the hooks of all sessions of one project. It is safe for concurrent use.
 type Handler struct {
 	ledger    *ledger.Ledger
+	project   project.Project
+	config    *config.Files
+	notices   notice.Board
+	activity  activity.Log
 	tracker   *tracker
 	recaller  *recall.Recaller
 	housekeep func(ctx context.Context, pluginRoot string)
@@ -39,10 +45,21 @@ type Handler struct {
 
 // New returns a Handler. It calls housekeep whenever a session starts.
 func New(l *ledger.Ledger, checker *stale.Checker, housekeep func(ctx context.Context, pluginRoot string)) *Handler {
+	p := checker.Project()
+	return NewWith(l, checker, p, config.For(p.Root), notice.NewBoard(p.JournalDir, nil), activity.Log{}, housekeep)
+}
+
+// NewWith is New with the service's own configuration, notices and activity log.
+func NewWith(l *ledger.Ledger, checker *stale.Checker, p project.Project, cfg *config.Files, notices notice.Board, log activity.Log,
+	housekeep func(ctx context.Context, pluginRoot string),
+) *Handler {
 	recaller := recall.New(recall.Options{
-		Project: l.Project, Ledger: l, Retriever: recall.Words{Ledger: l}, Config: l.Config, Activity: l.Activity, Stale: checker,
+		Project: p, Ledger: l, Retriever: recall.Words{Ledger: l}, Config: cfg.Load, Notices: notices, Activity: log, Stale: checker,
 	})
-	return &Handler{ledger: l, tracker: &tracker{ledger: l}, recaller: recaller, housekeep: housekeep, seen: map[string]time.Time{}}
+	return &Handler{
+		ledger: l, project: p, config: cfg, notices: notices, activity: log,
+		tracker: &tracker{ledger: l}, recaller: recaller, housekeep: housekeep, seen: map[string]time.Time{},
+	}
 }
 
 // Close keeps what the next service has to know.
@@ -52,7 +69,7 @@ func (h *Handler) Close() { h.recaller.Close() }
 func (h *Handler) Handle(ctx context.Context, r *hookapi.Request) (out hookapi.Output, err error) {
 	defer func(started time.Time) {
 		if out.Patience == 0 { // else the hook is about to call again
-			h.ledger.Activity.Record(activity.Entry{
+			h.activity.Record(activity.Entry{
 				Type: "hook", Hook: r.Input.Event, Session: r.Input.Session, Millis: time.Since(started).Seconds() * 1000,
 			})
 		}
@@ -81,7 +98,7 @@ func (h *Handler) Handle(ctx context.Context, r *hookapi.Request) (out hookapi.O
 		out.Specific = &hookapi.Specific{Event: r.Input.Event, AdditionalContext: answer.ForModel}
 	}
 	if r.Input.Speaks() && !r.Abandoned() { // a notice is handed out only once
-		out.SystemMessage = h.notices(ctx)
+		out.SystemMessage = h.takeNotices(ctx)
 	}
 	return out, err
 }
@@ -98,17 +115,15 @@ func (h *Handler) start(ctx context.Context, r *hookapi.Request) error {
 		return err
 	}
 	h.housekeep(ctx, r.PluginRoot)
-	for _, warning := range h.ledger.Config().Warnings {
-		h.ledger.TellOnce(warning)
-	}
+	h.notices.RaiseOnly("config", h.config.Load().Warnings)
 	if p, err := project.Find(r.Launch); err == nil && p.StrayWarning() != "" {
-		h.ledger.TellOnce(p.StrayWarning())
+		h.notices.Raise("stray:"+r.Launch, p.StrayWarning())
 	}
 	return nil
 }
 
-func (h *Handler) notices(ctx context.Context) string {
-	texts := append(h.agentNotice(ctx), h.ledger.Notices.Take(maxNotices)...)
+func (h *Handler) takeNotices(ctx context.Context) string {
+	texts := append(h.agentNotice(ctx), h.notices.Take(maxNotices)...)
 	for i, text := range texts {
 		texts[i] = "daybook: " + plain.Clip(plain.Line(text), 1000)
 	}

@@ -39,7 +39,7 @@ func TestAMemoryIsGivenOncePerContext(t *testing.T) {
 func TestAnAnswerThatComesTooLateDoesNotCountAsGiven(t *testing.T) {
 	c := sampleChat(t)
 	c.Run("daybook", "wait")
-	require.NoError(t, notice.Board(c.Path(".git/daybook")).Post("Some news."))
+	notice.NewBoard(c.Path(".git/daybook"), nil).Post("Some news.")
 	out, err := client.Call(t.Context(), c.client(), hookapi.Hook, hookapi.Request{
 		Input: hookapi.Input{Event: hookapi.UserPromptSubmit, Session: c.session, Cwd: c.Project, Prompt: printerPrompt},
 		Until: 1,

@@ -16,7 +16,7 @@ import (
 // witnessed holds the ids of agents' writes that the user has not heard of. It has none of their text,
 // so a memory that is erased meanwhile is not named.
 func (h *Handler) witnessed() notice.Board {
-	return notice.Board(filepath.Join(h.ledger.Project.JournalDir, "agent-writes"))
+	return notice.NewBoard(filepath.Join(h.project.JournalDir, "agent-writes"), nil)
 }
 
 // Witness makes the next notice tell of those events that an agent asked for.
@@ -27,8 +27,8 @@ func (h *Handler) Witness(committed []events.Event) {
 			ids = append(ids, e.ID.String())
 		}
 	}
-	if len(ids) > 0 && h.witnessed().Post(strings.Join(ids, " ")) != nil {
-		h.ledger.Tell(`Claude changed the project's memory; "daybook audit --actor agent" shows how.`)
+	if len(ids) > 0 && h.witnessed().TryPost(strings.Join(ids, " ")) != nil {
+		h.notices.Post(`Claude changed the project's memory; "daybook audit --actor agent" shows how.`)
 	}
 }
 
@@ -46,7 +46,7 @@ func (h *Handler) agentNotice(ctx context.Context) []string {
 			pending = s.Pending(id)
 		})
 		if pending {
-			_ = h.witnessed().Post(text) // it could be posted a moment ago
+			_ = h.witnessed().TryPost(text) // it could be posted a moment ago
 		}
 	}
 	slices.Sort(outcomes)
@@ -57,7 +57,7 @@ func (h *Handler) agentNotice(ctx context.Context) []string {
 			deeds = append(deeds, "and made "+plain.Count(len(outcomes)-i, "more write", "more writes"))
 			break
 		}
-		if e, err := h.ledger.Journal.Get(ctx, seq); err == nil && deed(&e) != "" {
+		if e, err := h.ledger.Event(ctx, seq); err == nil && deed(&e) != "" {
 			deeds = append(deeds, deed(&e))
 		}
 	}

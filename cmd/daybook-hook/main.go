@@ -90,7 +90,7 @@ func relay(ctx context.Context, p project.Project, in *hookapi.Input, patient bo
 	out, err := client.Call(ctx, client.Client{Project: p}, hookapi.Hook, request)
 	if err != nil && in.Tracked() {
 		if err := spool.PutMissed(p.JournalDir, &request); err != nil && !in.Speaks() {
-			_ = notice.Board(p.JournalDir).PostOnce("Agents are not being tracked: " + err.Error()) // nobody else is left to tell
+			notice.NewBoard(p.JournalDir, nil).Raise("agent-spool", "Agents are not being tracked: "+err.Error()) // nobody else is left to tell
 		}
 	}
 	if err != nil && in.Speaks() {
@@ -110,7 +110,7 @@ func shorten(text string) string {
 
 // failure tells the user once a session. Where it cannot even note that, it speaks only at the start.
 func failure(p project.Project, in *hookapi.Input, cause error) hookapi.Output {
-	first, err := notice.Board(p.JournalDir).First(in.Session + cause.Error())
+	first, err := notice.NewBoard(p.JournalDir, nil).First("unreachable:" + in.Session + cause.Error())
 	if !first && (err == nil || in.Event != hookapi.SessionStart) {
 		return hookapi.Output{}
 	}

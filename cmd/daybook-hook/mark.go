@@ -26,6 +26,6 @@ func mark(p project.Project, r *hookapi.Request) {
 	}
 	m.Login, m.Gateway = spool.Login(r.Login).Mark()
 	if err := spool.Put(p.JournalDir, m); err != nil {
-		_ = notice.Board(p.JournalDir).PostOnce("Conversations are not being captured: " + err.Error()) // nobody else is left to tell
+		notice.NewBoard(p.JournalDir, nil).Raise("capture-spool", "Conversations are not being captured: "+err.Error()) // nobody else is left to tell
 	}
 }

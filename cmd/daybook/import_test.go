@@ -48,7 +48,7 @@ func TestADryRunForetellsAnImportOfSeveralBatches(t *testing.T) {
 	assert.Equal(t, "rule-0-2", report.Items[510].ID)
 	assert.Equal(t, "rule-0 already says this", report.Items[520].Reason)
 	assert.Equal(t, 530, sandbox.JSON[api.ImportReport](s, "import", dir).Unchanged)
-	assert.Contains(t, notice.Board(s.Path(".git/daybook")).Take(10), `Claude imported memories. See "daybook audit --actor import".`)
+	assert.Contains(t, notice.NewBoard(s.Path(".git/daybook"), nil).Take(10), `Claude imported memories. See "daybook audit --actor import".`)
 }
 
 func TestImportedSummariesBeyondTheWindowAreRetiredWithAWarning(t *testing.T) {

@@ -23,7 +23,7 @@ const inlinePrompt = "If this conversation settled something that later sessions
 // Inline returns what to ask of the agent at a Stop in inline mode, or "". Each stretch is asked about
 // once, and no session more often than a model would be called.
 func (w *Watcher) Inline(ctx context.Context, r *hookapi.Request) string {
-	cfg, in := w.Ledger.Config(), &r.Input
+	cfg, in := w.Config.Load(), &r.Input
 	if cfg.Capture.Effective() != config.ModeInline || in.Event != hookapi.Stop || in.StopHookActive || r.Unattended && !cfg.Capture.Unattended {
 		return ""
 	}
@@ -58,7 +58,7 @@ func (w *Watcher) Inline(ctx context.Context, r *hookapi.Request) string {
 func (w *Watcher) Ask(ctx context.Context, cmd events.Command, r api.CaptureRequest, path string) (c api.CapturedStretch, worth bool, err error) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	cfg, session := w.Ledger.Config(), strings.TrimSuffix(filepath.Base(path), ".jsonl")
+	cfg, session := w.Config.Load(), strings.TrimSuffix(filepath.Base(path), ".jsonl")
 	s, err := w.read(ctx, session, path)
 	if err != nil {
 		return c, false, err
@@ -96,7 +96,7 @@ func (w *Watcher) Ask(ctx context.Context, cmd events.Command, r api.CaptureRequ
 // preview returns what the extract drafter would propose.
 func (w *Watcher) preview(ctx context.Context, cfg *config.Config, session string, s *events.Stretch) (drafts []api.Preview, err error) {
 	j := &job{
-		Drafter: &Drafter{Ledger: w.Ledger, Logins: w.Logins}, cfg: cfg, session: session, stretch: s,
+		Drafter: &Drafter{Ledger: w.Ledger, Project: w.Project, Config: w.Config, Notices: w.Notices, Activity: w.Activity, Logins: w.Logins}, cfg: cfg, session: session, stretch: s,
 		result: events.Capture{Drafter: config.DrafterExtract, Outcomes: map[string]int{}},
 	}
 	err = j.draft(ctx)

@@ -16,6 +16,7 @@ import (
 	"daybook/internal/config"
 	"daybook/internal/ledger"
 	"daybook/internal/model"
+	"daybook/internal/notice"
 	"daybook/internal/project"
 	"daybook/internal/secrets"
 	"daybook/projections/consumers"
@@ -23,8 +24,12 @@ import (
 
 // A Drafter drafts with whichever of claude, api and extract the configuration names.
 type Drafter struct {
-	Ledger *ledger.Ledger
-	Logins *Logins
+	Ledger   *ledger.Ledger
+	Project  project.Project
+	Config   *config.Files
+	Notices  notice.Board
+	Activity activity.Log
+	Logins   *Logins
 }
 
 // A job is one request being drafted.
@@ -59,7 +64,7 @@ func (d *Drafter) Draft(ctx context.Context, request *events.Event) (events.Capt
 	if request.Body.Capture == nil {
 		return events.Capture{Final: true}, errors.New("the request was erased")
 	}
-	j := &job{Drafter: d, cfg: d.Ledger.Config(), session: request.Actor.Session, stretch: request.Body.Capture.Stretch}
+	j := &job{Drafter: d, cfg: d.Config.Load(), session: request.Actor.Session, stretch: request.Body.Capture.Stretch}
 	var known bool
 	j.login, known = d.Logins.find(j.session, j.stretch.Login)
 	j.result = events.Capture{Drafter: drafterOf(j.cfg, j.login), Outcomes: map[string]int{}}
@@ -68,7 +73,7 @@ func (d *Drafter) Draft(ctx context.Context, request *events.Event) (events.Capt
 		j.result.Drafter == config.DrafterClaude && !known:
 		return j.result, consumers.ErrLater
 	case j.result.Drafter != config.DrafterExtract && !Budget(j.cfg).Allows(model.Today()):
-		d.Ledger.TellOnce(fmt.Sprintf("Capture has reached its daily cap for %s, and goes on tomorrow. "+
+		d.Notices.Raise("capture-cap:"+model.Today().Day, fmt.Sprintf("Capture has reached its daily cap for %s, and goes on tomorrow. "+
 			`"daybook config set --user" raises capture.daily_calls or capture.daily_usd.`, model.Today().Day))
 		return j.result, consumers.ErrLater
 	}
@@ -84,7 +89,7 @@ func (d *Drafter) Draft(ctx context.Context, request *events.Event) (events.Capt
 	}
 	j.result.Millis = time.Since(started).Milliseconds()
 	entry.Millis, entry.Numbers = float64(j.result.Millis), map[string]float64{"drafts": float64(len(j.result.Drafts)), "usd": j.result.USD}
-	d.Ledger.Activity.Record(entry)
+	d.Activity.Record(entry)
 	return j.result, err
 }
 
@@ -145,9 +150,9 @@ func (j *job) ask(ctx context.Context, q model.Question) (model.Answer, error) {
 // relative returns a path within its worktree of the project, or "" for one outside them all.
 func (d *Drafter) relative(path string) string {
 	if filepath.IsAbs(path) {
-		top := d.Ledger.Project.Root
+		top := d.Project.Root
 		for dir := filepath.Dir(path); dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-			if p, err := project.Find(dir); err == nil && p.Root == d.Ledger.Project.Root {
+			if p, err := project.Find(dir); err == nil && p.Root == d.Project.Root {
 				top, path = p.Worktree, filepath.Join(p.Launch, strings.TrimPrefix(path, dir))
 				break
 			}

@@ -21,6 +21,7 @@ import (
 	"daybook/internal/config"
 	"daybook/internal/ledger"
 	"daybook/internal/lib/clock"
+	"daybook/internal/notice"
 	"daybook/internal/project"
 	"daybook/projections/state"
 )
@@ -40,8 +41,12 @@ const (
 // abandoned, so that nothing is lost to a restart, to a line that is written late, or to an end that no
 // hook reports. It is safe for concurrent use.
 type Watcher struct {
-	Ledger *ledger.Ledger
-	Logins *Logins
+	Ledger   *ledger.Ledger
+	Project  project.Project
+	Config   *config.Files
+	Notices  notice.Board
+	Activity activity.Log
+	Logins   *Logins
 
 	heard hearing // not under mu, for which no hook may wait
 
@@ -68,7 +73,7 @@ func (w *Watcher) sweep(ctx context.Context, force bool) (fresh bool) {
 	w.heard.expire(clock.Now())
 	var order []string
 	sessions := map[string][]spool.Mark{}
-	for _, m := range spool.List(w.Ledger.Project.JournalDir) {
+	for _, m := range spool.List(w.Project.JournalDir) {
 		if sessions[m.Session] = append(sessions[m.Session], m); len(sessions[m.Session]) == 1 {
 			order = append(order, m.Session)
 		}
@@ -97,7 +102,7 @@ func (w *Watcher) sweep(ctx context.Context, force bool) (fresh bool) {
 				fresh = true
 				continue
 			case err != nil && !errors.Is(err, fs.ErrNotExist): // a session without a prompt has no transcript
-				w.Ledger.TellOnce("A conversation could not be captured: " + err.Error() + `. "daybook capture TRANSCRIPT" tries again.`)
+				w.Notices.Raise("capture-transcript:"+m.Session, "A conversation could not be captured: "+err.Error()+`. "daybook capture TRANSCRIPT" tries again.`)
 			}
 		}
 		if wanted && age <= abandoned {
@@ -116,14 +121,14 @@ func (w *Watcher) sweep(ctx context.Context, force bool) (fresh bool) {
 
 // wanted reports whether the settings let a mark be captured in the background.
 func (w *Watcher) wanted(m spool.Mark) bool {
-	cfg := w.Ledger.Config().Capture
+	cfg := w.Config.Load().Capture
 	why := string(cfg.Effective())
 	if m.Unattended && !cfg.Unattended {
 		why = "unattended"
 	} else if mode := cfg.Effective(); mode != config.ModeOff && mode != config.ModeInline {
 		return true
 	}
-	w.Ledger.Activity.Record(activity.Entry{Type: "triage.skip", Hook: m.Event, Session: m.Session, Detail: why})
+	w.Activity.Record(activity.Entry{Type: "triage.skip", Hook: m.Event, Session: m.Session, Detail: why})
 	return false
 }
 
@@ -132,7 +137,7 @@ func (w *Watcher) look(ctx context.Context, m spool.Mark, last bool, still await
 	if still.request {
 		return errBehind
 	}
-	cfg, s := w.Ledger.Config(), w.scans[m.Session]
+	cfg, s := w.Config.Load(), w.scans[m.Session]
 	news := s == nil || s.marked != m.Time
 	if news || last {
 		switch s, err = w.read(ctx, m.Session, m.Transcript); {
@@ -177,7 +182,7 @@ func (w *Watcher) record(m spool.Mark, s *scan, due bool) {
 	for category, score := range s.Scores() {
 		entry.Numbers[string(category)] = score
 	}
-	w.Ledger.Activity.Record(entry)
+	w.Activity.Record(entry)
 }
 
 // request commits the scan as a request, and starts the next.

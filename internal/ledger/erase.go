@@ -42,7 +42,7 @@ func (l *Ledger) Erase(ctx context.Context, cmd events.Command, r Erasing) (done
 	l.writing.Lock()
 	defer l.writing.Unlock()
 	if seq, again := l.state.Outcome(r.Request); again {
-		e, err := l.Journal.Get(ctx, seq)
+		e, err := l.journal.Get(ctx, seq)
 		if e.Body.Erasure != nil {
 			done.Events = len(e.Body.Erasure.Events)
 		}
@@ -113,7 +113,7 @@ func (l *Ledger) targets(r Erasing) ([]*events.Memory, events.ID, error) {
 }
 
 func (l *Ledger) scrub(plan *erasure.Plan, memories []*events.Memory) error {
-	tree := views.Open(l.Project.Root)
+	tree := views.Open(l.project.Root)
 	defer tree.Close()
 	var places []views.Place
 	for _, m := range memories {
@@ -124,7 +124,7 @@ func (l *Ledger) scrub(plan *erasure.Plan, memories []*events.Memory) error {
 		others := slices.DeleteFunc(slices.Collect(l.state.All()), func(m *events.Memory) bool { return plan.Covers(m.Key) })
 		err = errors.Join(err, tree.WriteIndex(views.NewIndex(slices.Values(others)).Bytes()))
 	}
-	cache := filepath.Join(l.Project.JournalDir, cacheDir)
+	cache := filepath.Join(l.project.JournalDir, cacheDir)
 	entries, _ := os.ReadDir(cache)
 	for _, entry := range entries {
 		if path := filepath.Join(cache, entry.Name()); path != l.cursorPath() {
@@ -132,7 +132,7 @@ func (l *Ledger) scrub(plan *erasure.Plan, memories []*events.Memory) error {
 		}
 	}
 	l.saved = saved{}
-	if err = errors.Join(err, l.Notices.Drop(plan.Names)); err != nil {
+	if err = errors.Join(err, l.notices.Drop(plan.Names)); err != nil {
 		return fmt.Errorf("nothing was erased from the journal: %w", err)
 	}
 	return nil

@@ -62,7 +62,7 @@ const cacheDir = "cache"
 // cursorPath is the file that says up to which event the views have been written. Views that differ
 // from earlier events were changed by someone else, such as git, and are left alone.
 func (l *Ledger) cursorPath() string {
-	return filepath.Join(l.Project.JournalDir, cacheDir, "views.cursor")
+	return filepath.Join(l.project.JournalDir, cacheDir, "views.cursor")
 }
 
 func (l *Ledger) resumeViews() {
@@ -110,7 +110,7 @@ func (l *Ledger) flush(ctx context.Context, now bool) {
 	if w.held || w.closed || !w.indexDue && len(w.due) == 0 {
 		return
 	}
-	tree := views.Open(l.Project.Root)
+	tree := views.Open(l.project.Root)
 	defer tree.Close()
 	var failed error
 	if !l.state.Inherited() {
@@ -122,7 +122,7 @@ func (l *Ledger) flush(ctx context.Context, now bool) {
 	}
 
 	if w.err = failed; failed != nil {
-		l.TellOnce(fmt.Sprintf("The files in %s are behind the journal, which has everything: %v", project.MemoryDir, failed))
+		l.notices.Raise("views", fmt.Sprintf("The files in %s are behind the journal, which has everything: %v", project.MemoryDir, failed))
 	} else if !w.indexDue {
 		l.saveCursor()
 	}
@@ -136,9 +136,9 @@ func (l *Ledger) writeViews(ctx context.Context) error {
 	var writers errgroup.Group
 	writers.SetLimit(runtime.GOMAXPROCS(0))
 	for start := 0; start < len(keys); start += share {
-		l.Progress(task, start, len(keys))
+		l.progress(task, start, len(keys))
 		writers.Go(func() error {
-			tree := views.Open(l.Project.Root)
+			tree := views.Open(l.project.Root)
 			defer tree.Close()
 			for i := start; i < min(start+share, len(keys)); i++ {
 				errs[i] = l.writeView(ctx, tree, keys[i])
@@ -147,7 +147,7 @@ func (l *Ledger) writeViews(ctx context.Context) error {
 		})
 	}
 	_ = writers.Wait()
-	l.Progress(task, len(keys), len(keys))
+	l.progress(task, len(keys), len(keys))
 	for i, key := range keys {
 		if errs[i] == nil {
 			delete(l.views.due, key)
@@ -175,7 +175,7 @@ func (l *Ledger) writeView(ctx context.Context, tree *views.Tree, key events.Key
 		if err != nil {
 			return fmt.Errorf("write %s: %w", f.Path(), err)
 		}
-		l.Tell(fmt.Sprintf("%s was not what daybook had written. It was kept as %s/%s.", f.Path(), project.MemoryDir, path))
+		l.notices.Post(fmt.Sprintf("%s was not what daybook had written. It was kept as %s/%s.", f.Path(), project.MemoryDir, path))
 	case respelled, missing, outdated:
 	}
 	return tree.Write(m)

@@ -147,7 +147,7 @@ func (l *Ledger) keyOf(r *events.Record) events.Key {
 // isRevision reports whether found says what m has said at any time.
 func (l *Ledger) isRevision(ctx context.Context, m *events.Memory, found *events.Record) (bool, error) {
 	for _, seq := range slices.Backward(m.Revisions) {
-		e, err := l.Journal.Get(ctx, seq)
+		e, err := l.journal.Get(ctx, seq)
 		if err != nil {
 			return false, err
 		}

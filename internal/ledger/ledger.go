@@ -12,11 +12,8 @@ import (
 	"os"
 	"slices"
 	"sync"
-	"time"
 
 	"daybook/events"
-	"daybook/internal/activity"
-	"daybook/internal/config"
 	"daybook/internal/lib/clock"
 	"daybook/internal/notice"
 	"daybook/internal/project"
@@ -27,15 +24,12 @@ import (
 
 // A Ledger is a project's journal with its projections.
 type Ledger struct {
-	Project  project.Project
-	Journal  *journal.Journal
-	Notices  notice.Board
-	Activity activity.Log
-	Progress Progress
-
-	log    *slog.Logger
-	host   string
-	config *config.Files
+	project  project.Project
+	journal  *journal.Journal
+	notices  notice.Board
+	progress Progress
+	log      *slog.Logger
+	host     string
 
 	// writing is held from a decision until its views are written. Its holder may read state without
 	// mu, since nobody else changes it.
@@ -53,31 +47,35 @@ type Ledger struct {
 // Progress is told how far long work has come. It is called with done == total at the end.
 type Progress func(task string, done, total int)
 
+// Options are what a Ledger works with. All are required.
+type Options struct {
+	Project  project.Project
+	Journal  *journal.Journal
+	Snapshot *Snapshot // from ReadSnapshot
+	Notices  notice.Board
+	Progress Progress
+	Log      *slog.Logger
+}
+
 // Open folds the journal on from the snapshot, takes in the files that changed since it was last open,
 // and writes the views that a crash left unwritten.
-func Open(ctx context.Context, p project.Project, j *journal.Journal, snapshot *Snapshot, log *slog.Logger, progress Progress) (*Ledger, error) {
+func Open(ctx context.Context, o Options) (*Ledger, error) {
+	j := o.Journal
 	l := &Ledger{
-		Project: p, Journal: j, Notices: notice.Board(p.JournalDir),
-		log: log, config: config.For(p.Root), Progress: progress,
+		project: o.Project, journal: j, notices: o.Notices, progress: o.Progress, log: o.Log,
 		committed: make(chan struct{}), verified: verified{},
 	}
 	l.host, _ = os.Hostname() // an actor without a host is still an actor
-	l.state = l.resume(ctx, snapshot)
+	l.state = l.resume(ctx, o.Snapshot)
 	if err := l.state.Fold(l.events(ctx, l.state.Seq()+1, j.Head().Seq)); err != nil {
 		return nil, err
 	}
 	j.Observe(l.state.Lamport())
-	keep := time.Duration(l.Config().Logging.RetentionDays) * 24 * time.Hour
-	if stream, err := j.Activity(ctx, keep); err != nil {
-		log.Error("activity is not being recorded", "error", err)
-	} else {
-		l.Activity.Stream = stream
-	}
 	l.resumeViews()
 	if what := j.Repaired(); what != "" {
 		cmd := l.As(events.Actor{Kind: events.ActorConsumer, Name: "repair"})
 		cmd.Reason = what
-		l.Tell("The journal was damaged and has been repaired: " + what + ".")
+		l.notices.Post("The journal was damaged and has been repaired: " + what + ".")
 		if _, err := l.Append(ctx, cmd.Event(events.JournalRepaired)); err != nil {
 			return nil, err
 		}
@@ -100,19 +98,9 @@ func (l *Ledger) As(actor events.Actor) events.Command {
 	return events.Command{Actor: actor, Now: events.At(clock.Now())}
 }
 
-// Config returns the settings as the files have them now.
-func (l *Ledger) Config() *config.Config { return l.config.Load() }
-
-// Tell queues a message for the user's next prompt or session.
-func (l *Ledger) Tell(text string) { l.posted(text, l.Notices.Post(text)) }
-
-// TellOnce is Tell for a lasting condition, which the user hears of only the first time.
-func (l *Ledger) TellOnce(text string) { l.posted(text, l.Notices.PostOnce(text)) }
-
-func (l *Ledger) posted(text string, err error) {
-	if err != nil {
-		l.log.Error("a notice could not be kept", "notice", text, "error", err)
-	}
+// Event returns the committed event with the given sequence number.
+func (l *Ledger) Event(ctx context.Context, seq uint64) (events.Event, error) {
+	return l.journal.Get(ctx, seq)
 }
 
 // Read calls f with the current state, which f must not keep. It may keep memories.
@@ -205,7 +193,7 @@ func (l *Ledger) commit(ctx context.Context, batch []events.Event) error {
 		e := &batch[i]
 		e.Body.Redacted = slices.Compact(slices.Sorted(slices.Values(append(secrets.Redact(e), e.Body.Redacted...))))
 	}
-	if err := l.Journal.Append(ctx, batch); err != nil {
+	if err := l.journal.Append(ctx, batch); err != nil {
 		return err
 	}
 	l.apply(batch)

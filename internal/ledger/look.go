@@ -39,7 +39,7 @@ func (l *Ledger) Look(ctx context.Context) error {
 }
 
 func (l *Ledger) look(ctx context.Context) error {
-	if l.Journal.ReadOnly() != nil { // the files may be all that is left of an event, so they stay held
+	if l.journal.ReadOnly() != nil { // the files may be all that is left of an event, so they stay held
 		return nil //nolint:nilerr // being read-only is a state, which the service reports
 	}
 	l.views.held = true // until every file has been seen, one that differs may be a user's work
@@ -69,10 +69,10 @@ func (l *Ledger) Fresh(ctx context.Context, id string) (*events.Memory, error) {
 }
 
 func (l *Ledger) lookAt(ctx context.Context, places []views.Place) error {
-	if l.Journal.ReadOnly() != nil {
+	if l.journal.ReadOnly() != nil {
 		return nil
 	}
-	tree := views.Open(l.Project.Root)
+	tree := views.Open(l.project.Root)
 	defer tree.Close()
 	found := make([]finding, len(places))
 	for i, place := range places {
@@ -105,7 +105,7 @@ func (l *Ledger) placesOf(batch []events.Event) []views.Place {
 // survey judges every file that may have changed, and passes the findings on in batches.
 // It returns what stands in the memory folder but cannot be a view.
 func (l *Ledger) survey(ctx context.Context, each func(*views.Tree, []finding) error) ([]views.Problem, error) {
-	tree := views.Open(l.Project.Root)
+	tree := views.Open(l.project.Root)
 	defer tree.Close()
 	// A file changed within the clock's resolution of being read could keep its stamp.
 	settledBefore := time.Now().Add(-2 * time.Second).UnixNano()
@@ -116,9 +116,9 @@ func (l *Ledger) survey(ctx context.Context, each func(*views.Tree, []finding) e
 	})
 
 	const task = "Reading memory files"
-	defer l.Progress(task, len(files), len(files))
+	defer l.progress(task, len(files), len(files))
 	for start := 0; start < len(files); start += lookBatch {
-		l.Progress(task, start, len(files))
+		l.progress(task, start, len(files))
 		batch := files[start:min(start+lookBatch, len(files))]
 		found := make([]finding, len(batch))
 		var judges errgroup.Group
@@ -170,7 +170,7 @@ func (l *Ledger) takeIn(ctx context.Context, tree *views.Tree, found []finding) 
 	if len(batch) == 0 {
 		return nil
 	}
-	branch, commit := l.Project.Head()
+	branch, commit := l.project.Head()
 	for i := range batch {
 		batch[i].Body.Origin = events.Origin{Branch: branch, Commit: commit}
 	}
@@ -191,14 +191,14 @@ func (l *Ledger) quarantine(tree *views.Tree, f *finding) (events.Event, error) 
 		e.Key = f.memory.Key
 		l.views.rewrite(f.memory)
 	}
-	l.Tell(fmt.Sprintf("%s was not a valid memory (%s). It was moved to %s/%s.", f.Path(), why, project.MemoryDir, path))
+	l.notices.Post(fmt.Sprintf("%s was not a valid memory (%s). It was moved to %s/%s.", f.Path(), why, project.MemoryDir, path))
 	return e, nil
 }
 
 func (l *Ledger) reportAdoption(f *finding) {
 	b := &f.adoption.Body
 	if len(b.Redacted) > 0 {
-		l.Tell(fmt.Sprintf("%s held a secret (%s), which was removed from it. Rotate the secret: git may still have it.",
+		l.notices.Post(fmt.Sprintf("%s held a secret (%s), which was removed from it. Rotate the secret: git may still have it.",
 			f.Path(), strings.Join(b.Redacted, ", ")))
 	}
 	if err := b.Record.CheckTimes(); err != nil {
@@ -206,4 +206,6 @@ func (l *Ledger) reportAdoption(f *finding) {
 	}
 }
 
-func (l *Ledger) report(p views.Problem) { l.TellOnce(project.MemoryDir + "/" + p.String()) }
+func (l *Ledger) report(p views.Problem) {
+	l.notices.Raise("file:"+p.Path, project.MemoryDir+"/"+p.String())
+}

@@ -22,7 +22,7 @@ func (l *Ledger) Receive(ctx context.Context, entries []events.Entry, batch []ev
 	if err := l.lookAt(ctx, l.placesOf(unseen)); err != nil {
 		return err
 	}
-	if err := l.Journal.Receive(ctx, entries, batch); err != nil {
+	if err := l.journal.Receive(ctx, entries, batch); err != nil {
 		return err
 	}
 	l.apply(batch)

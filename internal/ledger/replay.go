@@ -23,10 +23,10 @@ func (l *Ledger) fold(ctx context.Context, upTo uint64) (*state.State, error) {
 func (l *Ledger) events(ctx context.Context, from, upTo uint64) iter.Seq2[events.Event, error] {
 	const task = "Reading the journal"
 	return func(yield func(events.Event, error) bool) {
-		defer l.Progress(task, int(upTo), int(upTo))
-		for e, err := range l.Journal.Read(ctx, from) {
+		defer l.progress(task, int(upTo), int(upTo))
+		for e, err := range l.journal.Read(ctx, from) {
 			if e.Seq%1000 == 0 {
-				l.Progress(task, int(e.Seq), int(upTo))
+				l.progress(task, int(e.Seq), int(upTo))
 			}
 			if e.Seq > upTo || !yield(e, err) {
 				return
@@ -96,7 +96,7 @@ func (l *Ledger) drift(ctx context.Context) ([]views.Problem, error) {
 		return nil, err
 	}
 
-	tree := views.Open(l.Project.Root)
+	tree := views.Open(l.project.Root)
 	defer tree.Close()
 	files, _ := tree.List()
 	present := make(map[views.Place]bool, len(files))

@@ -78,7 +78,7 @@ func (s *Snapshot) read(path string) error {
 
 // resume returns the snapshot's state if the journal passes through its head, else an empty one.
 func (l *Ledger) resume(ctx context.Context, s *Snapshot) *state.State {
-	if s.err == nil && !l.Journal.Holds(ctx, s.Head) {
+	if s.err == nil && !l.journal.Holds(ctx, s.Head) {
 		s.err = errors.New("it is not of this journal")
 	}
 	if s.err != nil {
@@ -113,7 +113,7 @@ func (l *Ledger) Rest(ctx context.Context) {
 
 // saveSnapshot only logs a failure, which costs the next start some time and nothing else.
 func (l *Ledger) saveSnapshot() {
-	now, head := saved{l.state.Seq(), len(l.verified)}, l.Journal.Head()
+	now, head := saved{l.state.Seq(), len(l.verified)}, l.journal.Head()
 	if now == l.saved || head.Seq != now.seq || l.views.closed {
 		return
 	}
@@ -142,7 +142,7 @@ func (l *Ledger) writeSnapshot(head journal.Head) error {
 	end := len(data) - crc32.Size
 	binary.BigEndian.PutUint32(data[end:], crc32.ChecksumIEEE(data[:end]))
 
-	dir, err := durable.OpenDir(l.Project.JournalDir, true, cacheDir)
+	dir, err := durable.OpenDir(l.project.JournalDir, true, cacheDir)
 	if err != nil {
 		return err
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"daybook/events"
+	"daybook/internal/notice"
 	"daybook/internal/project"
 	"daybook/journal"
 	"daybook/projections/state"
@@ -33,7 +34,10 @@ func session(t *testing.T, p project.Project, topics ...string) (spared uint64, 
 	j, err := journal.Open(t.Context(), journal.Options{Dir: p.JournalDir, BackupDir: project.BackupDir()})
 	require.NoError(t, err)
 	defer j.Close()
-	l, err := Open(t.Context(), p, j, ReadSnapshot(p.JournalDir), slog.New(slog.DiscardHandler), func(string, int, int) {})
+	l, err := Open(t.Context(), Options{
+		Project: p, Journal: j, Snapshot: ReadSnapshot(p.JournalDir), Notices: notice.NewBoard(p.JournalDir, nil),
+		Progress: func(string, int, int) {}, Log: slog.New(slog.DiscardHandler),
+	})
 	require.NoError(t, err)
 	defer l.Close()
 	spared = l.saved.seq

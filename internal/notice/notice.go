@@ -1,5 +1,9 @@
-// Package notice keeps what the user should be told until the next prompt or session start, and
-// hands each message out once. Any process may post, and messages outlive it.
+// Package notice keeps what the user should be told until the next prompt or session start. It hands
+// each message out once, in the order in which they were posted. Any process may post, and messages
+// outlive it.
+//
+// Post is for something that happened. Raise is for a lasting fault: the user hears of it once, and
+// hears of it again if it returns after Clear.
 package notice
 
 import (
@@ -7,67 +11,107 @@ import (
 	"fmt"
 	"hash/fnv"
 	"io/fs"
+	"log/slog"
 	"os"
 	"path/filepath"
+	"slices"
+	"time"
 
 	"daybook/internal/lib/durable"
 )
 
-// A Board is a project's notices. Its value is the journal directory.
-type Board string
+// A Board is a project's notices. It is safe for concurrent use, also by several processes.
+type Board struct {
+	waiting string // the directory with a file for each message
+	markers string // the directory with an empty file for each condition that is raised
+	log     *slog.Logger
+}
 
-func (b Board) waiting() string { return filepath.Join(string(b), "notices") }
-func (b Board) told() string    { return filepath.Join(string(b), "told") }
+// NewBoard returns the board in a journal directory. It reports to log what it cannot store; a nil log
+// discards that.
+func NewBoard(journalDir string, log *slog.Logger) Board {
+	if log == nil {
+		log = slog.New(slog.DiscardHandler)
+	}
+	return Board{waiting: filepath.Join(journalDir, "notices"), markers: filepath.Join(journalDir, "told"), log: log}
+}
 
-func name(text string) string {
+// Post queues a message about something that happened. Equal messages that wait together are one.
+func (b Board) Post(text string) {
+	if err := b.TryPost(text); err != nil {
+		b.log.Error("a notice could not be kept", "notice", text, "error", err)
+	}
+}
+
+// TryPost is Post for a caller that handles the failure itself.
+func (b Board) TryPost(text string) error { return b.store(digest(text), text) }
+
+// store writes a message. The file's modification time is its place in the queue. It is set by hand,
+// because the kernel gives files that are written within a few milliseconds the same time.
+func (b Board) store(name, text string) error {
+	path := filepath.Join(b.waiting, name)
+	if err := durable.WriteFile(path, []byte(text), 0o600); err != nil {
+		return err
+	}
+	_ = os.Chtimes(path, time.Time{}, time.Now()) // A session may have taken the message already.
+	return nil
+}
+
+// Take removes and returns the oldest waiting messages, up to limit.
+func (b Board) Take(limit int) []string {
+	var texts []string
+	for _, name := range oldestFirst(b.waiting) {
+		if len(texts) == limit {
+			break
+		}
+		if durable.IsTemp(name) {
+			continue
+		}
+		path := filepath.Join(b.waiting, name)
+		text, err := os.ReadFile(path)
+		if err != nil {
+			continue
+		}
+		// Of two sessions that read a message, the one that removes it shows it.
+		if os.Remove(path) == nil {
+			texts = append(texts, string(text))
+		}
+	}
+	return texts
+}
+
+// Drop removes the waiting messages that match, half-written ones included.
+func (b Board) Drop(match func(text string) bool) (failed error) {
+	entries, _ := os.ReadDir(b.waiting)
+	for _, entry := range entries {
+		path := filepath.Join(b.waiting, entry.Name())
+		if text, err := os.ReadFile(path); err == nil && match(string(text)) {
+			failed = errors.Join(failed, os.RemoveAll(path))
+		}
+	}
+	return failed
+}
+
+// digest makes a file name of any text.
+func digest(text string) string {
 	h := fnv.New64a()
 	h.Write([]byte(text))
 	return fmt.Sprintf("%016x", h.Sum64())
 }
 
-// Post queues a message about something that happened. Equal messages that wait together are one.
-func (b Board) Post(text string) error {
-	return durable.WriteFile(filepath.Join(b.waiting(), name(text)), []byte(text), 0o600)
-}
-
-// PostOnce queues a message about a lasting condition, unless it has been posted before.
-func (b Board) PostOnce(text string) error {
-	if first, err := b.First(text); !first {
-		return err
-	}
-	return b.Post(text)
-}
-
-// First reports whether this is the first time that it is asked about key.
-func (b Board) First(key string) (bool, error) {
-	if err := os.MkdirAll(b.told(), 0o700); err != nil {
-		return false, err
-	}
-	f, err := os.OpenFile(filepath.Join(b.told(), name(key)), os.O_CREATE|os.O_EXCL, 0o600)
-	if errors.Is(err, fs.ErrExist) {
-		return false, nil
-	} else if err != nil {
-		return false, err
-	}
-	return true, f.Close()
-}
-
-// Take removes and returns up to limit waiting messages.
-func (b Board) Take(limit int) []string {
-	entries, _ := os.ReadDir(b.waiting())
-	var texts []string
+// oldestFirst returns the names in a directory by modification time. A missing directory is empty.
+func oldestFirst(dir string) []string {
+	entries, _ := os.ReadDir(dir)
+	var files []fs.FileInfo
 	for _, entry := range entries {
-		if len(texts) == limit {
-			break
-		}
-		if durable.IsTemp(entry.Name()) {
-			continue
-		}
-		path := filepath.Join(b.waiting(), entry.Name())
-		// Of two sessions that read a message, the one that removes it shows it.
-		if text, err := os.ReadFile(path); err == nil && os.Remove(path) == nil {
-			texts = append(texts, string(text))
+		if info, err := entry.Info(); err == nil {
+			files = append(files, info)
 		}
 	}
-	return texts
+	slices.SortStableFunc(files, func(a, b fs.FileInfo) int { return a.ModTime().Compare(b.ModTime()) })
+	names := make([]string, len(files))
+	for i, file := range files {
+		names[i] = file.Name()
+	}
+	return names
 }

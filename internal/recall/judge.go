@@ -54,7 +54,7 @@ func (r *Recaller) consult(ctx context.Context, o occasion, pool []state.Hit, ti
 	var kept []state.Hit
 	if err != nil {
 		entry.Type, entry.Error = typeFailed, err.Error()
-		r.ledger.TellOnce(`The recall judge failed, so memories were chosen without it. "daybook recalled" shows why.`)
+		r.notices.Raise("judge", `The recall judge failed, so memories were chosen without it. "daybook recalled" shows why.`)
 	} else {
 		for _, place := range verdict.Keep {
 			kept = append(kept, pool[place])

@@ -14,6 +14,7 @@ import (
 	"daybook/internal/activity"
 	"daybook/internal/config"
 	"daybook/internal/ledger"
+	"daybook/internal/notice"
 	"daybook/internal/project"
 	"daybook/internal/recall/injected"
 	"daybook/internal/recall/stale"
@@ -48,6 +49,7 @@ type Options struct {
 	Ledger    *ledger.Ledger
 	Retriever Retriever
 	Config    func() *config.Config
+	Notices   notice.Board
 	Activity  activity.Log
 	Stale     *stale.Checker
 }
@@ -58,6 +60,7 @@ type Recaller struct {
 	ledger    *ledger.Ledger
 	retriever Retriever
 	config    func() *config.Config
+	notices   notice.Board
 	activity  activity.Log
 	stale     *stale.Checker
 	given     *injected.Log
@@ -71,7 +74,7 @@ type Recaller struct {
 func New(o Options) *Recaller {
 	return &Recaller{
 		project: o.Project, ledger: o.Ledger, retriever: o.Retriever, config: o.Config, activity: o.Activity, stale: o.Stale,
-		given: injected.Open(filepath.Join(o.Project.JournalDir, "cache", "given")),
+		notices: o.Notices, given: injected.Open(filepath.Join(o.Project.JournalDir, "cache", "given")),
 	}
 }
 

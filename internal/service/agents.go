@@ -34,11 +34,11 @@ func (s *service) agents(ctx context.Context, r api.AgentsRequest) (agents.Summa
 	case r.Limit > 0:
 		sessions = sessions[:min(r.Limit, len(sessions))]
 	}
-	return history.Summarize(sessions, s.ledger.Config().Agents.Pipeline, clock.Now()), nil
+	return history.Summarize(sessions, s.config.Load().Agents.Pipeline, clock.Now()), nil
 }
 
 func (s *service) track(ctx context.Context, r api.TrackRequest) (api.Tracked, error) {
-	if err := checkTrack(&r, s.ledger.Config()); err != nil {
+	if err := checkTrack(&r, s.config.Load()); err != nil {
 		return api.Tracked{}, err
 	}
 	err := s.once(ctx, r.Caller, func(st *state.State, cmd events.Command) (events.Event, error) {

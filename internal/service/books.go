@@ -9,12 +9,16 @@ import (
 
 	"daybook/events"
 	"daybook/internal/ledger"
+	"daybook/journal"
 	"daybook/projections/consumers"
 	"daybook/projections/state"
 )
 
 // journaled is the book of a real import.
-type journaled struct{ *ledger.Ledger }
+type journaled struct {
+	consumerLedger
+	journal *journal.Journal
+}
 
 // answers waits for the last proposal only, since dedup answers in order.
 func (j journaled) answers(ctx context.Context, proposals []events.Event) (map[events.ID]events.Event, error) {
@@ -23,7 +27,7 @@ func (j journaled) answers(ctx context.Context, proposals []events.Event) (map[e
 		return nil, err
 	}
 	answers := make(map[events.ID]events.Event, len(proposals))
-	for e, err := range j.Journal.Read(ctx, last.Seq+1) {
+	for e, err := range j.journal.Read(ctx, last.Seq+1) {
 		if err != nil {
 			return nil, err
 		}
@@ -75,7 +79,7 @@ func (s *importer) rehearse(run events.ID, last bool) (*rehearsal, error) {
 		if err != nil {
 			return nil, err
 		}
-		kept = &rehearsal{s.ledger, st, map[events.ID]events.Event{}, time.AfterFunc(patience, func() { s.rehearsals.Delete(run) })}
+		kept = &rehearsal{s.consumerLedger(), st, map[events.ID]events.Event{}, time.AfterFunc(patience, func() { s.rehearsals.Delete(run) })}
 		s.rehearsals.Store(run, kept)
 	}
 	r := kept.(*rehearsal)

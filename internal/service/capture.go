@@ -34,11 +34,12 @@ type capturing struct {
 
 func (s *service) startCapture(ctx context.Context, from uint64) error {
 	c := &s.capturing
-	c.marked, c.watcher = make(chan struct{}, 1), capture.Watcher{Ledger: s.ledger, Logins: &c.logins}
+	c.marked, c.watcher = make(chan struct{}, 1), capture.Watcher{Ledger: s.ledger, Project: s.Project, Config: s.config, Notices: s.notices, Activity: s.activity, Logins: &c.logins}
 	c.consumer = consumers.Capture{
-		Ledger: s.ledger, Get: s.journal.Get, Drafter: &capture.Drafter{Ledger: s.ledger, Logins: &c.logins},
+		Ledger: s.consumerLedger(), Get: s.journal.Get,
+		Drafter: &capture.Drafter{Ledger: s.ledger, Project: s.Project, Config: s.config, Notices: s.notices, Activity: s.activity, Logins: &c.logins},
 		Failed: func(cause string) {
-			s.ledger.TellOnce(fmt.Sprintf(`Capture failed on %s: %s. "daybook capture" tries again now.`, model.Today().Day, cause))
+			s.notices.Raise("capture-failed:"+model.Today().Day+cause, fmt.Sprintf(`Capture failed on %s: %s. "daybook capture" tries again now.`, model.Today().Day, cause))
 		},
 	}
 	// Apart, so that a slow model delays no triage.
@@ -86,7 +87,7 @@ func (s *service) lend(_ context.Context, login spool.Login) (api.None, error) {
 }
 
 func (s *service) captureStatus(ctx context.Context) api.CaptureStatus {
-	cfg, spend := s.ledger.Config().Capture, model.Today()
+	cfg, spend := s.config.Load().Capture, model.Today()
 	status := api.CaptureStatus{Mode: string(cfg.Effective()), Calls: spend.Calls, USD: spend.USD, DailyCalls: cfg.DailyCalls, DailyUSD: cfg.DailyUSD}
 	var failure uint64
 	s.ledger.Read(func(st *state.State) {

@@ -21,7 +21,7 @@ func (s *service) health(ctx context.Context, r api.HealthRequest) (report.Repor
 		return report.Report{}, fmt.Errorf("a report covers 1 to %d days, not %d", mostDays, days)
 	}
 	fold := report.New(clock.Now().In(time.FixedZone("", r.Offset)), days)
-	for _, e := range s.ledger.Activity.Read(ctx, 0) {
+	for _, e := range s.activity.Read(ctx, 0) {
 		fold.Entry(&e)
 	}
 	for e, err := range s.journal.Select(ctx, report.EventTypes()...) {
@@ -30,7 +30,7 @@ func (s *service) health(ctx context.Context, r api.HealthRequest) (report.Repor
 		}
 		fold.Event(&e)
 	}
-	mode := s.ledger.Config().Capture.Effective()
+	mode := s.config.Load().Capture.Effective()
 	now := report.Project{Captures: mode == config.ModeBackground || mode == config.ModeReview}
 	s.ledger.Read(func(st *state.State) { now.Memories = slices.Collect(st.All()) })
 	return fold.Report(now), ctx.Err()

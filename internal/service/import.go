@@ -42,7 +42,7 @@ func (s *importer) take(ctx context.Context, r api.ImportRequest) ([]api.Importe
 		return nil, errors.New("bad request: an item has no record or no source")
 	}
 	cmd.Actor.Kind = events.ActorImport
-	var b book = journaled{s.ledger}
+	var b book = journaled{s.consumerLedger(), s.journal}
 	if r.DryRun {
 		if b, err = s.rehearse(r.Caller.Request, r.Last); err != nil {
 			return nil, err
@@ -53,7 +53,7 @@ func (s *importer) take(ctx context.Context, r api.ImportRequest) ([]api.Importe
 	var items []int                   // which item each proposal is
 	room := map[events.Category]int{} // for active memories, under max_retained
 	proposals, err := b.Write(ctx, func(st *state.State) (proposals []events.Event, _ error) {
-		for category, limits := range s.ledger.Config().Categories {
+		for category, limits := range s.config.Load().Categories {
 			room[category] = limits.MaxRetained - st.Active(category)
 		}
 		items = nil
@@ -90,7 +90,7 @@ func (s *importer) take(ctx context.Context, r api.ImportRequest) ([]api.Importe
 	})
 	s.warnOfWindows(ctx, room)
 	if !r.DryRun && r.Caller.Actor.Kind == events.ActorAgent {
-		s.ledger.Tell(`Claude imported memories. See "daybook audit --actor import".`)
+		s.notices.Post(`Claude imported memories. See "daybook audit --actor import".`)
 	}
 	if err := s.ledger.ViewError(); err != nil {
 		warn(ctx, "the journal has the import, but the files do not: %v", err)
@@ -102,7 +102,7 @@ func (s *importer) take(ctx context.Context, r api.ImportRequest) ([]api.Importe
 // is much of an import's work, so it runs on all cores and before the ledger is held.
 func (s *importer) prepare(cmd events.Command, items []api.Portable) ([]events.Event, []api.Imported) {
 	offers, results := make([]events.Event, len(items)), make([]api.Imported, len(items))
-	categories := s.ledger.Config().Categories
+	categories := s.config.Load().Categories
 	var workers errgroup.Group
 	workers.SetLimit(runtime.GOMAXPROCS(0))
 	for i, item := range items {
@@ -156,7 +156,7 @@ func describeImport(result *api.Imported, answer *events.Event, m *events.Memory
 // warnOfWindows names the categories in which enforce retires memories to make room for imported ones.
 func (s *importer) warnOfWindows(ctx context.Context, room map[events.Category]int) {
 	for _, category := range events.Categories() {
-		if limit := s.ledger.Config().Categories[category].MaxRetained; limit > 0 && room[category] < 0 {
+		if limit := s.config.Load().Categories[category].MaxRetained; limit > 0 && room[category] < 0 {
 			warn(ctx, `only the newest %d in %s stay active, and the others are retired; to keep more, raise categories.%s.max_retained before importing`,
 				limit, category.Folder(), category)
 		}

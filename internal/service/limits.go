@@ -13,7 +13,7 @@ import (
 
 // enforceNow applies the limits as the caller, who may have chosen tighter ones.
 func (s *service) enforceNow(ctx context.Context, r api.EnforceRequest) (api.Enforced, error) {
-	cfg := s.ledger.Config()
+	cfg := s.config.Load()
 	counted, categories := cmp.Or(r.Category, events.CategorySessionSummary), events.Categories()
 	if r.Category != "" || r.MaxRetained > 0 {
 		categories = []events.Category{counted}
@@ -41,7 +41,7 @@ func (s *service) enforceNow(ctx context.Context, r api.EnforceRequest) (api.Enf
 }
 
 func (s *service) collect(ctx context.Context, r api.CollectRequest) (api.Cleaned, error) {
-	result, grace := api.Cleaned{DryRun: r.DryRun}, s.ledger.Config().GracePeriodDays
+	result, grace := api.Cleaned{DryRun: r.DryRun}, s.config.Load().GracePeriodDays
 	var err error
 	result.Cleaned, err = s.plan(ctx, r.Caller, r.DryRun, func(st *state.State, cmd events.Command) (plan []events.Event) {
 		for _, category := range events.Categories() {
@@ -56,7 +56,7 @@ func (s *service) collect(ctx context.Context, r api.CollectRequest) (api.Cleane
 
 // plan commits what decide returns, unless this is a dry run, and lists the memories concerned.
 func (s *service) plan(ctx context.Context, c api.Caller, dryRun bool, decide func(*state.State, events.Command) []events.Event) ([]string, error) {
-	if s.ledger.Config().Unreadable {
+	if s.config.Load().Unreadable {
 		return nil, errors.New("the limits are unknown while the configuration cannot be read")
 	}
 	cmd, err := s.command(c)

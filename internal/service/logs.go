@@ -35,11 +35,11 @@ func (s *service) logs(ctx context.Context, r api.LogsRequest) (api.LogsPage, er
 func (s *service) logsPage(ctx context.Context, r api.LogsRequest) api.LogsPage {
 	const pageSize = 2000
 	page := api.LogsPage{After: r.After, Done: true}
-	if last, err := s.ledger.Activity.Last(ctx); err == nil && last < r.After { // a repair has emptied the log
+	if last, err := s.activity.Last(ctx); err == nil && last < r.After { // a repair has emptied the log
 		page.After = 0
 	}
 	var chosen []activity.Entry
-	for position, e := range s.ledger.Activity.Read(ctx, page.After) {
+	for position, e := range s.activity.Read(ctx, page.After) {
 		if r.Last == 0 && len(chosen) == pageSize {
 			page.Done = false
 			break
@@ -83,7 +83,7 @@ func (s *service) keepLogFiles(ctx context.Context) {
 			return
 		case <-tick.C:
 		}
-		if last, _ := s.ledger.Activity.Last(ctx); first || last != written {
+		if last, _ := s.activity.Last(ctx); first || last != written {
 			written = last
 			s.writeLogFiles(ctx)
 		}
@@ -92,7 +92,7 @@ func (s *service) keepLogFiles(ctx context.Context) {
 
 // writeLogFiles brings the files up to date if they are wanted. A failure is only ever reported.
 func (s *service) writeLogFiles(ctx context.Context) {
-	cfg := s.ledger.Config()
+	cfg := s.config.Load()
 	if !cfg.Logging.Enabled {
 		return
 	}
@@ -101,14 +101,14 @@ func (s *service) writeLogFiles(ctx context.Context) {
 	files, err := logs.Open(s.Project.Root)
 	if err == nil {
 		defer files.Close()
-		source := func(after uint64) iter.Seq2[uint64, activity.Entry] { return s.ledger.Activity.Read(ctx, after) }
+		source := func(after uint64) iter.Seq2[uint64, activity.Entry] { return s.activity.Read(ctx, after) }
 		if days := cfg.Logging.RetentionDays; days > 0 && !cfg.Unreadable {
 			err = s.pruneLogFiles(ctx, files, days)
 		}
 		err = errors.Join(err, files.CatchUp(source, logs.Level(cfg.Logging.Level)))
 	}
 	if err != nil && ctx.Err() == nil {
-		s.ledger.TellOnce(fmt.Sprintf(`The files in %s are incomplete: %v. "daybook logs" has every line.`, logs.Dir, err))
+		s.notices.Raise("log-files", fmt.Sprintf(`The files in %s are incomplete: %v. "daybook logs" has every line.`, logs.Dir, err))
 	}
 }
 
@@ -122,7 +122,7 @@ func (s *service) pruneLogFiles(ctx context.Context, files logs.Files, days int)
 	if removed == 0 {
 		return err
 	}
-	s.ledger.Activity.Record(activity.Entry{Type: string(events.LogsPruned), Numbers: map[string]float64{"files": float64(removed)}})
+	s.activity.Record(activity.Entry{Type: string(events.LogsPruned), Numbers: map[string]float64{"files": float64(removed)}})
 	cmd := s.ledger.As(events.Actor{Kind: events.ActorConsumer, Name: "logs"})
 	cmd.Reason = fmt.Sprintf("removed %s older than %s", plain.Count(removed, "log file", "log files"), plain.Count(days, "day", "days"))
 	_, appendErr := s.ledger.Append(ctx, cmd.Event(events.LogsPruned))

@@ -11,7 +11,7 @@ import (
 )
 
 func (s *service) explain(_ context.Context, r api.SearchRequest) (result api.Explanation, _ error) {
-	cfg := s.ledger.Config()
+	cfg := s.config.Load()
 	s.ledger.Read(func(st *state.State) {
 		hits := st.Search(r.Query, r.Limit, r.Among.Has)
 		recalled := st.Recall(r.Query, cfg.Retrieval.MaxInject, cfg.Recalls)

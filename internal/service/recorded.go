@@ -20,7 +20,7 @@ func recorded[Request, Result any](s *service, op func(context.Context, Request)
 		if entry.Millis = time.Since(started).Seconds() * 1000; err != nil {
 			entry.Detail = "refused"
 		}
-		s.ledger.Activity.Record(entry)
+		s.activity.Record(entry)
 		return result, err
 	}
 }

@@ -16,7 +16,7 @@ func (s *service) save(ctx context.Context, r api.SaveRequest) (api.Written, err
 		return api.Written{}, err
 	}
 	switch {
-	case !s.ledger.Config().Categories[record.Category].Enabled:
+	case !s.config.Load().Categories[record.Category].Enabled:
 		return api.Written{}, fmt.Errorf("categories.%s.enabled is false in the configuration", record.Category)
 	case r.Force && r.Caller.Actor.Kind != events.ActorUser:
 		return api.Written{}, api.OnlyPerson("pass --force")

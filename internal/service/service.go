@@ -17,11 +17,14 @@ import (
 	"github.com/gofrs/flock"
 
 	"daybook/hooks"
+	"daybook/internal/activity"
 	"daybook/internal/api/client"
 	"daybook/internal/api/rpc"
+	"daybook/internal/config"
 	"daybook/internal/host/claude/plugin"
 	"daybook/internal/ledger"
 	"daybook/internal/lib/version"
+	"daybook/internal/notice"
 	"daybook/internal/project"
 	"daybook/internal/recall/stale"
 	"daybook/internal/secrets"
@@ -104,6 +107,8 @@ type service struct {
 	stop    context.CancelCauseFunc
 	journal *journal.Journal
 	opening opening
+	config  *config.Files
+	notices notice.Board
 	ops     map[string]operation
 
 	requests requests
@@ -117,6 +122,7 @@ type service struct {
 	failure   error
 	troubled  bool // the journal opened with warnings
 	ledger    *ledger.Ledger
+	activity  activity.Log
 	stale     *stale.Checker
 	hooks     *hooks.Handler
 	enforce   consumers.Enforce
@@ -140,6 +146,7 @@ func serve(ctx context.Context, opts Options, log *slog.Logger, how opening) err
 		return err
 	}
 	s := &service{Options: opts, log: log, stop: stop, journal: j, opening: how, ready: make(chan struct{})}
+	s.config, s.notices = config.For(opts.Project.Root), notice.NewBoard(opts.Project.JournalDir, log)
 	s.ops = s.operations()
 	door, err := s.listen(ctx)
 	if err != nil {
@@ -172,16 +179,25 @@ func serve(ctx context.Context, opts Options, log *slog.Logger, how opening) err
 }
 
 func (s *service) open(ctx context.Context, snapshot *ledger.Snapshot) (err error) {
-	if s.ledger, err = ledger.Open(ctx, s.Project, s.journal, snapshot, s.log, s.setProgress); err != nil {
+	s.ledger, err = ledger.Open(ctx, ledger.Options{
+		Project: s.Project, Journal: s.journal, Snapshot: snapshot, Notices: s.notices, Progress: s.setProgress, Log: s.log,
+	})
+	if err != nil {
 		return err
 	}
-	s.stale = stale.New(s.ledger, s.log)
-	s.hooks = hooks.New(s.ledger, s.stale, s.housekeep)
-	s.enforce = consumers.Enforce{Ledger: s.ledger, Live: s.hooks.Live}
+	keep := time.Duration(s.config.Load().Logging.RetentionDays) * 24 * time.Hour
+	if stream, err := s.journal.Activity(ctx, keep); err != nil {
+		s.log.Error("activity is not being recorded", "error", err)
+	} else {
+		s.activity.Stream = stream
+	}
+	s.stale = stale.New(s.ledger, s.Project, s.log)
+	s.hooks = hooks.NewWith(s.ledger, s.stale, s.Project, s.config, s.notices, s.activity, s.housekeep)
+	s.enforce = consumers.Enforce{Ledger: s.consumerLedger(), Live: s.hooks.Live}
 	var firstProposal, head uint64
 	s.ledger.Read(func(st *state.State) { firstProposal, head = st.FirstPending(), st.Seq() })
 	if err := errors.Join(
-		s.consume(ctx, consumers.Dedup{Ledger: s.ledger}, firstProposal),
+		s.consume(ctx, consumers.Dedup{Ledger: s.consumerLedger()}, firstProposal),
 		s.consume(ctx, s.enforce, head+1), // its first pass stands for all that came before
 		s.startCapture(ctx, head+1),       // and so does this one's
 	); err != nil {
@@ -189,7 +205,9 @@ func (s *service) open(ctx context.Context, snapshot *ledger.Snapshot) (err erro
 	}
 	s.applyLimits(ctx)
 	s.announceWarnings()
-	s.team = team.New(s.ledger, s.eraseCondemned)
+	s.team = team.New(team.Local{
+		Ledger: s.ledger, Journal: s.journal, Dir: s.Project.JournalDir, Notices: s.notices, Progress: s.setProgress,
+	}, s.eraseCondemned)
 	s.workers.Go(func() { s.keepInStep(ctx) })
 	s.workers.Go(secrets.Warm)
 	s.workers.Go(func() { s.stale.Run(ctx) })

@@ -19,7 +19,7 @@ func (s *service) status(ctx context.Context, _ api.None) (api.Status, error) {
 	if err != nil {
 		return api.Status{}, err
 	}
-	head, cfg := s.journal.Head(), s.ledger.Config()
+	head, cfg := s.journal.Head(), s.config.Load()
 	backup, backupErr := s.journal.Backup()
 	status := api.Status{
 		Project: s.Project.Root, Enabled: s.Project.Enabled(),
@@ -80,7 +80,7 @@ func count(st *state.State) api.Counts {
 func (s *service) crowding(category events.Category) string {
 	var active int
 	s.ledger.Read(func(st *state.State) { active = st.Active(category) })
-	if limit := s.ledger.Config().MaxPerCategory; active > limit {
+	if limit := s.config.Load().MaxPerCategory; active > limit {
 		return fmt.Sprintf("%s has %d active memories, more than max_memories_per_category (%d)", category.Folder(), active, limit)
 	}
 	return ""

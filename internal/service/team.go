@@ -62,6 +62,6 @@ func (s *service) eraseCondemned(ctx context.Context) (int, error) {
 	if !done.Committed {
 		return 0, err
 	}
-	s.ledger.Tell(fmt.Sprintf(`Your team erased %s. "daybook audit --type erased" shows who did.`, plain.Count(len(condemned), "memory", "memories")))
+	s.notices.Post(fmt.Sprintf(`Your team erased %s. "daybook audit --type erased" shows who did.`, plain.Count(len(condemned), "memory", "memories")))
 	return len(condemned), err
 }

@@ -25,13 +25,11 @@ func (s *service) journalWarnings() (warnings []string) {
 // before a session heard of it is withdrawn.
 func (s *service) announceWarnings() {
 	warnings := s.journalWarnings()
-	_ = s.ledger.Notices.Drop(func(text string) bool { // at worst, old news is shown
+	_ = s.notices.Drop(func(text string) bool { // at worst, old news is shown
 		ours := strings.HasPrefix(text, orphaned) || strings.HasPrefix(text, journal.ErrReadOnly.Error())
 		return ours && !slices.Contains(warnings, text)
 	})
-	for _, warning := range warnings {
-		s.ledger.TellOnce(warning)
-	}
+	s.notices.RaiseOnly("journal", warnings)
 	s.troubled = len(warnings) > 0
 }
 
@@ -39,7 +37,7 @@ func (s *service) announceWarnings() {
 // looked at again.
 func (s *service) warnings() []string {
 	if !s.troubled {
-		return s.ledger.Config().Warnings
+		return s.config.Load().Warnings
 	}
-	return slices.Concat(s.ledger.Config().Warnings, s.journalWarnings())
+	return slices.Concat(s.config.Load().Warnings, s.journalWarnings())
 }

@@ -16,28 +16,28 @@ func (s *Syncer) attempt(ctx context.Context) (done api.Synced, err error) {
 	if s.pass == nil {
 		return done, errNotJoined
 	}
-	p, refused, head := s.pass, s.standing.Refused, s.ledger.Journal.Head()
-	if err = s.ledger.Journal.ReadOnly(); err != nil {
+	p, refused, head := s.pass, s.standing.Refused, s.Journal.Head()
+	if err = s.Journal.ReadOnly(); err != nil {
 		s.publish(err)
 		return done, err
 	}
 	err = s.run(ctx)
 	done.Pushed, done.Pulled, p.pushed, p.pulled = p.pushed, p.pulled, 0, 0
 	if err == nil {
-		s.pass = newPass(s.ledger, p.cursor)
+		s.pass = newPass(s.Local, p.cursor)
 	}
 	if !errors.Is(err, context.Canceled) {
 		s.publish(err)
 	}
 	ctx = context.WithoutCancel(ctx)
 	if p.Refused > refused {
-		s.ledger.TellOnce(fmt.Sprintf(`%s from the team's stream could not be taken in. "daybook sync status" says why.`,
+		s.Notices.Post(fmt.Sprintf(`%s from the team's stream could not be taken in. "daybook sync status" says why.`,
 			plain.Count(p.Refused, "event", "events")))
 	}
 	if done.Pulled > 0 {
-		_ = s.ledger.Flush(ctx) // it tells the user itself
+		_ = s.Ledger.Flush(ctx) // it tells the user itself
 		if s.conflicts(ctx, head.Seq) > 0 {
-			s.ledger.Tell(`A memory was changed on two devices at once. "daybook review" shows the change that lost.`)
+			s.Notices.Post(`A memory was changed on two devices at once. "daybook review" shows the change that lost.`)
 		}
 	}
 	var failed error // an earlier attempt may have pulled an erasure, and failed to finish it

@@ -60,7 +60,7 @@ func (s *Syncer) Run(ctx context.Context) error {
 
 func (s *Syncer) ringOnWrite(ctx context.Context) {
 	var seen uint64
-	for s.ledger.Await(ctx, func(st *state.State) bool { before := seen; seen = st.Seq(); return seen > before }) == nil {
+	for s.Ledger.Await(ctx, func(st *state.State) bool { before := seen; seen = st.Seq(); return seen > before }) == nil {
 		s.ring()
 	}
 }
@@ -87,7 +87,7 @@ func (s *Syncer) background(ctx context.Context) error {
 	}
 	_, err := s.attempt(ctx)
 	if isLasting(err) {
-		s.ledger.TellOnce("This project is out of step with its team: " + err.Error())
+		s.Notices.Raise("sync", "This project is out of step with its team: "+err.Error())
 	}
 	return err
 }

@@ -14,7 +14,7 @@ import (
 // resume takes up the membership that the user's configuration has for this journal. A copy is another
 // device, and inherits that of its original if the same user joined it.
 func (s *Syncer) resume() {
-	device, c := s.ledger.Journal.Device(), readCursor(s.ledger.Project.JournalDir)
+	device, c := s.Journal.Device(), readCursor(s.Dir)
 	t, err := readTarget(device)
 	if errors.Is(err, fs.ErrNotExist) {
 		if c.Device.IsZero() {
@@ -28,7 +28,7 @@ func (s *Syncer) resume() {
 	}
 	if err != nil {
 		s.standing.err = err
-		s.ledger.TellOnce("This project is not syncing: " + err.Error())
+		s.Notices.Raise("membership", "This project is not syncing: "+err.Error())
 		return
 	}
 	s.enter(&t, c)
@@ -37,7 +37,7 @@ func (s *Syncer) resume() {
 // enter starts on a team, or with nil on none.
 func (s *Syncer) enter(t *target, c cursor) {
 	if s.pass = nil; t != nil {
-		s.pass = newPass(s.ledger, c)
+		s.pass = newPass(s.Local, c)
 		s.ring()
 	}
 	s.mu.Lock()
@@ -48,7 +48,7 @@ func (s *Syncer) enter(t *target, c cursor) {
 // Join checks that the target can be used, keeps it, and syncs.
 func (s *Syncer) Join(ctx context.Context, wanted api.Target) (api.Synced, error) {
 	t := target(wanted)
-	if err := errors.Join(t.tidy(), s.ledger.Journal.ReadOnly()); err != nil {
+	if err := errors.Join(t.tidy(), s.Journal.ReadOnly()); err != nil {
 		return api.Synced{}, err
 	}
 	if err := s.take(ctx); err != nil {
@@ -62,10 +62,10 @@ func (s *Syncer) Join(ctx context.Context, wanted api.Target) (api.Synced, error
 	if err != nil {
 		return api.Synced{}, err
 	}
-	device := s.ledger.Journal.Device()
+	device := s.Journal.Device()
 	c := cursor{Device: device}
 	if err = h.do(ctx, h.admit); err == nil {
-		err = errors.Join(c.write(s.ledger.Project.JournalDir), h.write(device))
+		err = errors.Join(c.write(s.Dir), h.write(device))
 	}
 	if err != nil {
 		h.conn.Close()
@@ -99,7 +99,7 @@ func (s *Syncer) Leave(ctx context.Context) (api.TeamStatus, error) {
 		return status, err
 	}
 	// The cursor goes first, or it could lead a copy back to its original's team.
-	for _, path := range []string{filepath.Join(s.ledger.Project.JournalDir, cursorFile), targetPath(s.ledger.Journal.Device())} {
+	for _, path := range []string{filepath.Join(s.Dir, cursorFile), targetPath(s.Journal.Device())} {
 		if err := os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return status, err
 		}
@@ -112,13 +112,13 @@ func (s *Syncer) Leave(ctx context.Context) (api.TeamStatus, error) {
 
 // disown gives up a device id under which another journal has pushed.
 func (s *Syncer) disown() error {
-	old := s.ledger.Journal.Device()
-	if err := s.ledger.Journal.Disown(); err != nil {
+	old := s.Journal.Device()
+	if err := s.Journal.Disown(); err != nil {
 		return fmt.Errorf("%w, and could not become a new device: %w", errCopied, err)
 	}
-	if err := s.standing.target.write(s.ledger.Journal.Device()); err != nil {
+	if err := s.standing.target.write(s.Journal.Device()); err != nil {
 		return err
 	}
-	s.ledger.Tell("Another journal has synced under this one's name, so one is a copy of the other. This one is now a new device. Nothing was lost.")
+	s.Notices.Post("Another journal has synced under this one's name, so one is a copy of the other. This one is now a new device. Nothing was lost.")
 	return os.Remove(targetPath(old))
 }

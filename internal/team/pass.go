@@ -5,7 +5,6 @@ import (
 	"errors"
 
 	"daybook/events"
-	"daybook/internal/ledger"
 	"daybook/internal/lib/clock"
 	"daybook/internal/lib/version"
 	"daybook/internal/secrets"
@@ -19,8 +18,8 @@ const scannedTexts = 1 << 21
 // goes on where it was. Only a pass that has ended is stored.
 type pass struct {
 	cursor
-	ledger *ledger.Ledger
-	hub    *hub
+	Local
+	hub *hub
 
 	end     uint64             // the stream's last sequence number, as far as is known
 	onHub   map[events.ID]bool // the events that this pass has read there or sent
@@ -33,17 +32,17 @@ type pass struct {
 	pulled, pushed int
 }
 
-func newPass(l *ledger.Ledger, c cursor) *pass {
+func newPass(l Local, c cursor) *pass {
 	return &pass{
-		cursor: c, ledger: l, scanner: secrets.NewScanner(scannedTexts),
+		cursor: c, Local: l, scanner: secrets.NewScanner(scannedTexts),
 		onHub: map[events.ID]bool{}, sent: map[uint64]bool{}, tainted: map[uint64]bool{}, named: map[string]bool{},
 	}
 }
 
 // restart forgets what is known of the hub. The pass then reads all of it, and sends whatever it lacks.
 func (p *pass) restart() {
-	p.cursor = cursor{Device: p.ledger.Journal.Device(), Build: version.Current()}
-	p.ledger.Read(func(s *state.State) { p.Swept = s.LastErasure() })
+	p.cursor = cursor{Device: p.Local.Journal.Device(), Build: version.Current()}
+	p.Ledger.Read(func(s *state.State) { p.Swept = s.LastErasure() })
 	p.held, p.end = nil, 0
 	clear(p.onHub)
 	clear(p.sent)
@@ -54,8 +53,8 @@ func (p *pass) restart() {
 // outdated reports whether the cursor says too much, whatever the hub holds.
 func (p *pass) outdated(ctx context.Context) bool {
 	var erasure uint64
-	p.ledger.Read(func(s *state.State) { erasure = s.LastErasure() })
-	return erasure != p.Swept || p.Device != p.ledger.Journal.Device() || !p.ledger.Journal.Holds(ctx, p.Journal) ||
+	p.Ledger.Read(func(s *state.State) { erasure = s.LastErasure() })
+	return erasure != p.Swept || p.Device != p.Local.Journal.Device() || !p.Local.Journal.Holds(ctx, p.cursor.Journal) ||
 		p.Refused > 0 && p.Build != version.Current()
 }
 
@@ -78,13 +77,13 @@ func (p *pass) run(ctx context.Context, h *hub) error {
 			return err
 		}
 	}
-	p.Journal, p.Synced, p.Build = p.ledger.Journal.Head(), events.At(clock.Now()), version.Current()
-	return p.write(p.ledger.Project.JournalDir)
+	p.cursor.Journal, p.Synced, p.Build = p.Local.Journal.Head(), events.At(clock.Now()), version.Current()
+	return p.write(p.Dir)
 }
 
 // exchange pulls and pushes in turn, until it has pushed what the journal had at the start.
 func (p *pass) exchange(ctx context.Context) error {
-	due := p.ledger.Journal.Head().Seq
+	due := p.Local.Journal.Head().Seq
 	err := p.pull(ctx)
 	for err == nil && p.Pushed < due {
 		before := p.pushed

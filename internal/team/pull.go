@@ -40,7 +40,7 @@ func (p *pass) pull(ctx context.Context) error {
 
 func (p *pass) readUpTo(ctx context.Context, end uint64) error {
 	const task = "Pulling the team's events"
-	defer p.ledger.Progress(task, 0, 0)
+	defer p.Progress(task, 0, 0)
 
 	var batch []arrival
 	last, size := p.Pulled, 0
@@ -62,7 +62,7 @@ func (p *pass) readUpTo(ctx context.Context, end uint64) error {
 			batch, size = append(batch, p.unpack(m)...), size+len(m.data)
 		}
 		if len(batch) >= batchEvents || size >= batchBytes {
-			p.ledger.Progress(task, int(p.Pulled.Seq), int(end))
+			p.Progress(task, int(p.Pulled.Seq), int(end))
 			if err := advance(); err != nil {
 				return err
 			}
@@ -109,7 +109,7 @@ func (p *pass) takeIn(ctx context.Context, d *delivery) error {
 		copied = copied || a.mine && a.event.Device == p.Device
 	}
 	if len(opened) > 0 {
-		if err := p.ledger.Receive(ctx, entries, opened); err != nil {
+		if err := p.Ledger.Receive(ctx, entries, opened); err != nil {
 			return err
 		}
 		if p.pulled += len(opened); opened[0].Seq == p.Pushed+1 {
@@ -134,7 +134,7 @@ func (p *pass) choose(ctx context.Context, a *arrival) (err error) {
 	e := &a.event
 	var m *events.Memory
 	var erased bool
-	p.ledger.Read(func(s *state.State) { m, erased = s.Folded(e.Key), s.ErasedKey(e.Key) })
+	p.Ledger.Read(func(s *state.State) { m, erased = s.Folded(e.Key), s.ErasedKey(e.Key) })
 	switch {
 	case erased && e.Type != events.MemoryErased:
 		p.tainted[a.message.Seq], a.err = true, nil
@@ -162,7 +162,7 @@ func (p *pass) concerns(e *events.Event, m *events.Memory) bool {
 
 func (p *pass) readHeld(ctx context.Context) (map[events.ID]bool, error) {
 	held := map[events.ID]bool{}
-	for entry, err := range p.ledger.Journal.Entries(ctx, 1) {
+	for entry, err := range p.Local.Journal.Entries(ctx, 1) {
 		var envelope events.Envelope
 		if err == nil {
 			envelope, err = events.Entry{Envelope: entry.Envelope}.Header()

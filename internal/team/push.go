@@ -22,7 +22,7 @@ type outgoing struct {
 
 // outbox returns the shared events of the journal between two sequence numbers: those written here, and
 // with relay set, those that were pulled too.
-func outbox(ctx context.Context, l *ledger.Ledger, t *target, after, upTo uint64, relay bool) iter.Seq2[outgoing, error] {
+func (l Local) outbox(ctx context.Context, t *target, after, upTo uint64, relay bool) iter.Seq2[outgoing, error] {
 	return func(yield func(outgoing, error) bool) {
 		seq := after
 		for entry, err := range l.Journal.Entries(ctx, after+1) {
@@ -40,7 +40,7 @@ func outbox(ctx context.Context, l *ledger.Ledger, t *target, after, upTo uint64
 				yield(outgoing{}, err)
 				return
 			}
-			if travels(l, t, &e) && !yield(outgoing{sealed{entry.Envelope, entry.Body}, e.ID, seq, e.Pulled()}, nil) {
+			if travels(l.Ledger, t, &e) && !yield(outgoing{sealed{entry.Envelope, entry.Body}, e.ID, seq, e.Pulled()}, nil) {
 				return
 			}
 		}
@@ -59,21 +59,21 @@ func travels(l *ledger.Ledger, t *target, e *events.Event) (ok bool) {
 // teammates too, so that one device can refill a hub, even with the work of someone who has left.
 func (p *pass) push(ctx context.Context) error {
 	var upTo uint64 // the journal may be ahead of the state, which says what travels
-	if err := p.ledger.Await(ctx, func(s *state.State) bool { upTo = s.Seq(); return true }); err != nil {
+	if err := p.Ledger.Await(ctx, func(s *state.State) bool { upTo = s.Seq(); return true }); err != nil {
 		return err
 	}
 	const headers = 1 << 10
 	room := int(min(p.hub.conn.MaxPayload(), maxParcel)) - headers
 	var load []outgoing
 	size := 0
-	for e, err := range outbox(ctx, p.ledger, &p.hub.target, p.Pushed, upTo, p.Synced == 0) {
+	for e, err := range p.outbox(ctx, &p.hub.target, p.Pushed, upTo, p.Synced == 0) {
 		switch {
 		case err != nil:
 			return err
 		case p.onHub[e.id]:
 			continue
 		case e.size() > room:
-			p.ledger.TellOnce(fmt.Sprintf(`Event %d was not shared, since it is larger than the team's server allows. `+
+			p.Notices.Raise(fmt.Sprint("oversized:", e.seq), fmt.Sprintf(`Event %d was not shared, since it is larger than the team's server allows. `+
 				`Raise max_payload there, and run "daybook sync --full".`, e.seq))
 			continue
 		case len(load) == maxParcelEvents || len(load) > 0 && size+e.size() > min(room, fullParcel):

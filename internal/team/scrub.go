@@ -33,7 +33,7 @@ func (p *pass) replace(ctx context.Context, m message) error {
 	if err != nil {
 		return err
 	}
-	p.ledger.Read(func(s *state.State) {
+	p.Ledger.Read(func(s *state.State) {
 		rest.Events = slices.DeleteFunc(rest.Events, func(e sealed) bool {
 			envelope, _ := events.Entry{Envelope: e.Envelope}.Header()
 			return envelope.Type != events.MemoryErased && s.ErasedKey(envelope.Key)

@@ -29,7 +29,7 @@ func (s *Syncer) Status(ctx context.Context) (api.TeamStatus, error) {
 	now := s.standing
 	s.mu.Unlock()
 	status := api.TeamStatus{
-		Device: s.ledger.Journal.Device().String(), Categories: []events.Category{},
+		Device: s.Journal.Device().String(), Categories: []events.Category{},
 		Connected: now.connected != nil && now.connected(), Conflicts: s.conflicts(ctx, 0),
 		Refused: now.Refused, SetAside: append([]api.SetAside{}, now.SetAside...),
 	}
@@ -45,7 +45,7 @@ func (s *Syncer) Status(ctx context.Context) (api.TeamStatus, error) {
 	if now.Synced != 0 {
 		status.LastSync = now.Synced.String()
 	}
-	for _, err := range outbox(ctx, s.ledger, t, now.Pushed, s.ledger.Journal.Head().Seq, false) {
+	for _, err := range s.outbox(ctx, t, now.Pushed, s.Journal.Head().Seq, false) {
 		if err != nil {
 			return status, err
 		}
@@ -58,8 +58,8 @@ func (s *Syncer) Status(ctx context.Context) (api.TeamStatus, error) {
 // any failure.
 func (s *Syncer) conflicts(ctx context.Context, after uint64) int {
 	var losses []state.Loss
-	s.ledger.Read(func(st *state.State) { losses = st.Losses() })
+	s.Ledger.Read(func(st *state.State) { losses = st.Losses() })
 	losses = slices.DeleteFunc(losses, func(l state.Loss) bool { return max(l.Seq, l.Memory.Head.Seq) <= after })
-	conflicts, _ := history.Conflicts(ctx, s.ledger.Journal, losses)
+	conflicts, _ := history.Conflicts(ctx, s.Journal, losses)
 	return len(conflicts)
 }

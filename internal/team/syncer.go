@@ -8,6 +8,8 @@ import (
 
 	"daybook/internal/api"
 	"daybook/internal/ledger"
+	"daybook/internal/notice"
+	"daybook/journal"
 )
 
 // election is how long a sync that was asked for keeps trying a server that it can reach.
@@ -15,9 +17,18 @@ const election = 30 * time.Second
 
 var errNotJoined = errors.New(`this project is in no team; join one with "daybook sync join URL --team NAME"`)
 
+// Local is this device's side of a sync.
+type Local struct {
+	Ledger   *ledger.Ledger
+	Journal  *journal.Journal
+	Dir      string // the journal's directory, which holds the cursor
+	Notices  notice.Board
+	Progress ledger.Progress
+}
+
 // A Syncer keeps one journal in step with its team's stream. It is safe for concurrent use.
 type Syncer struct {
-	ledger *ledger.Ledger
+	Local
 	// erase finishes the erasures that were pulled, and returns the number of memories.
 	erase func(context.Context) (int, error)
 	bell  chan struct{}
@@ -40,8 +51,8 @@ type standing struct {
 }
 
 // New returns the Syncer of a ledger's journal. It does nothing until it is run or asked.
-func New(l *ledger.Ledger, erase func(context.Context) (int, error)) *Syncer {
-	s := &Syncer{ledger: l, erase: erase, bell: make(chan struct{}, 1), turn: make(chan struct{}, 1), interrupt: func() {}}
+func New(l Local, erase func(context.Context) (int, error)) *Syncer {
+	s := &Syncer{Local: l, erase: erase, bell: make(chan struct{}, 1), turn: make(chan struct{}, 1), interrupt: func() {}}
 	s.resume()
 	return s
 }

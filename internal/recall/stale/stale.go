@@ -18,6 +18,7 @@ import (
 	"daybook/internal/ledger"
 	"daybook/internal/lib/durable"
 	"daybook/internal/lib/related"
+	"daybook/internal/project"
 	"daybook/projections/state"
 )
 
@@ -46,10 +47,11 @@ type worktree struct {
 
 // A Checker keeps a project's findings. It is safe for concurrent use.
 type Checker struct {
-	ledger *ledger.Ledger
-	log    *slog.Logger
-	path   string
-	wake   chan struct{}
+	ledger  *ledger.Ledger
+	project project.Project
+	log     *slog.Logger
+	path    string
+	wake    chan struct{}
 
 	checking sync.Mutex
 	measured map[string]measurements // by worktree; guarded by checking
@@ -60,15 +62,18 @@ type Checker struct {
 }
 
 // New returns a Checker that knows what the last one found.
-func New(l *ledger.Ledger, log *slog.Logger) *Checker {
+func New(l *ledger.Ledger, p project.Project, log *slog.Logger) *Checker {
 	c := &Checker{
-		ledger: l, log: log, path: filepath.Join(l.Project.JournalDir, "cache", "stale"),
+		ledger: l, project: p, log: log, path: filepath.Join(p.JournalDir, "cache", "stale"),
 		wake: make(chan struct{}, 1), measured: map[string]measurements{},
 	}
 	c.worktrees = durable.ReadCache[[]worktree](c.path)
-	c.add(l.Project.Worktree)
+	c.add(p.Worktree)
 	return c
 }
+
+// Project returns the project whose memories are checked.
+func (c *Checker) Project() project.Project { return c.project }
 
 // Files returns what the last check of the worktree at dir found about m. It never waits for a check.
 func (c *Checker) Files(dir string, m *events.Memory) []related.Change {
@@ -151,7 +156,7 @@ func (c *Checker) Check(ctx context.Context, dirs ...string) {
 	})
 	measured := map[string]measurements{}
 	for _, w := range c.known() {
-		s := survey{root: c.ledger.Project.Root, dir: w.Dir, before: c.measured[w.Dir]}
+		s := survey{root: c.project.Root, dir: w.Dir, before: c.measured[w.Dir]}
 		found, err := s.run(ctx, memories)
 		if ctx.Err() != nil {
 			return

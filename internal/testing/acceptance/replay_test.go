@@ -18,8 +18,10 @@ import (
 	"pgregory.net/rapid"
 
 	"daybook/events"
+	"daybook/internal/config"
 	"daybook/internal/ledger"
 	"daybook/internal/lib/clock"
+	"daybook/internal/notice"
 	"daybook/internal/project"
 	"daybook/journal"
 	"daybook/projections/consumers"
@@ -70,8 +72,9 @@ func TestLiveProjectionsEqualReplayedOnes(t *testing.T) {
 // A store is a ledger on a real journal, whose consumers and clock the test drives.
 type store struct {
 	*ledger.Ledger
-	root string
-	age  time.Duration
+	Journal *journal.Journal
+	root    string
+	age     time.Duration
 }
 
 func (s *store) open(t *rapid.T) {
@@ -79,7 +82,11 @@ func (s *store) open(t *rapid.T) {
 	require.NoError(t, err)
 	j, err := journal.Open(context.Background(), journal.Options{Dir: p.JournalDir, BackupDir: project.BackupDir()})
 	require.NoError(t, err)
-	s.Ledger, err = ledger.Open(context.Background(), p, j, ledger.ReadSnapshot(p.JournalDir), slog.New(slog.DiscardHandler), func(string, int, int) {})
+	s.Journal = j
+	s.Ledger, err = ledger.Open(context.Background(), ledger.Options{
+		Project: p, Journal: j, Snapshot: ledger.ReadSnapshot(p.JournalDir), Notices: notice.NewBoard(p.JournalDir, nil),
+		Progress: func(string, int, int) {}, Log: slog.New(slog.DiscardHandler),
+	})
 	require.NoError(t, err)
 }
 
@@ -91,6 +98,9 @@ func (s *store) close() {
 func (s *store) As(actor events.Actor) events.Command {
 	return events.Command{Actor: actor, Now: events.At(clock.Now().Add(s.age))}
 }
+
+func (s *store) Config() *config.Config { return config.For(s.root).Load() }
+func (s *store) Tell(string)            {}
 
 func (s *store) user() events.Command { return s.As(events.Actor{Kind: events.ActorUser}) }
 
