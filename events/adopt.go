@@ -13,19 +13,20 @@ var (
 	ErrRevival = errors.New("editing the file does not revive a memory")
 )
 
-// Adopt takes in a view that changed behind the journal's back. found is the record read from file,
-// and m is the memory at that path, or nil. The event keeps the file's own bytes when they say
-// exactly what its record says, so that adoption leaves a working tree as it was.
+// Adopt turns a memory file that was edited outside daybook into an event. found is the record read from file,
+// and m is the memory at that path, or nil. The event keeps the file's own bytes when they say exactly what
+// its record says, so that adoption leaves a working tree as it was.
 //
 // The caller rules out files that equal one of the memory's revisions.
 func (c Command) Adopt(m *Memory, found *Record, file []byte) (Event, error) {
 	e := c.Event(MemoryCreated)
 	if m == nil {
 		e.Key = KeyOf(found.Category, found.ID, found.CreatedAt)
-		e.Body.Record = found.completed(c.Now.stamp(), c.Now.stamp())
-		// Another clone may have adopted this file long ago and gone on from there. So the event
-		// counts as late as the file is, however late it was found.
-		if e.Lamport = uint64(found.TimesUpdated) + 1; found.Status != StatusActive {
+		e.Body.Record = found.withDefaults(c.Now.stamp(), c.Now.stamp())
+		// Another clone may have adopted this file long ago and changed the memory since. The Lamport counter
+		// therefore comes from the file's own update count, so that an old file cannot outrank those changes.
+		e.Lamport = uint64(found.TimesUpdated) + 1
+		if found.Status != StatusActive {
 			e.Lamport++
 		}
 	} else {
@@ -33,14 +34,15 @@ func (c Command) Adopt(m *Memory, found *Record, file []byte) (Event, error) {
 		if err != nil {
 			return Event{}, err
 		}
-		e = c.revise(m, t, found.completed(m.Record.CreatedAt, m.Record.UpdatedAt))
-		// The edit may be a teammate's, which came through git and which they have since replaced.
+		e = c.revise(m, t, found.withDefaults(m.Record.CreatedAt, m.Record.UpdatedAt))
+		// The edit may be a teammate's that came through git, and they may have replaced it since. The lowest
+		// counter that puts it in force cannot outrank their later change.
 		e.Lamport = m.Head.Lamport + 1
 		if t != MemoryUpdated {
 			e.Body.Reason = cmp.Or(found.RetiredReason, found.ArchivedReason, c.Reason)
 		}
 	}
-	if view := e.Body.Record.JSON(); !bytes.Equal(file, view) && spells(file, view) {
+	if view := e.Body.Record.JSON(); !bytes.Equal(file, view) && sameRecord(file, view) {
 		e.Body.File = file
 	}
 	return e, nil
@@ -48,11 +50,11 @@ func (c Command) Adopt(m *Memory, found *Record, file []byte) (Event, error) {
 
 // Matches reports whether a record read from a file says the same as a revision.
 func (r *Record) Matches(revision *Record) bool {
-	return r.completed(revision.CreatedAt, revision.UpdatedAt).Equal(revision)
+	return r.withDefaults(revision.CreatedAt, revision.UpdatedAt).Equal(revision)
 }
 
-// completed returns r with the required fields that someone who writes a file by hand may leave out.
-func (r *Record) completed(createdAt, updatedAt string) *Record {
+// withDefaults returns r with the required fields filled in that a handwritten file may leave out.
+func (r *Record) withDefaults(createdAt, updatedAt string) *Record {
 	whole := *r
 	whole.CreatedAt, whole.UpdatedAt = cmp.Or(r.CreatedAt, createdAt), cmp.Or(r.UpdatedAt, updatedAt)
 	if len(r.Tags) == 0 {
@@ -77,8 +79,9 @@ func editType(m *Memory, r *Record) (Type, error) {
 	return MemoryArchived, nil
 }
 
-// spells reports whether file says what view says, with nothing filled in, renamed or redacted.
-func spells(file, view []byte) bool {
+// sameRecord reports whether file parses to exactly the record in view, with nothing filled in, renamed or
+// redacted.
+func sameRecord(file, view []byte) bool {
 	var literal Record
 	return literal.parseFile(file) == nil && bytes.Equal(literal.JSON(), view)
 }

@@ -32,11 +32,11 @@ type Capture struct {
 	Outcomes map[string]int `json:"outcomes,omitempty"`
 	// Retry is when a failed capture is tried again. Without it, that takes a person.
 	Retry Instant `json:"retry,omitempty"`
-	// Final marks a failure that no retry can mend.
+	// Final is set for a failure that no retry can fix.
 	Final bool `json:"final,omitempty"`
 }
 
-// A Stretch is a part of a session's transcript.
+// A Stretch is a range of bytes in a session's transcript.
 type Stretch struct {
 	Transcript string     `json:"transcript"`
 	From       int64      `json:"from"` // byte offsets
@@ -49,14 +49,14 @@ type Stretch struct {
 
 // A Login says what kind of login a session had and where it led. Nothing in it derives from a secret.
 type Login struct {
-	Mark    uint32 `json:"mark,omitempty"`    // zero for the client's stored login
+	Mark    uint32 `json:"mark,omitempty"`    // a fingerprint that tells logins apart; zero for the client's stored login
 	Gateway bool   `json:"gateway,omitempty"` // it does not lead to the client's usual account
 }
 
 // IsZero reports whether this is the client's stored login.
 func (l Login) IsZero() bool { return l == Login{} }
 
-// A Draft is a proposal that is yet to be made.
+// A Draft is a memory that capture drew from a conversation and has not proposed yet.
 type Draft struct {
 	Target   Key      `json:"target,omitempty"`
 	Record   *Record  `json:"record,omitempty"`
@@ -64,7 +64,7 @@ type Draft struct {
 	Proposal Proposal `json:"proposal"`
 }
 
-// Offer proposes a draft.
+// Offer returns the event that proposes a draft.
 func (c Command) Offer(d Draft) Event {
 	e := c.Event(MemoryProposed)
 	e.Key, e.Body.Record, e.Body.Notes, e.Body.Proposal = d.Target, d.Record, d.Notes, &d.Proposal
@@ -83,7 +83,8 @@ func (c *Capture) rewrite(change func(string) string) {
 		return
 	}
 	visit := rewriter(change)
-	if visit(&c.Model); c.Stretch != nil {
+	visit(&c.Model)
+	if c.Stretch != nil {
 		visit(&c.Stretch.Transcript)
 	}
 	for i := range c.Drafts {

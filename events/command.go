@@ -59,13 +59,14 @@ func (c Command) Create(r *Record, slug string, notes Notes) Event {
 	if len(r.Changes) == 0 {
 		r.Changes = []Change{{Date: r.CreatedAt, Summary: "Created"}}
 	}
-	r.log()
+	r.logChanges()
 	e := c.Event(MemoryCreated)
 	e.Key, e.Body.Record, e.Body.Notes = KeyOf(r.Category, slug, r.CreatedAt), r, notes
 	return e
 }
 
-// revise stores r under the id that m was minted with. Which rival keeps an id is for the fold to say.
+// revise returns a revision of m that holds r. It stores the id that m was created with, even if m is shown
+// under another, because only the state decides which of two memories keeps a shared id.
 func (c Command) revise(m *Memory, t Type, r *Record) Event {
 	if m.Minted != "" {
 		r = r.Clone()
@@ -85,9 +86,9 @@ func (m *Memory) Expect(revision int) error {
 		ErrConflict, m.Revision(), revision, m.Record.ID)
 }
 
-// log adds to the record's own history. The oldest lines give way, so history never makes a record
-// invalid.
-func (r *Record) log(changes ...Change) {
+// logChanges adds to the record's own history. It drops the oldest lines as needed, so history never makes a
+// record invalid.
+func (r *Record) logChanges(changes ...Change) {
 	r.Changes = append(r.Changes, changes...)
 	r.Changes = r.Changes[max(0, len(r.Changes)-maxChanges):]
 	for i := range r.Changes {

@@ -20,7 +20,7 @@ type Difference struct {
 // Compare returns how two revisions of a memory differ in status and in what they say. Their times and
 // their own lines of history do not count. A nil record has no field set.
 func Compare(old, next *Record) []Difference {
-	before, after := old.statements(), next.statements()
+	before, after := old.comparedFields(), next.comparedFields()
 	fields := after
 	if next == nil {
 		fields = before
@@ -34,8 +34,8 @@ func Compare(old, next *Record) []Difference {
 	return all
 }
 
-// statements returns each field that Compare looks at.
-func (r *Record) statements() []jsondoc.Member {
+// comparedFields returns each field that Compare looks at.
+func (r *Record) comparedFields() []jsondoc.Member {
 	if r == nil {
 		return nil
 	}

@@ -2,8 +2,8 @@ package events
 
 // An Erasure is what a memory.erased event removes. That event is never erased itself, so it holds no text.
 type Erasure struct {
-	// Events lose their bodies. Only the journal that wrote the list acts on it: to a teammate's, the event
-	// says that its key is erased, and that journal makes a list of its own.
+	// Events lists the events whose bodies are removed. Only the journal that wrote the list acts on it. A
+	// teammate's journal learns only that the key is erased, and makes a list of its own.
 	Events []ID `json:"events"`
 	// Place is the PlaceKey of the erased memory. It is absent if only a draft was erased.
 	Place Key `json:"place,omitempty"`

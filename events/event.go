@@ -112,7 +112,7 @@ type Body struct {
 	Salt []byte `json:"salt"` // keeps an erased body from being guessed from its digest
 
 	Record *Record `json:"record,omitempty"`
-	File   []byte  `json:"file,omitempty"` // an adopted file's own bytes, if they spell Record another way
+	File   []byte  `json:"file,omitempty"` // an adopted file's own bytes, if they differ from Record's JSON
 	Notes  Notes   `json:"notes,omitempty"`
 	Origin Origin  `json:"origin,omitempty"`
 
@@ -138,7 +138,7 @@ type Body struct {
 // Notes are what is known of a memory that its view has no field for. Every revision repeats them.
 type Notes struct {
 	Cues    []string `json:"cues,omitempty"`    // words that someone would use when they need it
-	Session string   `json:"session,omitempty"` // that a summary summarises
+	Session string   `json:"session,omitempty"` // the session that a summary is about
 	Source  string   `json:"source,omitempty"`  // the item that it was imported from
 }
 
@@ -171,7 +171,7 @@ type Proposal struct {
 	Sentence bool     `json:"sentence,omitempty"` // made by FromSentence, so most of its content is filler
 	Draft    bool     `json:"draft,omitempty"`    // drawn from a conversation, not asked for
 	Evidence []string `json:"evidence,omitempty"` // quotes, which no revision repeats
-	Doubt    string   `json:"doubt,omitempty"`    // why a person should see it first
+	Doubt    string   `json:"doubt,omitempty"`    // the reason to hold it for a person's review
 	AsOf     Instant  `json:"as_of,omitempty"`    // when it was said, if that was long ago
 }
 

@@ -19,8 +19,8 @@ var transitions = map[Type]transition{
 	MemoryRestored:   {StatusRetired, StatusActive, "Restored"},
 }
 
-// wayBack is the command that makes a memory active again.
-var wayBack = map[Status]string{StatusRetired: "restore", StatusArchived: "unarchive"}
+// reviveCommands is the command that makes a memory active again.
+var reviveCommands = map[Status]string{StatusRetired: "restore", StatusArchived: "unarchive"}
 
 // Move retires, archives, unarchives or restores m, according to t.
 func (c Command) Move(m *Memory, t Type) (Event, error) {
@@ -49,14 +49,14 @@ func (c Command) Move(m *Memory, t Type) (Event, error) {
 	if c.Reason != "" {
 		move.summary += ": " + c.Reason
 	}
-	r.log(Change{now, move.summary, "record_status", rawJSON(move.from), rawJSON(move.to)})
+	r.logChanges(Change{now, move.summary, "record_status", rawJSON(move.from), rawJSON(move.to)})
 	return c.revise(m, t, r), nil
 }
 
 // Inactive returns the error for a command that needs m to be active, which it is not.
 func (m *Memory) Inactive() error {
 	r := m.Record
-	return fmt.Errorf(`%s is %s; bring it back with "daybook %s %[1]s"`, r.ID, r.Status, wayBack[r.Status])
+	return fmt.Errorf(`%s is %s; bring it back with "daybook %s %[1]s"`, r.ID, r.Status, reviveCommands[r.Status])
 }
 
 // Clean takes a retired memory out of the views.

@@ -11,14 +11,15 @@ type Memory struct {
 	Record *Record `json:"record"`
 	File   []byte  `json:"file,omitempty"` // see Body.File
 	Notes  Notes   `json:"notes,omitempty"`
-	// Minted is the id that its revisions have, if it goes by another because a rival has that one.
+	// Minted is the original id, which the revisions store. It is set only while the memory is shown under
+	// another id, because a teammate's memory has the same one.
 	Minted string `json:"minted,omitempty"`
 	// Shared is set once any of its revisions came from a teammate.
 	Shared bool `json:"shared,omitempty"`
 
 	Head      Revision `json:"head"`             // the revision in force
-	Entered   Revision `json:"entered"`          // the latest that made it active
-	Left      Revision `json:"left"`             // the latest that retired or archived it, or adopted it that way
+	Entered   Revision `json:"entered"`          // the latest revision that made it active
+	Left      Revision `json:"left"`             // the latest revision that retired or archived it, or adopted it that way
 	Origin    Origin   `json:"origin,omitempty"` // of the latest change to what it says
 	Revisions []uint64 `json:"revisions"`        // the Seq of each, in journal order
 }
@@ -70,7 +71,7 @@ func Apply(m *Memory, e *Event) *Memory {
 	return &next
 }
 
-// Renamed returns m under an id of its own: the one that it was given, and the first digits of its key.
+// Renamed returns m with the first hex digits of its key added to its id, which makes the id unique.
 func (m *Memory) Renamed(digits int) *Memory {
 	suffix := "-" + m.Key.String()[:digits]
 	return m.Called(cutSlug(m.Record.ID, maxSlug-len(suffix)) + suffix)

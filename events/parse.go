@@ -133,7 +133,8 @@ func (r *Record) parseTags(raw json.RawMessage) error {
 }
 
 func (r *Record) parseConfidence(raw json.RawMessage) error {
-	if r.Confidence = nil; jsondoc.IsNull(raw) {
+	r.Confidence = nil
+	if jsondoc.IsNull(raw) {
 		return nil
 	}
 	f, err := strconv.ParseFloat(scalar(raw), 64)
@@ -192,7 +193,8 @@ func rewriteStrings(raw []byte, visit func(*string)) (changed []byte) {
 			_ = json.Unmarshal(raw[start:end], &s)
 		}
 		before := s
-		if visit(&s); s != before {
+		visit(&s)
+		if s != before {
 			changed, copied = append(append(changed, raw[copied:start]...), rawJSON(s)...), end
 		}
 	}

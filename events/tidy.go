@@ -49,7 +49,8 @@ func (r *Record) Tidy() error {
 }
 
 func (r *Record) tidyTitle() error {
-	if r.Title = IndexText(r.Title); r.Title == "" {
+	r.Title = IndexText(r.Title)
+	if r.Title == "" {
 		return &FieldError{"title", "should not be empty"}
 	}
 	return checkTitle(r.Title)
@@ -140,7 +141,7 @@ func FromSentence(category Category, sentence string) (*Record, error) {
 	if m := because.FindStringSubmatch(sentence); m != nil {
 		reason = m[1]
 	}
-	content.state(sentence, reason)
+	content.fromSentence(sentence, reason)
 	return &Record{
 		SchemaVersion: schemaVersion, Category: category, Status: StatusActive,
 		Title: plain.Clip(title, maxTitle), Tags: []string{untagged}, Content: content,

@@ -19,12 +19,12 @@ func (i Instant) Time() time.Time { return time.UnixMilli(int64(i)).UTC() }
 // String returns the instant in RFC 3339 form, with milliseconds.
 func (i Instant) String() string { return i.Time().Format("2006-01-02T15:04:05.000Z") }
 
-// stamp returns the instant as records spell it.
-func (i Instant) stamp() string { return spell(i.Time()) }
+// stamp returns the instant in the form that records store.
+func (i Instant) stamp() string { return formatTime(i.Time()) }
 
-// spell keeps milliseconds, since a key derives from created_at: without them, two memories that two
+// formatTime keeps milliseconds, because a key derives from created_at. Without them, two memories that two
 // devices gave one id in the same second would be taken for one.
-func spell(t time.Time) string {
+func formatTime(t time.Time) string {
 	if ns := t.Nanosecond(); ns > 0 && ns%int(time.Millisecond) == 0 {
 		return At(t).String()
 	}
@@ -70,7 +70,7 @@ func timestamp(p *string) value {
 				return err
 			}
 			if t, err := ParseTime(*p, time.UTC); err == nil {
-				*p = spell(t)
+				*p = formatTime(t)
 			}
 			return nil
 		},

@@ -24,10 +24,10 @@ func (c Command) Undo(m, before, after *Memory) (Event, error) {
 	c.Rule, c.Cause = RuleUndo, after.Head.Ref
 	c.Reason = cmp.Or(c.Reason, fmt.Sprintf("Undoes event %d", c.Cause.Seq))
 	if before == nil {
-		return c.uncreate(m, after)
+		return c.undoCreation(m, after)
 	}
 
-	now := m.Record.statements()
+	now := m.Record.comparedFields()
 	var earlier, content []jsondoc.Member
 	var conflicts []string
 	for _, d := range Compare(before.Record, after.Record) {
@@ -55,7 +55,8 @@ func (c Command) Undo(m, before, after *Memory) (Event, error) {
 	return e, err
 }
 
-// Prefer revises m to say what a revision said that lost to a concurrent one, and to have its status.
+// Prefer resolves a conflict in favour of the revision that lost: it gives m the content and the status of
+// loser.
 func (c Command) Prefer(m *Memory, loser *Event) (Event, error) {
 	c.Cause = loser.Ref()
 	c.Reason = cmp.Or(c.Reason, "Prefers the concurrent change by "+loser.Author().String())
@@ -68,7 +69,7 @@ func (c Command) Prefer(m *Memory, loser *Event) (Event, error) {
 	return c.replace(m, r)
 }
 
-func (c Command) uncreate(m, created *Memory) (Event, error) {
+func (c Command) undoCreation(m, created *Memory) (Event, error) {
 	if m.Record.Status == StatusRetired {
 		return Event{}, ErrUnchanged
 	}
@@ -98,7 +99,7 @@ func (c Command) replace(m *Memory, r *Record) (Event, error) {
 	if len(changes) > 0 {
 		r.UpdatedAt = now
 		r.TimesUpdated++
-		r.log(slices.Insert(changes, 0, Change{Date: now, Summary: c.Reason})...)
+		r.logChanges(slices.Insert(changes, 0, Change{Date: now, Summary: c.Reason})...)
 	}
 	switch {
 	case len(r.JSON()) > MaxRecordBytes:

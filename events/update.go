@@ -30,7 +30,8 @@ func (c Command) Update(m *Memory, wanted *Record, gone func(path string) bool) 
 		}
 	}
 	var err error
-	if r.Tags, err = mergeTags(old.Tags, wanted.Tags); err != nil {
+	r.Tags, err = mergeTags(old.Tags, wanted.Tags)
+	if err != nil {
 		return Event{}, err
 	}
 
@@ -44,15 +45,15 @@ func (c Command) Update(m *Memory, wanted *Record, gone func(path string) bool) 
 	}
 	r.UpdatedAt = now
 	r.TimesUpdated++
-	r.log(changes...)
+	r.logChanges(changes...)
 	if len(r.JSON()) > MaxRecordBytes {
 		return Event{}, ErrTooLarge
 	}
 	return c.revise(m, MemoryUpdated, r), nil
 }
 
-// Overlaid returns a copy of r with the title and each field of content that newer states.
-// Tags and files are newer's, for Update to merge.
+// Overlaid returns a copy of r with newer's title, and with each field of content that newer does not leave
+// Unstated. Tags and files are newer's, for Update to merge.
 func (r *Record) Overlaid(newer *Record) *Record {
 	next := r.Clone()
 	next.Title, next.Tags, next.RelatedFiles = newer.Title, newer.Tags, newer.RelatedFiles

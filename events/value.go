@@ -154,7 +154,8 @@ type object[T any] struct {
 func (v object[T]) want() string { return wantObject(v.fields(new(T))) }
 
 func (v object[T]) parse(raw json.RawMessage) error {
-	if *v.p = nil; jsondoc.IsNull(raw) {
+	*v.p = nil
+	if jsondoc.IsNull(raw) {
 		return nil
 	}
 	*v.p = new(T)
@@ -195,7 +196,8 @@ func (v objects[T]) parse(raw json.RawMessage) error {
 	if json.Unmarshal(raw, &items) != nil {
 		return mismatch(v, raw)
 	}
-	if *v.p = nil; items != nil {
+	*v.p = nil
+	if items != nil {
 		*v.p = make([]T, len(items))
 	}
 	var errs []error

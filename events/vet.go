@@ -43,7 +43,7 @@ func (en Entry) Vet() (Event, error) {
 	return e, cmp.Or(e.vetBody(len(en.Body)), e.vetNames())
 }
 
-// vetNames checks the strings that are no free text, and so are neither scanned nor escaped.
+// vetNames checks the strings that are not free text, because nothing later scans or escapes them.
 func (e *Event) vetNames() error {
 	kinds := []ActorKind{ActorUser, ActorAgent, ActorHook, ActorConsumer, ActorFile, ActorImport}
 	if !slices.Contains(kinds, e.Actor.Kind) || !slices.Contains(kinds, e.Author().Kind) {
@@ -56,11 +56,12 @@ func (e *Event) vetNames() error {
 	return nil
 }
 
-// vetBody takes away the fields that the type may have, and expects nothing to be left.
+// vetBody rejects a field that the event's type should not have. It clears the allowed ones in a copy, and
+// expects nothing to be left.
 func (e *Event) vetBody(size int) (err error) {
 	rest := e.Body
 	rest.Salt, rest.Category = nil, ""
-	if e.Type == MemoryErased { // which has no text, since it can never be erased
+	if e.Type == MemoryErased { // it may hold no text, because it can never be erased
 		if rest.Erasure == nil {
 			return errors.New("it is incomplete")
 		}
@@ -91,7 +92,7 @@ func (r *Record) vet(size int, file []byte) error {
 		return &FieldError{"times_updated", "should be a whole number"}
 	case size > fewBytes && len(r.JSON()) > 2*MaxRecordBytes: // an adopted file grows when it is indented
 		return ErrTooLarge
-	case file != nil && !spells(file, r.JSON()):
+	case file != nil && !sameRecord(file, r.JSON()):
 		return errors.New("its file says something other than its record")
 	}
 	return cmp.Or(checkTitle(r.Title), checkTags(r.Tags))
