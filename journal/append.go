@@ -46,14 +46,14 @@ func (j *Journal) Append(ctx context.Context, batch []events.Event) error {
 	})
 }
 
-// Receive is Append for events of other journals, whose stored bytes stay as they are. batch holds what
-// the entries open to.
+// Receive is Append for events of other journals, whose stored bytes stay as they are. batch holds the decoded
+// form of each entry.
 func (j *Journal) Receive(ctx context.Context, entries []events.Entry, batch []events.Event) error {
 	return j.commit(ctx, batch, func(i int, prev events.Hash) (events.Entry, error) { return entries[i].After(prev), nil })
 }
 
-// Observe raises the Lamport counter to that of an event. Open only sees the last one, which need not
-// be the highest, so whoever folds the journal has to report that.
+// Observe raises the Lamport counter to at least the given value. Open reads only the last event, whose
+// counter need not be the highest, so the caller that replays the journal must report the highest.
 func (j *Journal) Observe(lamport uint64) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
@@ -94,10 +94,10 @@ func (j *Journal) commit(ctx context.Context, batch []events.Event, link func(i 
 	}
 	j.head = head
 	for _, c := range j.consumers {
-		c.announce(batch)
+		c.addLag(batch)
 	}
 	j.extendBackup(ctx, messages)
-	j.writeWitness(witness{Head: head})
+	j.writeCheckpoint(checkpoint{Head: head})
 	return nil
 }
 

@@ -44,7 +44,7 @@ func (b *backup) head() (Head, int64, error) {
 	if err != nil || last.Seq == 0 {
 		return Head{}, size, err
 	}
-	entry, err := place(last)
+	entry, err := parseFrame(last)
 	return entry.head(), size, err
 }
 
@@ -113,7 +113,8 @@ func (j *Journal) fillBackup(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if b.size = size; head.Seq >= j.head.Seq && head != j.head {
+	b.size = size
+	if head.Seq >= j.head.Seq && head != j.head {
 		return errForked
 	}
 	var data []byte

@@ -79,8 +79,9 @@ func (c *Consumer) Status() (name string, lag int, err error) {
 	return c.handler.Name(), c.lag, c.err
 }
 
-// announce is called with journal.mu held, so an append and the lag that it causes are one step.
-func (c *Consumer) announce(batch []events.Event) {
+// addLag counts the events of a batch that the consumer has yet to handle. The caller holds journal.mu, so
+// Status never sees an append without its lag.
+func (c *Consumer) addLag(batch []events.Event) {
 	for i := range batch {
 		if !batch[i].Pulled() && slices.Contains(c.types, batch[i].Type) {
 			c.lag++
@@ -104,10 +105,10 @@ func (c *Consumer) Run(ctx context.Context) error {
 			return nil
 		}
 		if err != nil {
-			c.note(err)
+			c.recordError(err)
 			return fmt.Errorf("%s consumer: %w", c.handler.Name(), err)
 		}
-		_ = last.Ack() // it only opens the window: progress is known from the events themselves
+		_ = last.Ack() // this only lets JetStream deliver more; progress is known from the events themselves
 		c.journal.mu.Lock()
 		if len(batch) > 0 {
 			c.lag, c.handled = c.lag-len(batch), batch[len(batch)-1].Seq
@@ -148,7 +149,7 @@ func (c *Consumer) handle(ctx context.Context, batch []events.Event) error {
 		if ctx.Err() != nil {
 			return ctx.Err()
 		}
-		c.note(fmt.Errorf("event %d: %w", e.Seq, err))
+		c.recordError(fmt.Errorf("event %d: %w", e.Seq, err))
 		if err := c.handler.Park(ctx, e, err); err != nil {
 			return err
 		}
@@ -156,7 +157,7 @@ func (c *Consumer) handle(ctx context.Context, batch []events.Event) error {
 	return nil
 }
 
-func (c *Consumer) note(err error) {
+func (c *Consumer) recordError(err error) {
 	c.journal.opts.Log.Error("consumer failed", "consumer", c.handler.Name(), "error", err)
 	c.journal.mu.Lock()
 	defer c.journal.mu.Unlock()

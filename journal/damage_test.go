@@ -72,7 +72,7 @@ func TestEachCopyMendsTheOther(t *testing.T) {
 	opts, block, backup := filled(t)
 	flip(t, block, 5)
 	flip(t, backup, 12)
-	require.NoError(t, os.Remove(filepath.Join(opts.Dir, witnessFile))) // as after a crash
+	require.NoError(t, os.Remove(filepath.Join(opts.Dir, checkpointFile))) // as after a crash
 	with(t, opts, func(j *Journal) {
 		assert.Equal(t, texts(1, 20), reasons(t, j))
 		assert.Empty(t, faults(t, j))
@@ -90,7 +90,7 @@ func TestAnEventBadInBothCopiesStopsWritesUntilItIsSalvaged(t *testing.T) {
 			with(t, opts, func(j *Journal) {
 				require.ErrorContains(t, j.Append(t.Context(), nil), "verify --salvage")
 				assert.Equal(t, want, reasons(t, j))
-				require.NoError(t, j.Stale())
+				require.NoError(t, j.NeedsReopen())
 			})
 		}
 		assert.Equal(t, damaged, read(t, block))
@@ -185,7 +185,7 @@ func FuzzMerge(f *testing.F) {
 		r := fileReplica(copyFile, path)
 		var last Head
 		_, _ = merge{replicas: []replica{r}, erasures: findErasures(0, r), salvage: true, limit: 100}.run(t.Context(), func(f frames.Frame) error {
-			p, err := place(f)
+			p, err := parseFrame(f)
 			require.NoError(t, err)
 			_, err = p.open()
 			require.NoError(t, err)

@@ -10,17 +10,17 @@ import (
 // decodeBatch is how many entries one goroutine decodes.
 const decodeBatch = 128
 
-// A run is consecutive events, and the error that follows them, if any.
-type run struct {
+// A decodedBatch is consecutive events, and the error that follows them, if any.
+type decodedBatch struct {
 	events []events.Event
 	err    error
 }
 
 // decoded opens entries in order, up to the first error. Decoding costs more than reading, so a few
 // batches are decoded ahead on other cores.
-func decoded(entries iter.Seq2[placed, error]) iter.Seq2[events.Event, error] {
+func decoded(entries iter.Seq2[numberedEntry, error]) iter.Seq2[events.Event, error] {
 	return func(yield func(events.Event, error) bool) {
-		var ahead []<-chan run
+		var ahead []<-chan decodedBatch
 		drain := func(keep int) bool {
 			for ; len(ahead) > keep; ahead = ahead[1:] {
 				r := <-ahead[0]
@@ -37,7 +37,7 @@ func decoded(entries iter.Seq2[placed, error]) iter.Seq2[events.Event, error] {
 			return true
 		}
 
-		var batch []placed
+		var batch []numberedEntry
 		var failed error
 		for entry, err := range entries {
 			if failed = err; failed != nil {
@@ -54,11 +54,11 @@ func decoded(entries iter.Seq2[placed, error]) iter.Seq2[events.Event, error] {
 	}
 }
 
-// decode starts on a batch, which the error after follows.
-func decode(batch []placed, after error) <-chan run {
-	done := make(chan run, 1)
+// decode opens a batch in the background. after is the read error that followed the batch, or nil.
+func decode(batch []numberedEntry, after error) <-chan decodedBatch {
+	done := make(chan decodedBatch, 1)
 	go func() {
-		r := run{make([]events.Event, 0, len(batch)), after}
+		r := decodedBatch{make([]events.Event, 0, len(batch)), after}
 		for _, entry := range batch {
 			e, err := entry.open()
 			if err != nil {

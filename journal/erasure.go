@@ -9,7 +9,8 @@ import (
 	"daybook/events"
 )
 
-// erasures are the memory.erased events of some copies. Only they excuse a missing body.
+// erasures are the memory.erased events found in some copies. A body may be missing only if one of them lists
+// it.
 type erasures struct {
 	events []events.Event
 	of     map[events.ID]events.ID // each event whose body goes, and the first erasure that lists it
@@ -24,7 +25,7 @@ func findErasures(limit uint64, replicas ...replica) erasures {
 			if limit > 0 && f.Seq > limit || !bytes.Contains(f.Entry, []byte(events.MemoryErased)) {
 				continue
 			}
-			if p, err := place(f); err == nil {
+			if p, err := parseFrame(f); err == nil {
 				if e, err := p.open(); err == nil {
 					found.add(e)
 				}
@@ -46,14 +47,15 @@ func (x *erasures) add(e events.Event) {
 	}
 }
 
-// isErasure leaves out a teammate's: its list could name any event, and takes nothing from this journal.
+// isErasure reports whether e is an erasure that was written here. A teammate's does not count: its list could
+// name any event, so it removes nothing from this journal.
 func isErasure(e events.Event) bool {
 	return e.Type == events.MemoryErased && e.Body.Erasure != nil && !e.Pulled()
 }
 
-// excuser returns a function that fails for an event whose body is missing without an erasure.
+// bodyChecker returns a function that fails for an event whose body is missing although no erasure lists it.
 // It reads the erasures when it first needs them.
-func (j *Journal) excuser(ctx context.Context) func(events.Event) error {
+func (j *Journal) bodyChecker(ctx context.Context) func(events.Event) error {
 	var known erasures
 	return func(e events.Event) error {
 		if !e.Erased {
@@ -69,7 +71,7 @@ func (j *Journal) excuser(ctx context.Context) func(events.Event) error {
 			}
 		}
 		if _, ok := known.of[e.ID]; !ok {
-			return fmt.Errorf("event %d: %w: %w", e.Seq, events.ErrDamaged, errUnexcused)
+			return fmt.Errorf("event %d: %w: %w", e.Seq, events.ErrDamaged, errBodyMissing)
 		}
 		return nil
 	}
@@ -80,5 +82,5 @@ func (j *Journal) noteErasure(batch []events.Event) error {
 	if !slices.ContainsFunc(batch, isErasure) {
 		return nil
 	}
-	return j.mark(erasingFile)
+	return j.setFlag(erasureFlag)
 }

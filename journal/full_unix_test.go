@@ -31,14 +31,14 @@ func TestARefusedWriteNamesItsCauseAndReadsGoOn(t *testing.T) {
 	with(t, opts, func(j *Journal) {
 		require.NoError(t, syscall.Setrlimit(syscall.RLIMIT_FSIZE, &syscall.Rlimit{Cur: 1 << 10, Max: usual.Max}))
 		require.ErrorContains(t, j.Append(t.Context(), batch), "file too large")
-		require.ErrorIs(t, j.Stale(), ErrBroken)
+		require.ErrorIs(t, j.NeedsReopen(), ErrBroken)
 	})
 	with(t, opts, func(j *Journal) {
 		require.ErrorIs(t, j.Append(t.Context(), batch), ErrReadOnly)
 		assert.Equal(t, texts(1, 20), reasons(t, j))
-		require.NoError(t, j.Stale())
+		require.NoError(t, j.NeedsReopen())
 		require.NoError(t, syscall.Setrlimit(syscall.RLIMIT_FSIZE, &usual))
-		require.Error(t, j.Stale())
+		require.Error(t, j.NeedsReopen())
 	})
 	with(t, opts, func(j *Journal) {
 		add(t, j, text(21))

@@ -25,8 +25,8 @@ type identity struct {
 	Origin string `json:"origin,omitempty"` // see Options.Origin
 }
 
-// identify settles the device that the journal writes as. A moved journal stays the same device.
-// A copy becomes another, or both would append to one backup.
+// identify decides which device id the journal writes under. A moved journal keeps its id. A copy gets a new
+// one, or both would append to one backup.
 func (j *Journal) identify() (err error) {
 	path := filepath.Join(j.opts.Dir, identityFile)
 	stored := readIdentity(path)
@@ -34,9 +34,10 @@ func (j *Journal) identify() (err error) {
 	ownerPath := func() string { return filepath.Join(j.opts.BackupDir, j.device.String()+ownerExt) }
 	owner := readIdentity(ownerPath())
 	arrived := stored.Dir != j.opts.Dir && owner.Device == "" // from another machine or another user
-	if j.fresh = err != nil || arrived || stored.livesApart(j.opts.Dir) || owner.livesApart(j.opts.Dir); j.fresh {
+	j.fresh = err != nil || arrived || stored.existsElsewhere(j.opts.Dir) || owner.existsElsewhere(j.opts.Dir)
+	if j.fresh {
 		j.device = events.ID(ulid.Make())
-		_ = os.Remove(j.witnessPath()) // the copy of a running journal's may be ahead of its blocks
+		_ = os.Remove(j.checkpointPath()) // if it was copied from a running journal, it may be ahead of the stream's files
 	}
 	j.backup.path = filepath.Join(j.opts.BackupDir, j.device.String()+backupExt)
 	now := identity{j.device.String(), j.opts.Dir, j.opts.Origin}
@@ -59,9 +60,9 @@ func (j *Journal) Device() events.ID {
 	return j.device
 }
 
-// Disown makes the journal a new device. It is for a copy that identify cannot see, such as that of a
+// ResetDeviceID gives the journal a new device id. It is for a copy that Open cannot detect, such as that of a
 // whole machine. The backup stays with the journal.
-func (j *Journal) Disown() error {
+func (j *Journal) ResetDeviceID() error {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	device := events.ID(ulid.Make())
@@ -77,14 +78,14 @@ func (j *Journal) Disown() error {
 	return errors.Join(now.write(to+ownerExt), os.Remove(from+ownerExt))
 }
 
-// lives reports whether the journal is still where it was last opened.
-func (id identity) lives() bool {
+// exists reports whether the journal is still where it was last opened.
+func (id identity) exists() bool {
 	return id.Dir != "" && readIdentity(filepath.Join(id.Dir, identityFile)).Device == id.Device
 }
 
-// livesApart is lives, in another directory than dir by any name.
-func (id identity) livesApart(dir string) bool {
-	if id.Dir == dir || !id.lives() {
+// existsElsewhere reports whether the journal still exists, in a directory other than dir.
+func (id identity) existsElsewhere(dir string) bool {
+	if id.Dir == dir || !id.exists() {
 		return false
 	}
 	here, _ := os.Stat(dir)
@@ -117,7 +118,7 @@ func (j *Journal) Orphans() (paths []string) {
 			continue
 		}
 		id := readIdentity(name + ownerExt)
-		if related := id.Dir == j.opts.Dir || id.Origin != "" && id.Origin == j.opts.Origin; !related || id.lives() {
+		if related := id.Dir == j.opts.Dir || id.Origin != "" && id.Origin == j.opts.Origin; !related || id.exists() {
 			continue
 		}
 		if head, _, err := (&backup{path: name + backupExt}).head(); head.Seq > 0 || isDamage(err) {

@@ -50,11 +50,11 @@ type Journal struct {
 	opts     Options
 	device   events.ID
 	fresh    bool     // the device is new, so it has no backup yet
-	recovery Recovery // what Open has yet to do of opts.Recovery
+	recovery Recovery // the part of opts.Recovery that is not done yet
 	repaired string   // what Open had to do
 	stream   *stream
 	readOnly error
-	retry    time.Time // before which opening a read-only journal again is pointless
+	retry    time.Time // the earliest time to open a read-only journal again
 
 	mu        sync.Mutex // serialises appends, and guards the fields below
 	head      Head
@@ -85,7 +85,7 @@ func Open(ctx context.Context, opts Options) (*Journal, error) {
 	case err == nil && opts.Recover != "" && !opts.Salvage:
 		j.dropOrphan(opts.Recover)
 	case err != nil && ctx.Err() == nil && !errors.Is(err, events.ErrNewerFormat) && !errors.Is(err, ErrOtherEvents):
-		err = j.freeze(ctx, err)
+		err = j.openReadOnly(ctx, err)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("open the journal: %w", err)
@@ -97,7 +97,7 @@ func Open(ctx context.Context, opts Options) (*Journal, error) {
 func (j *Journal) Close() {
 	j.stream.close()
 	if j.readOnly == nil && j.broken == nil {
-		j.writeWitness(witness{j.head, true})
+		j.writeCheckpoint(checkpoint{j.head, true})
 	}
 }
 
@@ -108,7 +108,7 @@ func (j *Journal) Head() Head {
 	return j.head
 }
 
-// Repaired says what damage Open found and mended, or returns "".
+// Repaired says what damage Open found and repaired, or returns "".
 func (j *Journal) Repaired() string { return j.repaired }
 
 // Backup returns the path of the continuous backup and, while it is behind, the cause.

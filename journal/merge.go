@@ -22,7 +22,7 @@ const maxLost = 1 << 20
 type merge struct {
 	replicas []replica // where two have different valid events, the earlier wins
 	erasures erasures
-	known    uint64 // so many events were committed, whatever the copies have
+	known    uint64 // the number of events known to be committed, even if the copies have fewer
 	limit    uint64 // if not zero, later events are ignored
 	salvage  bool   // go on past an event that no copy has
 	by       events.Command
@@ -31,19 +31,19 @@ type merge struct {
 
 // merged is what a merge found.
 type merged struct {
-	head      Head
-	lamport   uint64
-	sources   map[string]*source
-	firstLost uint64 // the first event that no copy had intact
-	lost      int
-	carried   int // erasures that were added from outside the chain
+	head             Head
+	lamport          uint64
+	sources          map[string]*source
+	firstLost        uint64 // the first event that no copy had intact
+	lost             int
+	repeatedErasures int // erasures that the chain lacked, and that were appended to it
 }
 
 func discard(frames.Frame) error { return nil }
 
 // run passes the merged entries to emit. Unless it salvages, it ends at the first lost event.
 func (m merge) run(ctx context.Context, emit func(frames.Frame) error) (*merged, error) {
-	w := walk{merge: m, merged: &merged{sources: map[string]*source{}}, emit: emit, owed: map[events.ID]bool{}}
+	w := walk{merge: m, merged: &merged{sources: map[string]*source{}}, emit: emit, unseenErasures: map[events.ID]bool{}}
 	for _, r := range m.replicas {
 		s := &source{Fault: Fault{Copy: r.name}}
 		var stop func()
@@ -61,7 +61,7 @@ func (m merge) run(ctx context.Context, emit func(frames.Frame) error) (*merged,
 	if w.lost > 0 && !m.salvage {
 		return w.merged, nil
 	}
-	return w.merged, w.carry()
+	return w.merged, w.repeatErasures()
 }
 
 type walk struct {
@@ -70,14 +70,14 @@ type walk struct {
 	order []*source
 	emit  func(frames.Frame) error
 
-	follows events.Hash        // what the next event links to; after a gap this is not head's hash
-	gap     bool               // the last event was lost, so the next cannot be checked against it
-	owed    map[events.ID]bool // erasures that took a body and have not been seen in the chain
+	follows        events.Hash        // what the next event links to; after a gap this is not head's hash
+	gap            bool               // the last event was lost, so the next cannot be checked against it
+	unseenErasures map[events.ID]bool // true for an erasure that removed a body but has not been met in the chain
 }
 
 func (w *walk) step() (more bool, err error) {
 	seq, end := w.head.Seq+1, w.known
-	offers := make([]candidate, len(w.order))
+	candidates := make([]candidate, len(w.order))
 	for i, s := range w.order {
 		c := s.at(seq)
 		switch _, erased := w.erasures.of[c.envelope.ID]; {
@@ -85,37 +85,40 @@ func (w *walk) step() (more bool, err error) {
 			return false, c.err
 		case c.err != nil:
 		case len(c.Body) == 0 && !erased:
-			c.err = errUnexcused
-		case c.Prev() != w.follows && (!w.gap || s.astray):
+			c.err = errBodyMissing
+		case c.Prev() != w.follows && (!w.gap || s.diverged):
 			c.err = errUnchained
 		}
-		if offers[i] = c; !s.astray {
+		candidates[i] = c
+		if !s.diverged {
 			end = max(end, s.current.Seq)
 		}
 	}
-	best := slices.IndexFunc(offers, func(c candidate) bool { return c.err == nil })
+	best := slices.IndexFunc(candidates, func(c candidate) bool { return c.err == nil })
 	if best < 0 && seq > end {
 		return false, nil
 	}
 	for i, s := range w.order {
-		switch c := offers[i]; {
+		switch c := candidates[i]; {
 		case c.err != nil:
 			s.fault(seq, c.err.Error())
-		case c.Hash() != offers[best].Hash():
-			s.forked, s.astray = true, true
+		case c.Hash() != candidates[best].Hash():
+			s.forked, s.diverged = true, true
 			s.fault(seq, "it differs from the other copy")
 		default:
 			_, erased := w.erasures.of[c.envelope.ID]
-			if s.astray = false; erased && len(c.Body) > 0 {
+			s.diverged = false
+			if erased && len(c.Body) > 0 {
 				s.unerased = true
 			}
 		}
 	}
 	if best >= 0 {
-		return true, w.take(offers[best])
+		return true, w.take(candidates[best])
 	}
 	w.firstLost, w.gap = cmp.Or(w.firstLost, seq), true
-	if w.lost++; !w.salvage {
+	w.lost++
+	if !w.salvage {
 		return false, nil
 	} else if w.lost > maxLost {
 		return false, fmt.Errorf("more than %d events are missing; there is too little to salvage", maxLost)
@@ -126,12 +129,12 @@ func (w *walk) step() (more bool, err error) {
 func (w *walk) take(c candidate) error {
 	w.follows, w.gap, w.lamport = c.Hash(), false, max(w.lamport, c.envelope.Lamport)
 	if c.envelope.Type == events.MemoryErased {
-		w.owed[c.envelope.ID] = false
+		w.unseenErasures[c.envelope.ID] = false
 	}
 	entry, data := c.Entry, c.frame.Entry
 	if by, erased := w.erasures.of[c.envelope.ID]; erased {
-		if _, seen := w.owed[by]; !seen {
-			w.owed[by] = true
+		if _, seen := w.unseenErasures[by]; !seen {
+			w.unseenErasures[by] = true
 		}
 		entry.Body, data = nil, nil
 	}
@@ -156,13 +159,13 @@ func (w *walk) add(e events.Event) error {
 	return w.emit(frames.Frame{Seq: w.head.Seq, Entry: entry.Bytes()})
 }
 
-// carry repeats the erasures that the merged chain lacks, as when it is an older backup.
-func (w *walk) carry() error {
+// repeatErasures appends the erasures that the merged chain lacks, as when it comes from an older backup.
+func (w *walk) repeatErasures() error {
 	for _, e := range w.erasures.events {
-		if w.owed[e.ID] {
-			w.owed[e.ID], e.Cause = false, e.ID
+		if w.unseenErasures[e.ID] {
+			w.unseenErasures[e.ID], e.Cause = false, e.ID
 			w.lamport++
-			w.carried++
+			w.repeatedErasures++
 			if err := w.add(e); err != nil {
 				return err
 			}

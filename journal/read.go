@@ -20,10 +20,10 @@ import (
 func (j *Journal) Read(ctx context.Context, from uint64) iter.Seq2[events.Event, error] {
 	return func(yield func(events.Event, error) bool) {
 		from = max(from, 1)
-		excuse := j.excuser(ctx)
+		checkBody := j.bodyChecker(ctx)
 		for e, err := range decoded(chained(j.stream.scan(ctx, from, j.Head().Seq), from)) {
 			if err == nil {
-				err = excuse(e)
+				err = checkBody(e)
 			}
 			if !yield(e, err) || err != nil {
 				return
@@ -53,23 +53,23 @@ func (j *Journal) Get(ctx context.Context, seq uint64) (events.Event, error) {
 	return entry.open()
 }
 
-// placed is an entry whose link is intact, with its sequence number.
-type placed struct {
+// A numberedEntry is an entry whose link is intact, with its sequence number.
+type numberedEntry struct {
 	events.Entry
 	frame frames.Frame
 }
 
-func place(f frames.Frame) (placed, error) {
+func parseFrame(f frames.Frame) (numberedEntry, error) {
 	entry, err := events.ParseEntry(f.Entry)
 	if err != nil {
-		return placed{}, fmt.Errorf("event %d: %w", f.Seq, err)
+		return numberedEntry{}, fmt.Errorf("event %d: %w", f.Seq, err)
 	}
-	return placed{entry, f}, nil
+	return numberedEntry{entry, f}, nil
 }
 
-func (p placed) head() Head { return Head{p.frame.Seq, p.Hash()} }
+func (p numberedEntry) head() Head { return Head{p.frame.Seq, p.Hash()} }
 
-func (p placed) open() (events.Event, error) {
+func (p numberedEntry) open() (events.Event, error) {
 	e, err := p.Open()
 	if err != nil {
 		return events.Event{}, fmt.Errorf("event %d: %w", p.frame.Seq, err)
@@ -82,14 +82,14 @@ func missing(seq uint64) error {
 	return fmt.Errorf("event %d: %w: it is missing", seq, events.ErrDamaged)
 }
 
-// chained passes on frames for as long as each is the one that follows the one before.
-func chained(source iter.Seq2[frames.Frame, error], from uint64) iter.Seq2[placed, error] {
-	return func(yield func(placed, error) bool) {
+// chained yields the frames of source, and ends with an error at the first gap or broken link.
+func chained(source iter.Seq2[frames.Frame, error], from uint64) iter.Seq2[numberedEntry, error] {
+	return func(yield func(numberedEntry, error) bool) {
 		last := Head{Seq: from - 1}
 		for f, err := range source {
-			var p placed
+			var p numberedEntry
 			if err == nil {
-				p, err = place(f)
+				p, err = parseFrame(f)
 			}
 			switch known := f.Seq == 1 || f.Seq > from; {
 			case err != nil:
@@ -106,20 +106,20 @@ func chained(source iter.Seq2[frames.Frame, error], from uint64) iter.Seq2[place
 	}
 }
 
-func (s *stream) get(ctx context.Context, seq uint64) (placed, error) {
+func (s *stream) get(ctx context.Context, seq uint64) (numberedEntry, error) {
 	if s.Stream == nil {
-		if seq < 1 || seq > uint64(len(s.frozen)) {
-			return placed{}, missing(seq)
+		if seq < 1 || seq > uint64(len(s.inMemory)) {
+			return numberedEntry{}, missing(seq)
 		}
-		return place(frames.Frame{Seq: seq, Entry: s.frozen[seq-1]})
+		return parseFrame(frames.Frame{Seq: seq, Entry: s.inMemory[seq-1]})
 	}
 	msg, err := s.GetMsg(ctx, seq)
 	if errors.Is(err, jetstream.ErrMsgNotFound) {
-		return placed{}, missing(seq)
+		return numberedEntry{}, missing(seq)
 	} else if err != nil {
-		return placed{}, err
+		return numberedEntry{}, err
 	}
-	return place(frames.Frame{Seq: seq, Entry: msg.Data})
+	return parseFrame(frames.Frame{Seq: seq, Entry: msg.Data})
 }
 
 // scan returns the messages that the stream has from one sequence number to another, and ends with

@@ -16,8 +16,8 @@ import (
 const (
 	// headroom is the free space without which no write is tried. It is the largest event's size.
 	headroom = 1 << 20
-	// mendRetry is the pause between tries of a rewrite that failed although there was headroom.
-	mendRetry = 30 * time.Second
+	// repairRetry is the pause between tries of a rewrite that failed although there was headroom.
+	repairRetry = 30 * time.Second
 )
 
 // ErrReadOnly marks a journal that can be read but not written, and wraps the cause.
@@ -43,9 +43,9 @@ func (e *writeError) Error() string {
 	return fmt.Sprintf("%s: %v; writing resumes by itself once that is put right", e.dir, e.cause)
 }
 
-// freeze serves whatever is intact from memory, and leaves the files exactly as they are.
-func (j *Journal) freeze(ctx context.Context, cause error) error {
-	m, _, err := j.survey(ctx, Head{}, Recovery{Salvage: true, By: events.Actor{Kind: events.ActorConsumer, Name: "repair"}})
+// openReadOnly serves whatever is intact from memory, and leaves the files exactly as they are.
+func (j *Journal) openReadOnly(ctx context.Context, cause error) error {
+	m, _, err := j.planMerge(ctx, Head{}, Recovery{Salvage: true, By: events.Actor{Kind: events.ActorConsumer, Name: "repair"}})
 	if err != nil {
 		return errors.Join(cause, err)
 	}
@@ -57,13 +57,14 @@ func (j *Journal) freeze(ctx context.Context, cause error) error {
 	if err != nil {
 		return err
 	}
-	if j.stream, err = openStream(ctx, j.opts, ""); err != nil {
+	j.stream, err = openStream(ctx, j.opts, "")
+	if err != nil {
 		return err
 	}
-	j.stream.frozen, j.head, j.repaired = entries, found.head, ""
+	j.stream.inMemory, j.head, j.repaired = entries, found.head, ""
 	j.readOnly = fmt.Errorf("%w: %w", ErrReadOnly, cause)
 	if _, unwritable := errors.AsType[*writeError](cause); !unwritable {
-		j.retry = time.Now().Add(mendRetry)
+		j.retry = time.Now().Add(repairRetry)
 	}
 	return nil
 }
@@ -71,9 +72,9 @@ func (j *Journal) freeze(ctx context.Context, cause error) error {
 // ReadOnly returns why the journal takes no writes, or nil.
 func (j *Journal) ReadOnly() error { return j.readOnly }
 
-// Stale returns a reason to close the journal and open it again: the stream has failed, or what made
-// the journal read-only may have passed.
-func (j *Journal) Stale() error {
+// NeedsReopen returns a reason to close the journal and open it again, or nil: the stream has failed, or what
+// made the journal read-only may have passed.
+func (j *Journal) NeedsReopen() error {
 	if j.readOnly == nil {
 		if cause := context.Cause(j.stream.failed); cause != nil {
 			return fmt.Errorf("%w: %w", ErrBroken, cause)

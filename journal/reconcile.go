@@ -13,30 +13,31 @@ import (
 // reconcile starts the stream, and makes it and the backup hold the same events before anything is
 // written. It costs two reads when they already do.
 func (j *Journal) reconcile(ctx context.Context) (err error) {
-	if j.doubtful() {
-		err = j.mend(ctx, false)
+	if j.needsMerge() {
+		err = j.repair(ctx, false)
 	}
-	// The second mend rebuilds a stream whose blocks are good but which the server reads wrongly.
-	for mends := 0; err == nil; mends++ {
+	// The second repair rebuilds a stream whose blocks are good but which the server reads wrongly.
+	for repairs := 0; err == nil; repairs++ {
 		if err = j.attach(ctx); err == nil {
-			j.writeWitness(witness{Head: j.head})
+			j.writeCheckpoint(checkpoint{Head: j.head})
 			return nil
 		}
-		if j.detach(); !isDamage(err) || mends == 2 {
+		j.detach()
+		if !isDamage(err) || repairs == 2 {
 			break
 		}
-		err = j.mend(ctx, mends == 1)
+		err = j.repair(ctx, repairs == 1)
 	}
 	return err
 }
 
-// doubtful reports whether the files must be merged before the server sees them. After a crash it
+// needsMerge reports whether the files must be merged before the server sees them. After a crash the server
 // cuts a damaged block short, which is only harmless if the backup is whole.
-func (j *Journal) doubtful() bool {
-	if j.opts.Thorough || j.opts.Salvage || j.opts.Recover != "" || j.marked(mendingFile) || j.marked(erasingFile) {
+func (j *Journal) needsMerge() bool {
+	if j.opts.Thorough || j.opts.Salvage || j.opts.Recover != "" || j.hasFlag(repairFlag) || j.hasFlag(erasureFlag) {
 		return true
 	}
-	w := j.readWitness()
+	w := j.readCheckpoint()
 	if w.closed {
 		return false
 	}
@@ -50,7 +51,8 @@ func (j *Journal) doubtful() bool {
 
 // attach starts the server and compares the heads.
 func (j *Journal) attach(ctx context.Context) (err error) {
-	if j.stream, err = openStream(ctx, j.opts, j.storePath()); err != nil {
+	j.stream, err = openStream(ctx, j.opts, j.storePath())
+	if err != nil {
 		return err
 	}
 	if err := j.findHead(ctx); err != nil {
@@ -88,7 +90,7 @@ func (j *Journal) findHead(ctx context.Context) error {
 		return err
 	}
 	j.head, j.lamport = Head{Seq: info.State.LastSeq}, 0
-	if want := max(j.head.Seq, j.readWitness().Seq); info.State.Msgs != want {
+	if want := max(j.head.Seq, j.readCheckpoint().Seq); info.State.Msgs != want {
 		return fmt.Errorf("%w: the stream has %d of its %d events", events.ErrDamaged, info.State.Msgs, want)
 	}
 	if j.head.Seq == 0 {
@@ -116,7 +118,7 @@ func (j *Journal) buildStream(ctx context.Context, store string) error {
 	defer s.close()
 	var batch []message
 	for f := range j.backupReplica().frames(new(0)) {
-		entry, err := place(f)
+		entry, err := parseFrame(f)
 		if err != nil {
 			return err
 		}

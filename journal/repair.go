@@ -19,37 +19,37 @@ import (
 
 // In the journal directory.
 const (
-	mendingFile = "mending" // the copies have to be merged before they are used
-	erasingFile = "erasing" // the same, and then whatever was kept aside has to go
-	keptDir     = "kept"    // copies that held something which the journal does not
+	repairFlag  = "mending" // flags that the copies must be merged before they are used
+	erasureFlag = "erasing" // flags the same, and that keptDir must then be removed
+	keptDir     = "kept"    // old copies that had events which the journal no longer has
 )
 
-func (j *Journal) mark(name string) error {
+func (j *Journal) setFlag(name string) error {
 	return durable.WriteFile(filepath.Join(j.opts.Dir, name), nil, 0o600)
 }
 
-func (j *Journal) marked(name string) bool {
+func (j *Journal) hasFlag(name string) bool {
 	_, err := os.Lstat(filepath.Join(j.opts.Dir, name))
 	return err == nil
 }
 
-// mend brings both copies to their merge, while no server runs. Each is replaced whole, the backup
-// first, so a crash at any point leaves every event in one or the other.
-func (j *Journal) mend(ctx context.Context, rebuild bool) error {
-	m, found, err := j.survey(ctx, Head{}, j.recovery)
+// repair replaces both copies with their merge. No server may be running. Each copy is replaced whole, the
+// backup first, so a crash at any point leaves every event in one or the other.
+func (j *Journal) repair(ctx context.Context, rebuild bool) error {
+	m, found, err := j.planMerge(ctx, Head{}, j.recovery)
 	if err != nil {
 		return err
 	}
 	if found.lost > 0 && !m.salvage {
-		return errors.Join(lostError(found.firstLost), j.mark(mendingFile))
+		return errors.Join(lostError(found.firstLost), j.setFlag(repairFlag))
 	}
 	stream, backup := found.sources[CopyStream], found.sources[CopyBackup]
 	replaced := stream == nil
 	if replaced {
 		stream, backup = &source{forked: true}, &source{forked: true}
 	}
-	erasing := j.marked(erasingFile) || stream.unerased || backup.unerased
-	rebuild = rebuild || stream.Events > 0 || stream.unerased || found.carried > 0 || replaced
+	erasing := j.hasFlag(erasureFlag) || stream.unerased || backup.unerased
+	rebuild = rebuild || stream.Events > 0 || stream.unerased || found.repeatedErasures > 0 || replaced
 	kept := ""
 	if !erasing && (found.lost > 0 || stream.forked || backup.forked) {
 		kept = filepath.Join(j.opts.Dir, keptDir, clock.Now().UTC().Format("20060102T150405.000"))
@@ -57,16 +57,17 @@ func (j *Journal) mend(ctx context.Context, rebuild bool) error {
 
 	switch {
 	case erasing:
-		if err = j.mark(erasingFile); err == nil {
+		if err = j.setFlag(erasureFlag); err == nil {
 			err = j.replaceCopies(ctx, m, kept)
 		}
 	case rebuild:
-		if err = j.mark(mendingFile); err == nil {
+		if err = j.setFlag(repairFlag); err == nil {
 			err = j.replaceCopies(ctx, m, kept)
 		}
 	case backup.Events > 0 || backup.stray > 0:
 		// The stream is whole, and a failing backup never stops it.
-		if j.backupDone(j.replaceBackup(ctx, m, kept)); j.backup.err != nil {
+		j.backupDone(j.replaceBackup(ctx, m, kept))
+		if j.backup.err != nil {
 			return nil //nolint:nilerr // Backup reports it
 		}
 	}
@@ -82,7 +83,7 @@ func (j *Journal) mend(ctx context.Context, rebuild bool) error {
 			return err
 		}
 	}
-	return errors.Join(os.RemoveAll(filepath.Join(j.opts.Dir, mendingFile)), os.RemoveAll(filepath.Join(j.opts.Dir, erasingFile)))
+	return errors.Join(os.RemoveAll(filepath.Join(j.opts.Dir, repairFlag)), os.RemoveAll(filepath.Join(j.opts.Dir, erasureFlag)))
 }
 
 func (j *Journal) replaceCopies(ctx context.Context, m merge, kept string) error {
@@ -93,7 +94,7 @@ func (j *Journal) replaceCopies(ctx context.Context, m merge, kept string) error
 	if err != nil {
 		return err
 	}
-	j.writeWitness(witness{Head: head})
+	j.writeCheckpoint(checkpoint{Head: head})
 	store, built := j.storePath(), j.storePath()+".new"
 	if err := j.buildStream(ctx, built); err != nil {
 		return errors.Join(err, os.RemoveAll(built))
@@ -109,7 +110,8 @@ func (j *Journal) replaceCopies(ctx context.Context, m merge, kept string) error
 	return errors.Join(os.Rename(built, store), durable.SyncDir(j.opts.Dir))
 }
 
-// replaceBackup works in a folder of its own, so that what a killed run left is known and removed.
+// replaceBackup builds the new file in a folder of its own, so that the next run can remove whatever a killed
+// run left.
 func (j *Journal) replaceBackup(ctx context.Context, m merge, kept string) error {
 	staging := j.backup.path + ".new"
 	built := filepath.Join(staging, "backup")
@@ -157,7 +159,7 @@ func keep(from, to string) error {
 	})
 }
 
-// describe returns a clause for each thing that a mend did, each after a semicolon.
+// describe returns a clause for each thing that a repair did, each after a semicolon.
 func describe(found *merged, stream, backup *source, kept string) (text string) {
 	for _, s := range []*source{stream, backup} {
 		if n := s.Events - found.lost; n > 0 {

@@ -22,7 +22,7 @@ const (
 // A replica is one copy of a journal as it is on disk. What cannot be read counts as missing.
 type replica struct {
 	name string
-	// frames adds the bytes that were no frame to *stray.
+	// frames reads the copy, and counts in *stray the bytes that belong to no frame.
 	frames func(stray *int) iter.Seq[frames.Frame]
 }
 
@@ -43,7 +43,8 @@ func fileReplica(name, path string) replica {
 			r := frames.NewReader(f)
 			for {
 				frame, err := r.Next()
-				if *stray = r.Skipped; err != nil && !errors.Is(err, io.EOF) {
+				*stray = r.Skipped
+				if err != nil && !errors.Is(err, io.EOF) {
 					*stray++
 				}
 				if err != nil || !yield(frame) {
@@ -70,27 +71,28 @@ type source struct {
 	stray   int
 
 	forked   bool // it had another valid event than the one chosen
-	astray   bool // and has not come back to the chosen ones since
+	diverged bool // it has not agreed with the chosen events since
 	unerased bool // it had a body that was erased
 }
 
 func (s *source) fault(seq uint64, problem string) {
-	if s.Events++; s.Events == 1 {
+	s.Events++
+	if s.Events == 1 {
 		s.Seq, s.Problem = seq, problem
 	}
 }
 
 // A candidate is what one source has at one sequence number.
 type candidate struct {
-	placed
+	numberedEntry
 	envelope events.Envelope
-	err      error // why it will not do
+	err      error // why it cannot be used
 }
 
 var (
-	errMissing   = errors.New("it is missing or unreadable")
-	errUnexcused = errors.New("its body is gone, and nothing erased it")
-	errUnchained = errors.New("it does not follow the one before")
+	errMissing     = errors.New("it is missing or unreadable")
+	errBodyMissing = errors.New("its body is gone, and nothing erased it")
+	errUnchained   = errors.New("it does not follow the one before")
 )
 
 // at returns the source's event at seq, which may only grow from call to call.
@@ -105,7 +107,8 @@ func (s *source) at(seq uint64) (c candidate) {
 		return candidate{err: errMissing}
 	}
 	c.frame = s.current
-	if c.Entry, c.err = events.ParseEntry(s.current.Entry); c.err == nil {
+	c.Entry, c.err = events.ParseEntry(s.current.Entry)
+	if c.err == nil {
 		c.envelope, c.err = c.Header()
 	}
 	if c.err == nil && s.Copy == copyFile { // we did not write it, and a replay must be able to read it

@@ -21,7 +21,7 @@ const (
 	streamName = "JOURNAL"
 )
 
-// subject has one value for each type of event. One for each memory would make opening slow.
+// subject returns the subject for a type of event. A subject for each memory would make opening slow.
 func subject(t events.Type) string { return "journal." + string(t) }
 
 // subjectOf keeps pulled events on a subject of their own, so that none of them wakes a consumer.
@@ -39,8 +39,8 @@ type stream struct {
 	conn   *nats.Conn
 	// failed ends, with the cause, when the server cannot write. It answers no publish after that.
 	failed context.Context
-	// frozen is the entries of a read-only journal, whose server has no JetStream.
-	frozen [][]byte
+	// inMemory is the entries of a read-only journal, whose server has no JetStream.
+	inMemory [][]byte
 }
 
 // openStream starts a server on a store. Without one it only passes messages.
@@ -85,7 +85,8 @@ func (s *stream) bind(ctx context.Context) error {
 		return err
 	}
 	// Creating a stream whose description was damaged brings its events back.
-	if s.Stream, err = js.Stream(ctx, streamName); errors.Is(err, jetstream.ErrStreamNotFound) {
+	s.Stream, err = js.Stream(ctx, streamName)
+	if errors.Is(err, jetstream.ErrStreamNotFound) {
 		s.Stream, err = js.CreateStream(ctx, jetstream.StreamConfig{
 			Name: streamName, Subjects: []string{subject(">")}, Storage: jetstream.FileStorage,
 			DenyDelete: true, DenyPurge: true, AllowAtomicPublish: true,
@@ -114,13 +115,15 @@ func (serverLog) Noticef(string, ...any) {}
 func (serverLog) Debugf(string, ...any)  {}
 func (serverLog) Tracef(string, ...any)  {}
 
-func (l serverLog) Warnf(format string, v ...any) { l.note(slog.LevelWarn, fmt.Sprintf(format, v...)) }
+func (l serverLog) Warnf(format string, v ...any) {
+	l.record(slog.LevelWarn, fmt.Sprintf(format, v...))
+}
 func (l serverLog) Errorf(format string, v ...any) {
-	l.note(slog.LevelError, fmt.Sprintf(format, v...))
+	l.record(slog.LevelError, fmt.Sprintf(format, v...))
 }
 func (l serverLog) Fatalf(format string, v ...any) { l.Errorf(format, v...) }
 
-func (l serverLog) note(level slog.Level, text string) {
+func (l serverLog) record(level slog.Level, text string) {
 	if strings.HasPrefix(text, "Plaintext passwords") { // ours is random, and never leaves the process
 		return
 	}

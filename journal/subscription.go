@@ -18,8 +18,8 @@ func (s *stream) subscribe(ctx context.Context, config jetstream.ConsumerConfig)
 }
 
 // nextEvent is Feed.Next, decoded.
-func nextEvent(ctx context.Context, messages feed.Feed, patience time.Duration) (events.Event, jetstream.Msg, error) {
-	msg, err := messages.Next(ctx, patience)
+func nextEvent(ctx context.Context, messages feed.Feed, timeout time.Duration) (events.Event, jetstream.Msg, error) {
+	msg, err := messages.Next(ctx, timeout)
 	if err != nil {
 		return events.Event{}, nil, err
 	}
@@ -27,7 +27,7 @@ func nextEvent(ctx context.Context, messages feed.Feed, patience time.Duration) 
 	if err != nil {
 		return events.Event{}, nil, err
 	}
-	entry, err := place(f)
+	entry, err := parseFrame(f)
 	if err != nil {
 		return events.Event{}, nil, err
 	}

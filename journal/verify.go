@@ -17,7 +17,7 @@ import (
 // A Recovery is what Open is to do beyond repair. The zero Recovery does nothing.
 type Recovery struct {
 	Recover string // a backup file whose events are added to the journal's
-	Replace bool   // the journal's own events give way to that file's, and are kept aside
+	Replace bool   // that file's events replace the journal's own, which are kept aside
 	Salvage bool   // events that no copy has intact are given up, and the rest is linked anew
 	By      events.Actor
 }
@@ -35,17 +35,18 @@ func (e lostError) Error() string {
 
 func (j *Journal) backupReplica() replica { return fileReplica(CopyBackup, j.backup.path) }
 
-// survey plans the merge of the files up to a head, or of all that they hold, and tries it out.
-func (j *Journal) survey(ctx context.Context, upTo Head, r Recovery) (merge, *merged, error) {
-	w := witness{Head: upTo}
+// planMerge plans the merge of the copies up to a head, or of all that they hold. It runs the merge without
+// writing anything, and returns what it found.
+func (j *Journal) planMerge(ctx context.Context, upTo Head, r Recovery) (merge, *merged, error) {
+	w := checkpoint{Head: upTo}
 	if upTo.Seq == 0 {
-		w = j.readWitness()
+		w = j.readCheckpoint()
 	}
 	m := merge{
 		replicas: []replica{j.streamReplica(), j.backupReplica()}, known: w.Seq, limit: upTo.Seq,
 		salvage: r.Salvage, by: events.Command{Actor: r.By, Now: events.At(clock.Now())}, device: j.device,
 	}
-	var orphans []replica // whose erasures hold for an older backup too
+	var orphans []replica // their erasures also apply to an older backup
 	if r.Recover != "" {
 		m.replicas = append(m.replicas, fileReplica(copyFile, r.Recover))
 		for _, path := range j.Orphans() {
@@ -57,8 +58,9 @@ func (j *Journal) survey(ctx context.Context, upTo Head, r Recovery) (merge, *me
 		m.replicas, m.known = m.replicas[2:], 0
 	}
 	found, err := m.run(ctx, discard)
-	// The stream's ack was the commit, so it wins a disagreement unless it is itself in doubt.
-	if backup := found.sources[CopyBackup]; err == nil && backup != nil && backup.forked && (found.lost > 0 || !w.heldBy(m.replicas[0])) {
+	// The stream's ack was the commit, so the stream wins a disagreement. The backup wins if the stream's
+	// version would lose events or does not contain the checkpoint.
+	if backup := found.sources[CopyBackup]; err == nil && backup != nil && backup.forked && (found.lost > 0 || !w.isIn(m.replicas[0])) {
 		m.replicas[0], m.replicas[1] = m.replicas[1], m.replicas[0]
 		found, err = m.run(ctx, discard)
 	}
@@ -81,7 +83,7 @@ func (j *Journal) Verify(ctx context.Context) (Report, error) {
 	if report.Head.Seq == 0 {
 		return report, nil
 	}
-	_, found, err := j.survey(ctx, report.Head, Recovery{})
+	_, found, err := j.planMerge(ctx, report.Head, Recovery{})
 	if err != nil {
 		return report, err
 	}
@@ -116,33 +118,34 @@ func (j *Journal) Export(ctx context.Context, path string) (Head, error) {
 		if err != nil {
 			return head, err
 		}
-		if !info.Mode().IsRegular() || !j.holdsBackup(ctx, path) {
+		if !info.Mode().IsRegular() || !j.isEarlierBackup(ctx, path) {
 			return head, fmt.Errorf("%s exists and is not an earlier backup of this journal; choose another name", path)
 		}
 	}
 	if head.Seq == 0 {
 		return head, merge{}.writeFile(ctx, path)
 	}
-	m, _, err := j.survey(ctx, head, Recovery{})
+	m, _, err := j.planMerge(ctx, head, Recovery{})
 	if err != nil {
 		return head, err
 	}
 	return head, m.writeFile(ctx, path)
 }
 
-func (j *Journal) holdsBackup(ctx context.Context, path string) bool {
+func (j *Journal) isEarlierBackup(ctx context.Context, path string) bool {
 	head, _, err := (&backup{path: path}).head()
 	return err == nil && j.Holds(ctx, head) && path != j.backup.path
 }
 
-// Rehearse returns the head that the journal would have if it were opened with r, or why it cannot be.
-func (j *Journal) Rehearse(ctx context.Context, r Recovery) (Head, error) {
+// PlanRecovery returns the head that the journal would have if it were opened with r, or why it cannot be. It
+// changes nothing.
+func (j *Journal) PlanRecovery(ctx context.Context, r Recovery) (Head, error) {
 	if err := checkBackupFile(r.Recover); err != nil {
 		return Head{}, err
 	}
 	j.mu.Lock() // the files must not grow meanwhile
 	defer j.mu.Unlock()
-	_, found, err := j.survey(ctx, Head{}, r)
+	_, found, err := j.planMerge(ctx, Head{}, r)
 	if err != nil || r.Salvage {
 		return found.head, err
 	}
