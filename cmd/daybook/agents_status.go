@@ -112,7 +112,8 @@ func printTotals(s agents.Session) {
 func tally(all []string) string {
 	counts, order := map[string]int{}, []string{}
 	for _, name := range all {
-		if counts[name]++; counts[name] == 1 {
+		counts[name]++
+		if counts[name] == 1 {
 			order = append(order, name)
 		}
 	}

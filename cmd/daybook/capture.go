@@ -42,7 +42,8 @@ func (c *captureCmd) Run(a *app) error {
 	case c.Transcript != "":
 		r.Transcripts = []string{c.Transcript}
 	default:
-		if r.Transcripts = pastTranscripts(a, p); !c.History {
+		r.Transcripts = pastTranscripts(a, p)
+		if !c.History {
 			r.Transcripts = r.Transcripts[:min(1, len(r.Transcripts))]
 		}
 	}

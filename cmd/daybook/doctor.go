@@ -31,7 +31,8 @@ func (doctorCmd) Run(a *app) error {
 	err = emit(a, result, func() {
 		t := terminal.NewTable(os.Stdout)
 		for _, f := range result.Findings {
-			if t.Row(f.Level, f.Check, f.Detail); f.Fix != "" {
+			t.Row(f.Level, f.Check, f.Detail)
+			if f.Fix != "" {
 				t.Row("", "", "fix: "+f.Fix)
 			}
 		}

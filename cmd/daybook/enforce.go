@@ -25,7 +25,8 @@ func (c *enforceCmd) Run(a *app) error {
 		if flag == nil {
 			continue
 		}
-		if *field = *flag; *flag < 1 {
+		*field = *flag
+		if *flag < 1 {
 			return errors.New("--max-retained and --max-retire should be at least 1")
 		}
 	}

@@ -58,7 +58,8 @@ func (c *importCmd) Run(a *app) error {
 		},
 	})
 	a.bar.Clear()
-	switch report.DryRun = c.DryRun; {
+	report.DryRun = c.DryRun
+	switch {
 	case err == nil, errors.Is(err, importers.ErrAllSkipped):
 		err = cmp.Or(emit(a, report, func() { printImport(a, report) }), err)
 	case errors.Is(err, fs.ErrNotExist) && path != c.Source:

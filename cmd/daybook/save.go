@@ -38,7 +38,8 @@ func (c *saveCmd) Run(a *app) error {
 		r.Sentence = input
 	default:
 		var err error
-		if r.Record, err = readRecord(input); c.Category == "" && isNoFile(err) {
+		r.Record, err = readRecord(input)
+		if c.Category == "" && isNoFile(err) {
 			return fmt.Errorf("%w; to save a sentence, give its category with -c", err)
 		} else if err != nil {
 			return err

@@ -82,7 +82,8 @@ func scriptHook(ts *testscript.TestScript, args []string) {
 	fields := map[string]json.RawMessage{}
 	for _, arg := range append([]string{"hook_event_name=" + args[0], "session_id=story", "cwd=" + ts.MkAbs(".")}, args[1:]...) {
 		name, value, _ := strings.Cut(arg, "=")
-		if fields[name] = json.RawMessage(value); !strings.HasPrefix(value, "{") && value != "true" && value != "false" {
+		fields[name] = json.RawMessage(value)
+		if !strings.HasPrefix(value, "{") && value != "true" && value != "false" {
 			fields[name], _ = json.Marshal(value) // a string always encodes
 		}
 	}

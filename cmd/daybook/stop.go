@@ -18,7 +18,8 @@ func (stopCmd) Run(a *app) error {
 	var result struct {
 		Stopped bool `json:"stopped"`
 	}
-	if result.Stopped, err = client.Stop(p.JournalDir); err != nil {
+	result.Stopped, err = client.Stop(p.JournalDir)
+	if err != nil {
 		return err
 	}
 	return emit(a, result, func() {

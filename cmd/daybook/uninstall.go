@@ -32,10 +32,12 @@ func (c *uninstallCmd) Run(a *app) (err error) {
 		return errors.New("nothing was changed")
 	}
 	result.Purged = c.Purge
-	if result.Projects, err = knownProjects(); err != nil {
+	result.Projects, err = knownProjects()
+	if err != nil {
 		return err
 	}
-	if result.Report, err = plugin.Uninstall(a.ctx, plugin.Dir()); err != nil {
+	result.Report, err = plugin.Uninstall(a.ctx, plugin.Dir())
+	if err != nil {
 		return err
 	}
 	for i, p := range result.Projects {

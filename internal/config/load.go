@@ -127,7 +127,8 @@ func (c *Config) overlay(scope Scope, file string, data []byte, readErr error) {
 			if k.ignored == "" {
 				continue
 			}
-			if c.ignored[k.name] = k.get(); !bytes.Equal(k.get(), before) {
+			c.ignored[k.name] = k.get()
+			if !bytes.Equal(k.get(), before) {
 				c.Remarks = append(c.Remarks, fmt.Sprintf("%s: %s is ignored: %s", file, k.name, k.ignored))
 			}
 		}

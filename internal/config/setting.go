@@ -126,7 +126,8 @@ func with(members []jsondoc.Member, key string, value json.RawMessage) (json.Raw
 			return nil, err
 		}
 	}
-	if m.Value = value; jsondoc.IsNull(value) {
+	m.Value = value
+	if jsondoc.IsNull(value) {
 		members = slices.Delete(members, named(first), named(first)+1)
 	}
 	return jsondoc.Object(members), nil

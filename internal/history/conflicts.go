@@ -14,14 +14,15 @@ type Conflict struct {
 	Memory *events.Memory
 }
 
-// Conflicts returns the losses that a person should see. Nothing is lost with a revision that says what
-// one on another branch says, as when two people retire one memory, or get one edit through git.
+// Conflicts returns the losing revisions that a person should see. It leaves out one that says the same as a
+// revision on another branch, as when two people retire one memory, or get one edit through git.
 func Conflicts(ctx context.Context, j Journal, losses []state.Loss) (conflicts []Conflict, err error) {
 	revisions := map[events.Key][]events.Event{} // a memory has a loss for each edit that came through git
 	for _, loss := range losses {
 		key := loss.Memory.Key
 		if revisions[key] == nil {
-			if revisions[key], err = load(ctx, j, loss.Memory.Revisions); err != nil {
+			revisions[key], err = load(ctx, j, loss.Memory.Revisions)
+			if err != nil {
 				return nil, err
 			}
 		}
@@ -46,7 +47,8 @@ func Conflicts(ctx context.Context, j Journal, losses []state.Loss) (conflicts [
 	return conflicts, nil
 }
 
-// overruled reports whether a revision is only the work of a limit, beside one of the others.
+// overruled reports whether e is an automatic retirement or cleaning, and another revision has the same
+// parent.
 func overruled(e *events.Event, others []events.Event) bool {
 	return e.Actor.Kind == events.ActorConsumer && e.Body.Origin.Author.IsZero() &&
 		slices.ContainsFunc(others, func(other events.Event) bool { return other.Parent == e.Parent })

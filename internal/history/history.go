@@ -22,10 +22,10 @@ type Journal interface {
 
 // Locate returns the last event that belongs to a point, in a journal of head events.
 //
-// A time stands for the last event stamped no later, with all that came before it. If the clock was
-// set back, it showed that time twice: this picks the second, and reports the doubt. A teammate's event
-// that came after the time had passed is simply late.
-func Locate(ctx context.Context, j Journal, p api.Point, head uint64) (seq uint64, doubtful bool, err error) {
+// A time stands for the last event stamped no later, with all that came before it. If the clock was set back,
+// it showed that time twice: Locate picks the second, and reports it as ambiguous. A teammate's event that was
+// pulled after that time does not count.
+func Locate(ctx context.Context, j Journal, p api.Point, head uint64) (seq uint64, ambiguous bool, err error) {
 	switch {
 	case p.Seq > head:
 		return 0, false, fmt.Errorf(`there is no event %d, since the journal ends at %d; "daybook audit" lists them`, p.Seq, head)
@@ -38,14 +38,14 @@ func Locate(ctx context.Context, j Journal, p api.Point, head uint64) (seq uint6
 		case err != nil:
 			return 0, false, err
 		case e.Seq > head:
-			return seq, doubtful, nil
+			return seq, ambiguous, nil
 		case e.Time > p.Time:
 			passed = true
 		case !passed || !e.Pulled():
-			seq, doubtful = e.Seq, passed
+			seq, ambiguous = e.Seq, passed
 		}
 	}
-	return seq, doubtful, nil
+	return seq, ambiguous, nil
 }
 
 // At returns m as it was after the journal's first seq events, or nil if it did not exist yet.
@@ -71,11 +71,12 @@ func Revision(ctx context.Context, j Journal, m *events.Memory, n int) (past *ev
 	for i := range revisions {
 		past = events.Apply(past, &revisions[i])
 	}
-	return named(past, m), err
+	return withCurrentID(past, m), err
 }
 
-// named gives an earlier state of m, if there is one, the id that m has now. Its own may be a rival's.
-func named(past, m *events.Memory) *events.Memory {
+// withCurrentID gives an earlier state of m, if there is one, the id that m has now. Its original id may
+// belong to a teammate's memory.
+func withCurrentID(past, m *events.Memory) *events.Memory {
 	if past == nil {
 		return nil
 	}

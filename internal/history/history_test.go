@@ -20,8 +20,8 @@ func TestATeammatesLateEventDoesNotMoveATime(t *testing.T) {
 	}{{1000, ""}, {2000, "bob"}, {5000, ""}, {2500, "cyd"}} {
 		b.add(events.Event{Envelope: events.Envelope{Type: events.MemoryReconciled, Time: e.time}, Via: e.via})
 	}
-	seq, doubtful, err := history.Locate(t.Context(), b, api.Point{Time: 3000}, b.Seq())
+	seq, ambiguous, err := history.Locate(t.Context(), b, api.Point{Time: 3000}, b.Seq())
 	require.NoError(t, err)
 	assert.EqualValues(t, 2, seq)
-	assert.False(t, doubtful)
+	assert.False(t, ambiguous)
 }

@@ -22,7 +22,7 @@ func StoreAt(ctx context.Context, j Journal, memories []*events.Memory, seq uint
 		if err != nil {
 			return nil, err
 		}
-		at = func(m *events.Memory) (*events.Memory, error) { return named(folded[m.Key], m), nil }
+		at = func(m *events.Memory) (*events.Memory, error) { return withCurrentID(folded[m.Key], m), nil }
 	}
 	var store []*events.Memory
 	for _, m := range memories {

@@ -72,7 +72,7 @@ type Step struct {
 	events.Event // has a Seq if an earlier try of the same request committed it
 	Replaced     *events.Record
 
-	id string // that the memory goes by; the one in its records may be a rival's
+	id string // the id that the memory is shown under, which may differ from the one in its records
 }
 
 // Describe returns the step as a client sees it.
@@ -126,7 +126,7 @@ func newPast(revisions []events.Event) past {
 
 func (p past) undo(cmd events.Command, request events.ID, targets []uint64) (steps []Step, err error) {
 	m := p.states[len(p.revisions)]
-	// Undoing its creation would end in retiring it, and it has gone further than that by itself.
+	// Undoing a creation retires the memory. A cleaned memory is retired already, so there is nothing to do.
 	if m != nil && m.Cleaned() && slices.Contains(targets, p.revisions[0].Seq) {
 		return nil, nil
 	}

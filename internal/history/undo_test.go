@@ -36,7 +36,8 @@ func (b *book) Read(_ context.Context, from uint64) iter.Seq2[events.Event, erro
 
 func (b *book) add(e events.Event) {
 	e.Seq = b.Seq() + 1
-	if e.Lamport = e.Seq; e.ID.IsZero() {
+	e.Lamport = e.Seq
+	if e.ID.IsZero() {
 		e.ID = events.ID(ulid.Make())
 	}
 	b.events = append(b.events, e)

@@ -54,8 +54,8 @@ var allRules = sync.OnceValue(func() *ruleSet {
 // Warm reads the rules, so that the first write need not wait for that.
 func Warm() { allRules() }
 
-// setOffBy returns the rules that could match a text.
-func (set *ruleSet) setOffBy(text string) (rules []*rule) {
+// triggeredBy returns the rules that could match a text.
+func (set *ruleSet) triggeredBy(text string) (rules []*rule) {
 	for rest := strings.ToLower(text); len(rest) > 1; rest = rest[1:] {
 		for _, k := range set.keywords[bucket(rest)] {
 			if strings.HasPrefix(rest, k.word) && !slices.Contains(rules, k.rule) && (k.rule.assignment == nil || k.rule.assignment.MatchString(rest)) {
@@ -66,9 +66,9 @@ func (set *ruleSet) setOffBy(text string) (rules []*rule) {
 	return rules
 }
 
-// find returns what one detector with all the rules would.
+// find returns the secrets in a text, as one gitleaks detector with all the rules would.
 func find(text string) (found []report.Finding) {
-	for _, r := range allRules().setOffBy(text) {
+	for _, r := range allRules().triggeredBy(text) {
 		found = append(found, r.detector().DetectString(text)...)
 	}
 	return slices.DeleteFunc(slices.Clone(found), func(g report.Finding) bool {

@@ -24,12 +24,12 @@ func NewScanner(capacity int) *Scanner {
 	return &Scanner{capacity: capacity, seed: maphash.MakeSeed(), clean: map[uint64]struct{}{}}
 }
 
-// recent serves Redact.
+// recent is the Scanner that Redact uses.
 var recent = NewScanner(1 << 16)
 
-// Scan returns the rules that find a secret in v, and changes nothing. It passes whatever Redact has
-// been through, on any machine. So it leaves out a finding that one text only has beside another: which
-// texts are scanned together depends on which were seen before.
+// Scan returns the rules that find a secret in v, and changes nothing. A value that Redact has cleaned must
+// pass on every machine. Which texts are scanned together depends on the cache, so Scan ignores a finding that
+// appears only when texts are joined, except for a private key.
 func (sc *Scanner) Scan(v Value) (rules []string) {
 	together := sc.redact(unchanging{v})
 	if len(together) == 0 {

@@ -16,9 +16,9 @@ func (s *Syncer) attempt(ctx context.Context) (done api.Synced, err error) {
 	if s.pass == nil {
 		return done, errNotJoined
 	}
-	p, refused, head := s.pass, s.standing.Refused, s.Journal.Head()
+	p, refused, head := s.pass, s.status.Refused, s.Journal.Head()
 	if err = s.Journal.ReadOnly(); err != nil {
-		s.publish(err)
+		s.recordResult(err)
 		return done, err
 	}
 	err = s.run(ctx)
@@ -27,7 +27,7 @@ func (s *Syncer) attempt(ctx context.Context) (done api.Synced, err error) {
 		s.pass = newPass(s.Local, p.cursor)
 	}
 	if !errors.Is(err, context.Canceled) {
-		s.publish(err)
+		s.recordResult(err)
 	}
 	ctx = context.WithoutCancel(ctx)
 	if p.Refused > refused {
@@ -41,9 +41,10 @@ func (s *Syncer) attempt(ctx context.Context) (done api.Synced, err error) {
 		}
 	}
 	var failed error // an earlier attempt may have pulled an erasure, and failed to finish it
-	if done.Erased, failed = s.erase(ctx); failed != nil && !errors.Is(failed, context.Canceled) {
-		failed = lasting{fmt.Errorf("a teammate's erasure is not finished: %w", failed)}
-		s.publish(errors.Join(err, failed))
+	done.Erased, failed = s.erase(ctx)
+	if failed != nil && !errors.Is(failed, context.Canceled) {
+		failed = permanentError{fmt.Errorf("a teammate's erasure is not finished: %w", failed)}
+		s.recordResult(errors.Join(err, failed))
 	}
 	return done, errors.Join(err, failed)
 }
@@ -52,7 +53,7 @@ func (s *Syncer) attempt(ctx context.Context) (done api.Synced, err error) {
 func (s *Syncer) run(ctx context.Context) error {
 	if !s.connected() {
 		// The old connection may yet find another server of the cluster, so it stays until there is a new one.
-		h, err := dial(ctx, *s.standing.target, s.ring)
+		h, err := dial(ctx, *s.status.target, s.notify)
 		if err == nil {
 			s.use(h)
 		} else if !s.connected() {
@@ -64,7 +65,7 @@ func (s *Syncer) run(ctx context.Context) error {
 		if !errors.Is(err, errCopied) || copies > 0 {
 			return err
 		}
-		if err := s.disown(); err != nil {
+		if err := s.resetDeviceID(); err != nil {
 			return err
 		}
 	}
@@ -78,8 +79,8 @@ func (s *Syncer) use(h *hub) {
 	s.hub = h
 }
 
-func (s *Syncer) hangUp() {
-	s.turn <- struct{}{}
+func (s *Syncer) disconnect() {
+	s.sem <- struct{}{}
 	defer s.release()
 	s.use(nil)
 }

@@ -11,16 +11,16 @@ import (
 )
 
 const (
-	// gather lets a burst of writes go as one parcel.
-	gather = 100 * time.Millisecond
-	// A failed sync is tried again after firstRetry, then twice as late each time. pollEvery bounds that,
-	// and catches what was pushed without a ring of the bell.
+	// debounce lets a burst of writes go as one message.
+	debounce = 100 * time.Millisecond
+	// A failed sync is tried again after firstRetry, then twice as late each time, up to pollEvery. Polling
+	// also finds a push whose notification was lost.
 	firstRetry, pollEvery = time.Second, 30 * time.Second
 )
 
-func (s *Syncer) ring() {
+func (s *Syncer) notify() {
 	select {
-	case s.bell <- struct{}{}:
+	case s.wake <- struct{}{}:
 	default:
 	}
 }
@@ -30,16 +30,16 @@ func (s *Syncer) ring() {
 func (s *Syncer) Run(ctx context.Context) error {
 	ctx, cancel := context.WithCancel(ctx)
 	var watcher sync.WaitGroup
-	watch := sync.OnceFunc(func() { watcher.Go(func() { s.ringOnWrite(ctx) }) })
+	watch := sync.OnceFunc(func() { watcher.Go(func() { s.notifyOnWrite(ctx) }) })
 	defer watcher.Wait()
-	defer s.hangUp()
+	defer s.disconnect()
 	defer cancel()
 	var again <-chan time.Time
 	for retry := firstRetry; ; {
 		select {
 		case <-ctx.Done():
 			return nil
-		case <-s.bell:
+		case <-s.wake:
 		case <-again:
 		}
 		switch err := s.background(ctx); {
@@ -54,14 +54,14 @@ func (s *Syncer) Run(ctx context.Context) error {
 			again, retry = time.After(retry), min(2*retry, pollEvery)
 		}
 		watch()
-		pause(ctx, gather)
+		pause(ctx, debounce)
 	}
 }
 
-func (s *Syncer) ringOnWrite(ctx context.Context) {
+func (s *Syncer) notifyOnWrite(ctx context.Context) {
 	var seen uint64
 	for s.Ledger.Await(ctx, func(st *state.State) bool { before := seen; seen = st.Seq(); return seen > before }) == nil {
-		s.ring()
+		s.notify()
 	}
 }
 
@@ -72,7 +72,7 @@ func pause(ctx context.Context, d time.Duration) {
 	}
 }
 
-// background is a sync that gives way to a request. The pass keeps what it has done.
+// background runs a sync that a user's request can interrupt. The pass keeps what it has done.
 func (s *Syncer) background(ctx context.Context) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
@@ -80,13 +80,13 @@ func (s *Syncer) background(ctx context.Context) error {
 	s.interrupt = cancel
 	s.mu.Unlock()
 	select {
-	case s.turn <- struct{}{}:
+	case s.sem <- struct{}{}:
 		defer s.release()
 	case <-ctx.Done():
 		return ctx.Err()
 	}
 	_, err := s.attempt(ctx)
-	if isLasting(err) {
+	if isPermanent(err) {
 		s.Notices.Raise("sync", "This project is out of step with its team: "+err.Error())
 	}
 	return err

@@ -21,10 +21,10 @@ const (
 // A cursor is how far a journal and a hub were found to agree. It is kept in the journal directory,
 // and holds no memory's text.
 type cursor struct {
-	Device  events.ID    `json:"device"`  // that the journal was; a copy of it finds its team by this
-	Journal journal.Head `json:"journal"` // which has all that was pulled
+	Device  events.ID    `json:"device"`  // the journal's device id; a copy of the journal finds its team by this
+	Journal journal.Head `json:"journal"` // a head that includes every pulled event
 	Stream  int64        `json:"stream"`  // when the stream was created, in nanoseconds
-	Pulled  mark         `json:"pulled"`  // the last message that was read
+	Pulled  position     `json:"pulled"`  // the last message that was read
 	Pushed  uint64       `json:"pushed"`  // the last event of the journal that was looked at
 	Swept   uint64       `json:"swept"`   // the last erasure of ours for which the whole stream was read
 
@@ -33,7 +33,7 @@ type cursor struct {
 
 	Refused  int             `json:"refused"`
 	SetAside []api.SetAside  `json:"set_aside"`
-	Build    version.Version `json:"build"` // that set them aside; another one looks at them again
+	Build    version.Version `json:"build"` // the build that refused them; another build checks them again
 }
 
 // readCursor returns the zero cursor for a file that is missing or damaged.

@@ -12,13 +12,13 @@ import (
 
 const dialTimeout = 5 * time.Second
 
-// lasting marks a failure that only the user or the server's owner can end. Others pass by themselves.
-type lasting struct{ error }
+// A permanentError is a failure that only the user or the server's owner can fix. Others pass by themselves.
+type permanentError struct{ error }
 
-func (l lasting) Unwrap() error { return l.error }
+func (l permanentError) Unwrap() error { return l.error }
 
-func isLasting(err error) bool {
-	_, ok := errors.AsType[lasting](err)
+func isPermanent(err error) bool {
+	_, ok := errors.AsType[permanentError](err)
 	return ok
 }
 
@@ -64,9 +64,9 @@ func explainDial(addresses string, err error) error {
 		return nil
 	case errors.Is(err, nats.ErrAuthorization), errors.Is(err, nats.ErrAuthExpired), errors.Is(err, nats.ErrAuthRevoked),
 		errors.Is(err, nats.ErrNkeysNotSupported):
-		return lasting{fmt.Errorf(`%s refused the credentials (%w); give "daybook sync join" the right --creds, --nkey or --token-file`, addresses, err)}
+		return permanentError{fmt.Errorf(`%s refused the credentials (%w); give "daybook sync join" the right --creds, --nkey or --token-file`, addresses, err)}
 	case untrusted:
-		return lasting{fmt.Errorf("the certificate of %s is not trusted (%w); name its authority with --ca", addresses, err)}
+		return permanentError{fmt.Errorf("the certificate of %s is not trusted (%w); name its authority with --ca", addresses, err)}
 	}
 	return fmt.Errorf("cannot reach %s: %w", addresses, err)
 }

@@ -137,7 +137,8 @@ func (d *device) forward(l net.Listener, address string) {
 		}
 		pipe := func(to, from net.Conn) { _, _ = io.Copy(to, from); to.Close(); from.Close() }
 		d.mu.Lock()
-		if d.conns = append(d.conns, near); d.offline {
+		d.conns = append(d.conns, near)
+		if d.offline {
 			near.Close()
 		}
 		d.mu.Unlock()
@@ -149,7 +150,8 @@ func (d *device) forward(l net.Listener, address string) {
 func (d *device) setOffline(offline bool) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	if d.offline = offline; offline {
+	d.offline = offline
+	if offline {
 		for _, conn := range d.conns {
 			conn.Close()
 		}

@@ -33,14 +33,14 @@ func TestUndoGoesBackToTheRevisionThatWasReplaced(t *testing.T) {
 	ann := h.member("Ann")
 	var created events.Event
 	creation := forge("Deploy on Mondays", func(e *events.Event) { created = *e })
-	h.publish(parcel(forge("Deploy on Fridays", func(e *events.Event) {
+	h.publish(payload(forge("Deploy on Fridays", func(e *events.Event) {
 		e.Type, e.Key, e.Parent, e.Lamport, e.Body.Record.ID = events.MemoryUpdated, created.Key, created.ID, 2, created.Body.Record.ID
 	})))
 	ann.do("sync")
 	update := fmt.Sprint(sandbox.JSON[audit.Line](ann.Sandbox, "audit", "--type", "updated").Seq)
 	assert.Contains(t, ann.fails("undo", update), "the revision that it replaced is not in this journal")
 
-	h.publish(parcel(creation))
+	h.publish(payload(creation))
 	ann.do("sync")
 	ann.do("undo", update)
 	assert.Equal(t, "Deploy on Mondays", ann.records()[0].Title)

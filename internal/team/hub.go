@@ -29,20 +29,22 @@ type hub struct {
 	conn   *nats.Conn
 	js     jetstream.JetStream
 	stream jetstream.Stream // as of the latest bind
-	// fail ends the work in progress. A server answers a forbidden request only with an error of its own.
+	// fail cancels the work in progress. A server does not answer a forbidden request, and reports it only to
+	// the connection's error handler.
 	fail atomic.Pointer[context.CancelCauseFunc]
 }
 
-// dial connects. ring is called when there may be something new to pull.
-func dial(ctx context.Context, t target, ring func()) (*hub, error) {
+// dial connects. notify is called when there may be something new to pull.
+func dial(ctx context.Context, t target, notify func()) (*hub, error) {
 	h := &hub{target: t}
-	conn, err := t.connect(ctx, nats.ErrorHandler(h.complain), nats.ReconnectHandler(func(*nats.Conn) { ring() }), nats.NoEcho())
+	conn, err := t.connect(ctx, nats.ErrorHandler(h.onError), nats.ReconnectHandler(func(*nats.Conn) { notify() }), nats.NoEcho())
 	if err != nil {
 		return nil, err
 	}
 	h.conn = conn
-	if h.js, err = jetstream.New(conn, jetstream.WithDefaultTimeout(requestTimeout)); err == nil {
-		_, err = conn.Subscribe(t.bell(), func(*nats.Msg) { ring() })
+	h.js, err = jetstream.New(conn, jetstream.WithDefaultTimeout(requestTimeout))
+	if err == nil {
+		_, err = conn.Subscribe(t.notifySubject(), func(*nats.Msg) { notify() })
 	}
 	if err != nil {
 		conn.Close()
@@ -51,9 +53,9 @@ func dial(ctx context.Context, t target, ring func()) (*hub, error) {
 	return h, nil
 }
 
-func (h *hub) complain(_ *nats.Conn, _ *nats.Subscription, err error) {
+func (h *hub) onError(_ *nats.Conn, _ *nats.Subscription, err error) {
 	if fail := h.fail.Load(); fail != nil && errors.Is(err, nats.ErrPermissionViolation) {
-		(*fail)(lasting{fmt.Errorf("the team's server does not let you act as member %s (%w); check --member, and your permissions there", h.Member, err)})
+		(*fail)(permanentError{fmt.Errorf("the team's server does not let you act as member %s (%w); check --member, and your permissions there", h.Member, err)})
 	}
 }
 
@@ -65,9 +67,9 @@ func (h *hub) do(ctx context.Context, work func(context.Context) error) error {
 	switch err := work(ctx); {
 	case err == nil:
 		return nil
-	case isLasting(context.Cause(ctx)):
+	case isPermanent(context.Cause(ctx)):
 		return context.Cause(ctx)
-	default: // a plain cancellation, whatever its cause, sends the client to the next service
+	default: // context.Canceled tells the client to retry with the next service
 		return cmp.Or(ctx.Err(), explain(err))
 	}
 }
@@ -80,7 +82,7 @@ func explain(err error) error {
 	case errors.Is(err, nats.ErrNoResponders):
 		return errors.New("JetStream does not answer on the team's server; is it enabled for your account?")
 	case refused && !is(refusal, server.JSClusterNotAvailErr, server.JSStreamNotFoundErr, server.JSStreamOfflineErr):
-		return lasting{err}
+		return permanentError{err}
 	}
 	return err
 }
@@ -90,7 +92,7 @@ func is(err error, codes ...server.ErrorIdentifier) bool {
 	return ok && server.IsNatsErr(&server.ApiError{ErrCode: uint16(refusal.ErrorCode)}, codes...)
 }
 
-// bind finds the stream, or creates it, and returns what it says of itself.
+// bind finds or creates the stream, checks its configuration, and returns its info.
 func (h *hub) bind(ctx context.Context) (*jetstream.StreamInfo, error) {
 	stream, err := h.js.Stream(ctx, h.streamName())
 	if errors.Is(err, jetstream.ErrStreamNotFound) {
@@ -103,11 +105,11 @@ func (h *hub) bind(ctx context.Context) (*jetstream.StreamInfo, error) {
 	c := info.Config
 	switch capped := c.MaxMsgs > 0 || c.MaxBytes > 0 || c.MaxMsgsPerSubject > 0; {
 	case c.Retention != jetstream.LimitsPolicy || c.MaxAge > 0 || capped && c.Discard == jetstream.DiscardOld:
-		return nil, lasting{fmt.Errorf("the stream %s drops old messages; give it limits retention, no age limit and discard new", c.Name)}
+		return nil, permanentError{fmt.Errorf("the stream %s drops old messages; give it limits retention, no age limit and discard new", c.Name)}
 	case !slices.Equal(c.Subjects, []string{h.subjects()}):
-		return nil, lasting{fmt.Errorf("the stream %s has other subjects than daybook's; give it only %s", c.Name, h.subjects())}
+		return nil, permanentError{fmt.Errorf("the stream %s has other subjects than daybook's; give it only %s", c.Name, h.subjects())}
 	case c.DenyDelete:
-		return nil, lasting{fmt.Errorf("the stream %s denies deletes, so nothing could be erased from it; create it again without deny_delete", c.Name)}
+		return nil, permanentError{fmt.Errorf("the stream %s denies deletes, so nothing could be erased from it; create it again without deny_delete", c.Name)}
 	case info.Cluster != nil && info.Cluster.Leader == "": // what it says of itself may be out of date
 		return nil, errors.New("the team's stream has no leader at the moment")
 	}

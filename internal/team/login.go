@@ -44,7 +44,7 @@ func (t *target) login() (options []nats.Option, err error) {
 			option, err = file.option(text)
 		}
 		if err != nil {
-			return nil, lasting{fmt.Errorf("%s %s: %w", file.flag, file.path, err)}
+			return nil, permanentError{fmt.Errorf("%s %s: %w", file.flag, file.path, err)}
 		}
 		options = append(options, option)
 	}

@@ -11,8 +11,8 @@ import (
 	"daybook/internal/api"
 )
 
-// resume takes up the membership that the user's configuration has for this journal. A copy is another
-// device, and inherits that of its original if the same user joined it.
+// resume joins the team that the user's configuration names for this journal. A copied journal has a new
+// device id, so it looks for the settings of its original, and copies them.
 func (s *Syncer) resume() {
 	device, c := s.Journal.Device(), readCursor(s.Dir)
 	t, err := readTarget(device)
@@ -27,22 +27,23 @@ func (s *Syncer) resume() {
 		}
 	}
 	if err != nil {
-		s.standing.err = err
+		s.status.err = err
 		s.Notices.Raise("membership", "This project is not syncing: "+err.Error())
 		return
 	}
-	s.enter(&t, c)
+	s.setTeam(&t, c)
 }
 
-// enter starts on a team, or with nil on none.
-func (s *Syncer) enter(t *target, c cursor) {
-	if s.pass = nil; t != nil {
+// setTeam starts syncing with a team, or stops if t is nil.
+func (s *Syncer) setTeam(t *target, c cursor) {
+	s.pass = nil
+	if t != nil {
 		s.pass = newPass(s.Local, c)
-		s.ring()
+		s.notify()
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.standing = standing{target: t, cursor: c}
+	s.status = syncStatus{target: t, cursor: c}
 }
 
 // Join checks that the target can be used, keeps it, and syncs.
@@ -51,20 +52,20 @@ func (s *Syncer) Join(ctx context.Context, wanted api.Target) (api.Synced, error
 	if err := errors.Join(t.tidy(), s.Journal.ReadOnly()); err != nil {
 		return api.Synced{}, err
 	}
-	if err := s.take(ctx); err != nil {
+	if err := s.acquire(ctx); err != nil {
 		return api.Synced{}, err
 	}
 	defer s.release()
-	if old := s.standing.target; old != nil && old.Team != t.Team {
+	if old := s.status.target; old != nil && old.Team != t.Team {
 		return api.Synced{}, fmt.Errorf(`this project is in team %s; run "daybook sync leave" first`, old.Team)
 	}
-	h, err := dial(ctx, t, s.ring)
+	h, err := dial(ctx, t, s.notify)
 	if err != nil {
 		return api.Synced{}, err
 	}
 	device := s.Journal.Device()
 	c := cursor{Device: device}
-	if err = h.do(ctx, h.admit); err == nil {
+	if err = h.do(ctx, h.bindWithRetry); err == nil {
 		err = errors.Join(c.write(s.Dir), h.write(device))
 	}
 	if err != nil {
@@ -72,25 +73,25 @@ func (s *Syncer) Join(ctx context.Context, wanted api.Target) (api.Synced, error
 		return api.Synced{}, err
 	}
 	s.use(h)
-	s.enter(new(h.target), c)
-	done, err := s.insist(ctx)
+	s.setTeam(new(h.target), c)
+	done, err := s.syncWithRetry(ctx)
 	if err != nil {
 		err = fmt.Errorf("joined team %s, but could not sync yet: %w", t.Team, err)
 	}
 	return done, err
 }
 
-// admit finds or creates the stream, once a cluster has a leader.
-func (h *hub) admit(ctx context.Context) error {
-	return outlastElection(ctx, func() (bool, error) {
+// bindWithRetry finds or creates the stream, and waits for a cluster to elect a leader if need be.
+func (h *hub) bindWithRetry(ctx context.Context) error {
+	return retryDuringElection(ctx, func() (bool, error) {
 		_, err := h.bind(ctx)
-		return isLasting(explain(err)), err
+		return isPermanent(explain(err)), err
 	})
 }
 
 // Leave forgets the team, and returns the status as it was. The memories stay, here and on the hub.
 func (s *Syncer) Leave(ctx context.Context) (api.TeamStatus, error) {
-	if err := s.take(ctx); err != nil {
+	if err := s.acquire(ctx); err != nil {
 		return api.TeamStatus{}, err
 	}
 	defer s.release()
@@ -105,18 +106,18 @@ func (s *Syncer) Leave(ctx context.Context) (api.TeamStatus, error) {
 		}
 	}
 	s.use(nil)
-	s.enter(nil, cursor{})
+	s.setTeam(nil, cursor{})
 	status.Joined, status.Connected = false, false
 	return status, nil
 }
 
-// disown gives up a device id under which another journal has pushed.
-func (s *Syncer) disown() error {
+// resetDeviceID gives the journal a new device id, because another journal has pushed under the old one.
+func (s *Syncer) resetDeviceID() error {
 	old := s.Journal.Device()
-	if err := s.Journal.Disown(); err != nil {
+	if err := s.Journal.ResetDeviceID(); err != nil {
 		return fmt.Errorf("%w, and could not become a new device: %w", errCopied, err)
 	}
-	if err := s.standing.target.write(s.Journal.Device()); err != nil {
+	if err := s.status.target.write(s.Journal.Device()); err != nil {
 		return err
 	}
 	s.Notices.Post("Another journal has synced under this one's name, so one is a copy of the other. This one is now a new device. Nothing was lost.")

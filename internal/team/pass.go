@@ -11,23 +11,24 @@ import (
 	"daybook/projections/state"
 )
 
-// scannedTexts is how many a pass remembers, in up to 40 MB. Each revision repeats most of the one before.
+// scannedTexts is how many texts a pass remembers as free of secrets, in up to 40 MB. That saves most scans,
+// because each revision repeats most of the one before.
 const scannedTexts = 1 << 21
 
-// A pass takes a journal and a hub from one cursor to the next. After a failure it can be run again, and
-// goes on where it was. Only a pass that has ended is stored.
+// A pass is one sync, from one cursor to the next. After a failure it can be run again, and goes on where it
+// was. The cursor is stored only when the pass has ended.
 type pass struct {
 	cursor
 	Local
 	hub *hub
 
-	end     uint64             // the stream's last sequence number, as far as is known
-	onHub   map[events.ID]bool // the events that this pass has read there or sent
-	sent    map[uint64]bool    // the messages that it has sent, and not yet read back
-	tainted map[uint64]bool    // those that it has read, and that hold text which was erased
-	named   map[string]bool    // the ids of those that it has read; only a replacement has one
-	held    map[events.ID]bool // the journal's events; read only when an event may have come before
-	scanner *secrets.Scanner
+	end        uint64             // the stream's last sequence number, as far as is known
+	onHub      map[events.ID]bool // the events that this pass has read there or sent
+	sent       map[uint64]bool    // the messages that it has sent, and not yet read back
+	tainted    map[uint64]bool    // the messages that it has read and that hold erased text
+	messageIDs map[string]bool    // the message ids that it has read; only a replacement has one
+	localIDs   map[events.ID]bool // the journal's events; read only when an event may have come before
+	scanner    *secrets.Scanner
 
 	pulled, pushed int
 }
@@ -35,7 +36,7 @@ type pass struct {
 func newPass(l Local, c cursor) *pass {
 	return &pass{
 		cursor: c, Local: l, scanner: secrets.NewScanner(scannedTexts),
-		onHub: map[events.ID]bool{}, sent: map[uint64]bool{}, tainted: map[uint64]bool{}, named: map[string]bool{},
+		onHub: map[events.ID]bool{}, sent: map[uint64]bool{}, tainted: map[uint64]bool{}, messageIDs: map[string]bool{},
 	}
 }
 
@@ -43,14 +44,15 @@ func newPass(l Local, c cursor) *pass {
 func (p *pass) restart() {
 	p.cursor = cursor{Device: p.Local.Journal.Device(), Build: version.Current()}
 	p.Ledger.Read(func(s *state.State) { p.Swept = s.LastErasure() })
-	p.held, p.end = nil, 0
+	p.localIDs, p.end = nil, 0
 	clear(p.onHub)
 	clear(p.sent)
 	clear(p.tainted)
-	clear(p.named)
+	clear(p.messageIDs)
 }
 
-// outdated reports whether the cursor says too much, whatever the hub holds.
+// outdated reports whether a local change has made the cursor invalid: an erasure, a recovery, a new device
+// id, or a new build that may accept what the old one refused.
 func (p *pass) outdated(ctx context.Context) bool {
 	var erasure uint64
 	p.Ledger.Read(func(s *state.State) { erasure = s.LastErasure() })
@@ -58,11 +60,11 @@ func (p *pass) outdated(ctx context.Context) bool {
 		p.Refused > 0 && p.Build != version.Current()
 }
 
-// run returns once the hub has the journal's events, and the journal has the hub's. What was pushed is
-// read back, so that the last message read vouches for it: a stream that is purged or rolled back
-// loses that one too.
+// run returns once the hub has the journal's events, and the journal has the hub's. It reads back what it
+// pushed, so that the cursor points past it. If the stream is later purged or rolled back, the cursor's
+// message is missing, and the next pass notices.
 func (p *pass) run(ctx context.Context, h *hub) error {
-	p.hub, p.held = h, nil
+	p.hub, p.localIDs = h, nil
 	if p.outdated(ctx) {
 		p.restart()
 	}
@@ -91,7 +93,7 @@ func (p *pass) exchange(ctx context.Context) error {
 		behind, end := errors.Is(err, errBehind), p.end
 		if behind || err == nil && p.pushed > before {
 			if err = p.pull(ctx); err == nil && behind && p.end == end {
-				return errBehind // of a write that is still on its way
+				return errBehind // an earlier publish is still on its way
 			}
 		}
 	}

@@ -9,47 +9,47 @@ import (
 )
 
 const (
-	// A device closes a parcel at this size, unless its first event is larger.
-	fullParcel = 256 << 10
+	// A device sends a payload once it has this size. It is larger only if its first event is.
+	fullPayload = 256 << 10
 
 	// Limits on what is read.
-	maxParcel       = 1 << 20
-	maxParcelEvents = 1000
+	maxPayload       = 1 << 20
+	maxPayloadEvents = 1000
 )
 
-// A parcel is the content of a message: some events, as the journal that wrote each of them stores it.
-// An event at a time would cost a round trip each, since every publish expects the one before.
-type parcel struct {
-	Events []sealed `json:"events"`
+// A payload is the content of a message: some events, each as its own journal stores it. Sending them one by
+// one would cost a round trip each, because every publish waits for the one before.
+type payload struct {
+	Events []wireEvent `json:"events"`
 }
 
-type sealed struct {
+type wireEvent struct {
 	Envelope []byte `json:"envelope"`
 	Body     []byte `json:"body"`
 }
 
-func (s sealed) size() int {
+func (s wireEvent) size() int {
 	const framing = 32
 	return len(s.Envelope) + len(s.Body) + framing
 }
 
-func (s sealed) entry(member string) events.Entry {
+func (s wireEvent) entry(member string) events.Entry {
 	return events.Entry{Envelope: s.Envelope, Body: s.Body, Via: member}
 }
 
-func (p parcel) bytes() []byte {
+func (p payload) bytes() []byte {
 	data, _ := pack.Marshal(&p) // byte strings always encode
 	return data
 }
 
-func parseParcel(data []byte) (p parcel, err error) {
+func parsePayload(data []byte) (p payload, err error) {
 	switch {
-	case len(data) > maxParcel:
-		return parcel{}, fmt.Errorf("it is larger than the limit of %d KiB", maxParcel>>10)
+	case len(data) > maxPayload:
+		return payload{}, fmt.Errorf("it is larger than the limit of %d KiB", maxPayload>>10)
 	case pack.Unmarshal(data, &p) != nil || len(p.Events) == 0:
-		return parcel{}, errors.New("it is not a message of daybook's")
-	case len(p.Events) > maxParcelEvents:
-		return parcel{}, fmt.Errorf("it has more than the limit of %d events", maxParcelEvents)
+		return payload{}, errors.New("it is not a message of daybook's")
+	case len(p.Events) > maxPayloadEvents:
+		return payload{}, fmt.Errorf("it has more than the limit of %d events", maxPayloadEvents)
 	}
 	return p, nil
 }

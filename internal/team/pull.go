@@ -9,7 +9,7 @@ import (
 	"daybook/projections/state"
 )
 
-// So much is vetted and committed at a time. Reads wait while it is folded in.
+// Limits of one batch. They are small because reads of the state wait while a batch is folded in.
 const batchEvents, batchBytes = 4000, 16 << 20
 
 // errCopied means that another journal writes under this one's device id.
@@ -23,7 +23,7 @@ func (p *pass) pull(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	same, err := p.hub.holds(ctx, info.State, p.Pulled)
+	same, err := p.hub.contains(ctx, info.State, p.Pulled)
 	if err != nil {
 		return err
 	}
@@ -42,21 +42,21 @@ func (p *pass) readUpTo(ctx context.Context, end uint64) error {
 	const task = "Pulling the team's events"
 	defer p.Progress(task, 0, 0)
 
-	var batch []arrival
+	var batch []incoming
 	last, size := p.Pulled, 0
-	ahead := newDelivery(nil, last, p.scanner)
-	// advance starts on the batch, and takes in the one before it.
+	ahead := newIncomingBatch(nil, last, p.scanner)
+	// advance starts to validate the batch, and commits the one before it.
 	advance := func() error {
 		due := ahead
-		ahead, batch, size = newDelivery(batch, last, p.scanner), nil, 0
-		return p.takeIn(ctx, due)
+		ahead, batch, size = newIncomingBatch(batch, last, p.scanner), nil, 0
+		return p.commitBatch(ctx, due)
 	}
 	for m, err := range p.hub.read(ctx, last.Seq, end) {
 		if err != nil {
 			return err
 		}
-		p.named[m.id] = true
-		if last = m.mark; p.sent[m.Seq] && m.subject == p.hub.subject(p.Device) {
+		p.messageIDs[m.id] = true
+		if last = m.position; p.sent[m.Seq] && m.subject == p.hub.subject(p.Device) {
 			delete(p.sent, m.Seq)
 		} else {
 			batch, size = append(batch, p.unpack(m)...), size+len(m.data)
@@ -72,29 +72,29 @@ func (p *pass) readUpTo(ctx context.Context, end uint64) error {
 		return err
 	}
 	p.end = max(last.Seq, end)
-	return p.takeIn(ctx, ahead)
+	return p.commitBatch(ctx, ahead)
 }
 
-func (p *pass) unpack(m message) []arrival {
+func (p *pass) unpack(m message) []incoming {
 	member, err := sender(m.subject)
-	var in parcel
+	var in payload
 	if err == nil {
-		in, err = parseParcel(m.data)
+		in, err = parsePayload(m.data)
 	}
 	if err != nil {
-		return []arrival{{Entry: events.Entry{Via: member}, message: m.mark, err: err}}
+		return []incoming{{Entry: events.Entry{Via: member}, message: m.position, err: err}}
 	}
-	arrivals, mine := make([]arrival, len(in.Events)), m.subject == p.hub.subject(p.Device)
+	items, mine := make([]incoming, len(in.Events)), m.subject == p.hub.subject(p.Device)
 	for i, e := range in.Events {
-		arrivals[i] = arrival{Entry: e.entry(member), message: m.mark, mine: mine}
+		items[i] = incoming{Entry: e.entry(member), message: m.position, mine: mine}
 	}
-	return arrivals
+	return items
 }
 
-// takeIn commits the arrivals that are sound, shared and new, and moves the cursor past them.
-func (p *pass) takeIn(ctx context.Context, d *delivery) error {
-	d.vetting.Wait()
-	batch := d.arrivals
+// commitBatch commits the events that are valid, shared and new, and moves the cursor past them.
+func (p *pass) commitBatch(ctx context.Context, d *incomingBatch) error {
+	d.validating.Wait()
+	batch := d.items
 	for i := range batch {
 		if err := p.choose(ctx, &batch[i]); err != nil {
 			return err
@@ -104,7 +104,7 @@ func (p *pass) takeIn(ctx context.Context, d *delivery) error {
 	var entries []events.Entry
 	var opened []events.Event
 	copied := false
-	for _, a := range accepted(batch) {
+	for _, a := range inCommitOrder(batch) {
 		entries, opened = append(entries, a.Entry), append(opened, a.event)
 		copied = copied || a.mine && a.event.Device == p.Device
 	}
@@ -112,25 +112,27 @@ func (p *pass) takeIn(ctx context.Context, d *delivery) error {
 		if err := p.Ledger.Receive(ctx, entries, opened); err != nil {
 			return err
 		}
-		if p.pulled += len(opened); opened[0].Seq == p.Pushed+1 {
+		p.pulled += len(opened)
+		if opened[0].Seq == p.Pushed+1 {
 			p.Pushed += uint64(len(opened))
 		}
 	}
 	for _, a := range batch {
 		if a.err != nil {
 			p.setAside(api.SetAside{Message: a.message.Seq, Member: a.Via, Event: a.event.ID.String(), Reason: a.err.Error()})
-		} else if a.wanted {
+		} else if a.accepted {
 			p.onHub[a.event.ID] = true
 		}
 	}
-	if p.Pulled = d.last; copied {
+	p.Pulled = d.last
+	if copied {
 		return errCopied
 	}
 	return nil
 }
 
-// choose decides whether a sound arrival is wanted, by what the journal has.
-func (p *pass) choose(ctx context.Context, a *arrival) (err error) {
+// choose decides whether to accept a valid event, by what the journal already has.
+func (p *pass) choose(ctx context.Context, a *incoming) (err error) {
 	e := &a.event
 	var m *events.Memory
 	var erased bool
@@ -142,13 +144,14 @@ func (p *pass) choose(ctx context.Context, a *arrival) (err error) {
 	case m != nil && !m.Shared && !p.hub.shares(m.Record.Category):
 		a.err = errNotShared
 	case e.Type.IsRevision() && e.Outranks(m): // so the journal cannot have it
-		a.want()
+		a.accept()
 	default:
-		if p.held == nil {
-			p.held, err = p.readHeld(ctx)
+		if p.localIDs == nil {
+			p.localIDs, err = p.readLocalIDs(ctx)
 		}
-		if p.onHub[e.ID] = p.held[e.ID]; !p.held[e.ID] {
-			a.want()
+		p.onHub[e.ID] = p.localIDs[e.ID]
+		if !p.localIDs[e.ID] {
+			a.accept()
 		}
 	}
 	return err
@@ -160,8 +163,8 @@ func (p *pass) concerns(e *events.Event, m *events.Memory) bool {
 	return p.hub.shares(e.Category()) || e.Type == events.MemoryErased && m != nil && m.Shared
 }
 
-func (p *pass) readHeld(ctx context.Context) (map[events.ID]bool, error) {
-	held := map[events.ID]bool{}
+func (p *pass) readLocalIDs(ctx context.Context) (map[events.ID]bool, error) {
+	localIDs := map[events.ID]bool{}
 	for entry, err := range p.Local.Journal.Entries(ctx, 1) {
 		var envelope events.Envelope
 		if err == nil {
@@ -170,7 +173,7 @@ func (p *pass) readHeld(ctx context.Context) (map[events.ID]bool, error) {
 		if err != nil {
 			return nil, err
 		}
-		held[envelope.ID] = true
+		localIDs[envelope.ID] = true
 	}
-	return held, nil
+	return localIDs, nil
 }

@@ -14,7 +14,7 @@ import (
 
 // An outgoing event is one that the team is to have.
 type outgoing struct {
-	sealed
+	wireEvent
 	id     events.ID
 	seq    uint64
 	pulled bool
@@ -26,7 +26,8 @@ func (l Local) outbox(ctx context.Context, t *target, after, upTo uint64, relay 
 	return func(yield func(outgoing, error) bool) {
 		seq := after
 		for entry, err := range l.Journal.Entries(ctx, after+1) {
-			if seq++; seq > upTo {
+			seq++
+			if seq > upTo {
 				return
 			}
 			if err == nil && entry.Via != "" && !relay {
@@ -40,7 +41,7 @@ func (l Local) outbox(ctx context.Context, t *target, after, upTo uint64, relay 
 				yield(outgoing{}, err)
 				return
 			}
-			if travels(l.Ledger, t, &e) && !yield(outgoing{sealed{entry.Envelope, entry.Body}, e.ID, seq, e.Pulled()}, nil) {
+			if travels(l.Ledger, t, &e) && !yield(outgoing{wireEvent{entry.Envelope, entry.Body}, e.ID, seq, e.Pulled()}, nil) {
 				return
 			}
 		}
@@ -63,7 +64,7 @@ func (p *pass) push(ctx context.Context) error {
 		return err
 	}
 	const headers = 1 << 10
-	room := int(min(p.hub.conn.MaxPayload(), maxParcel)) - headers
+	room := int(min(p.hub.conn.MaxPayload(), maxPayload)) - headers
 	var load []outgoing
 	size := 0
 	for e, err := range p.outbox(ctx, &p.hub.target, p.Pushed, upTo, p.Synced == 0) {
@@ -76,7 +77,7 @@ func (p *pass) push(ctx context.Context) error {
 			p.Notices.Raise(fmt.Sprint("oversized:", e.seq), fmt.Sprintf(`Event %d was not shared, since it is larger than the team's server allows. `+
 				`Raise max_payload there, and run "daybook sync --full".`, e.seq))
 			continue
-		case len(load) == maxParcelEvents || len(load) > 0 && size+e.size() > min(room, fullParcel):
+		case len(load) == maxPayloadEvents || len(load) > 0 && size+e.size() > min(room, fullPayload):
 			if err := p.send(ctx, load); err != nil {
 				return err
 			}
@@ -93,8 +94,8 @@ func (p *pass) push(ctx context.Context) error {
 	return nil
 }
 
-// send publishes a parcel on this device's subject, unless that has a message which this pass has not
-// seen: an earlier try that did arrive, or the work of a copy.
+// send publishes a payload on this device's subject. It returns errBehind if the subject has a message that
+// this pass has not seen: an earlier try that did arrive, or one from a copy of this journal.
 func (p *pass) send(ctx context.Context, load []outgoing) error {
 	subject := p.hub.subject(p.Device)
 	last, err := p.hub.last(ctx, subject)
@@ -104,10 +105,12 @@ func (p *pass) send(ctx context.Context, load []outgoing) error {
 		return errBehind
 	}
 	expect := []jetstream.PublishOpt{jetstream.WithExpectLastSequencePerSubject(last)}
-	var out parcel
+	var out payload
 	for _, e := range load {
-		if out.Events = append(out.Events, e.sealed); e.pulled && len(expect) == 1 {
-			// Every device has these. Only one that has seen the whole stream may add them.
+		out.Events = append(out.Events, e.wireEvent)
+		if e.pulled && len(expect) == 1 {
+			// Any device could relay a teammate's events. To avoid duplicates, the publish succeeds only if
+			// this device has read the whole stream.
 			expect = append(expect, jetstream.WithExpectLastSequence(p.end))
 		}
 	}
@@ -115,12 +118,13 @@ func (p *pass) send(ctx context.Context, load []outgoing) error {
 	if err != nil {
 		return err
 	}
-	if p.sent[ack.Sequence] = true; ack.Sequence == p.end+1 {
+	p.sent[ack.Sequence] = true
+	if ack.Sequence == p.end+1 {
 		p.end++
 	}
 	for _, e := range load {
 		p.onHub[e.id], p.Pushed = true, e.seq
 	}
 	p.pushed += len(load)
-	return p.hub.conn.Publish(p.hub.bell(), nil)
+	return p.hub.conn.Publish(p.hub.notifySubject(), nil)
 }

@@ -11,17 +11,17 @@ import (
 	"daybook/internal/lib/feed"
 )
 
-// A message is one of the team's stream.
+// A message is one message of the team's stream.
 type message struct {
-	mark
+	position
 	subject string
 	id      string // that its sender gave it, if any
 	data    []byte
 }
 
-// A mark identifies a message. One at the same place in a stream that was lost and filled again has
-// another time.
-type mark struct {
+// A position identifies a message. It includes the time, because a stream that was lost and filled again
+// reuses its sequence numbers.
+type position struct {
 	Seq  uint64 `json:"seq"`
 	Time int64  `json:"time"` // at which the server stored it, in nanoseconds
 }
@@ -34,16 +34,16 @@ func (h *hub) get(ctx context.Context, seq uint64) (message, bool, error) {
 	} else if err != nil {
 		return message{}, false, err
 	}
-	return message{mark{msg.Sequence, msg.Time.UnixNano()}, msg.Subject, msg.Header.Get(jetstream.MsgIDHeader), msg.Data}, true, nil
+	return message{position{msg.Sequence, msg.Time.UnixNano()}, msg.Subject, msg.Header.Get(jetstream.MsgIDHeader), msg.Data}, true, nil
 }
 
-// holds reports whether the stream, which is in the given state, still has a message.
-func (h *hub) holds(ctx context.Context, state jetstream.StreamState, m mark) (bool, error) {
-	if m.Seq == 0 || state.Msgs > 0 && m == (mark{state.LastSeq, state.LastTime.UnixNano()}) {
+// contains reports whether the stream, which is in the given state, still has a message.
+func (h *hub) contains(ctx context.Context, state jetstream.StreamState, m position) (bool, error) {
+	if m.Seq == 0 || state.Msgs > 0 && m == (position{state.LastSeq, state.LastTime.UnixNano()}) {
 		return true, nil
 	}
 	found, _, err := h.get(ctx, m.Seq)
-	return found.mark == m, err
+	return found.position == m, err
 }
 
 // read returns the messages after one sequence number, up to at least another. A consumer brings the
@@ -74,7 +74,7 @@ func (h *hub) read(ctx context.Context, after, upTo uint64) iter.Seq2[message, e
 // deliver returns the messages after a sequence number, for as long as they come promptly and without
 // a gap. Nothing is acknowledged, so those that are lost with a connection are not sent again.
 func (h *hub) deliver(ctx context.Context, after uint64) iter.Seq2[message, error] {
-	const patience = 5 * time.Second
+	const timeout = 5 * time.Second
 	return func(yield func(message, error) bool) {
 		messages, err := feed.Open(ctx, h.stream, jetstream.ConsumerConfig{
 			OptStartSeq: after + 1, AckPolicy: jetstream.AckNonePolicy, Replicas: 1, InactiveThreshold: time.Minute,
@@ -85,7 +85,7 @@ func (h *hub) deliver(ctx context.Context, after uint64) iter.Seq2[message, erro
 		}
 		defer messages.Stop()
 		for n := range uint64(messages.Backlog) {
-			msg, err := messages.Next(ctx, patience)
+			msg, err := messages.Next(ctx, timeout)
 			if err != nil {
 				return
 			}
@@ -93,7 +93,7 @@ func (h *hub) deliver(ctx context.Context, after uint64) iter.Seq2[message, erro
 			if err != nil || meta.Sequence.Consumer != n+1 {
 				return
 			}
-			at := mark{meta.Sequence.Stream, meta.Timestamp.UnixNano()}
+			at := position{meta.Sequence.Stream, meta.Timestamp.UnixNano()}
 			if !yield(message{at, msg.Subject(), msg.Headers().Get(jetstream.MsgIDHeader), msg.Data()}, nil) {
 				return
 			}

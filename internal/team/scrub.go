@@ -29,19 +29,19 @@ func (p *pass) scrub(ctx context.Context) error {
 }
 
 func (p *pass) replace(ctx context.Context, m message) error {
-	rest, err := parseParcel(m.data)
+	rest, err := parsePayload(m.data)
 	if err != nil {
 		return err
 	}
 	p.Ledger.Read(func(s *state.State) {
-		rest.Events = slices.DeleteFunc(rest.Events, func(e sealed) bool {
+		rest.Events = slices.DeleteFunc(rest.Events, func(e wireEvent) bool {
 			envelope, _ := events.Entry{Envelope: e.Envelope}.Header()
 			return envelope.Type != events.MemoryErased && s.ErasedKey(envelope.Key)
 		})
 	})
-	// Of the devices that do this at once, the server stores the first. It soon forgets the id, but a
-	// later try has read it in the stream.
-	if id := fmt.Sprintf("replaces-%d-%d", m.Seq, m.Time); len(rest.Events) > 0 && !p.named[id] {
+	// If several devices do this at once, the server stores only the first message with this id. The server
+	// soon forgets the id, but by then a later try has read it from the stream.
+	if id := fmt.Sprintf("replaces-%d-%d", m.Seq, m.Time); len(rest.Events) > 0 && !p.messageIDs[id] {
 		if _, err := p.hub.publish(ctx, p.hub.subject(p.Device), rest.bytes(), jetstream.WithMsgID(id)); err != nil {
 			return err
 		}

@@ -10,11 +10,11 @@ import (
 	"daybook/projections/state"
 )
 
-// publish shows Status how the latest attempt ended.
-func (s *Syncer) publish(err error) {
+// recordResult stores how the latest attempt ended, for Status to report.
+func (s *Syncer) recordResult(err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	now := &s.standing
+	now := &s.status
 	synced := max(now.Synced, s.pass.Synced) // a pass that starts over forgets it
 	now.cursor, now.err = s.pass.cursor, err
 	now.Synced, now.SetAside = synced, slices.Clone(now.SetAside)
@@ -26,7 +26,7 @@ func (s *Syncer) publish(err error) {
 // Status never waits for the network.
 func (s *Syncer) Status(ctx context.Context) (api.TeamStatus, error) {
 	s.mu.Lock()
-	now := s.standing
+	now := s.status
 	s.mu.Unlock()
 	status := api.TeamStatus{
 		Device: s.Journal.Device().String(), Categories: []events.Category{},
@@ -54,11 +54,11 @@ func (s *Syncer) Status(ctx context.Context) (api.TeamStatus, error) {
 	return status, nil
 }
 
-// conflicts counts those that arose after an event. It only points to "daybook review", which reports
-// any failure.
+// conflicts counts the conflicts that arose after an event. It ignores errors, because the count only points
+// to "daybook review", which reports them.
 func (s *Syncer) conflicts(ctx context.Context, after uint64) int {
 	var losses []state.Loss
-	s.Ledger.Read(func(st *state.State) { losses = st.Losses() })
+	s.Ledger.Read(func(st *state.State) { losses = st.LosingRevisions() })
 	losses = slices.DeleteFunc(losses, func(l state.Loss) bool { return max(l.Seq, l.Memory.Head.Seq) <= after })
 	conflicts, _ := history.Conflicts(ctx, s.Journal, losses)
 	return len(conflicts)

@@ -12,8 +12,8 @@ import (
 	"daybook/journal"
 )
 
-// election is how long a sync that was asked for keeps trying a server that it can reach.
-const election = 30 * time.Second
+// electionTimeout is how long a requested sync keeps trying a server that it can reach.
+const electionTimeout = 30 * time.Second
 
 var errNotJoined = errors.New(`this project is in no team; join one with "daybook sync join URL --team NAME"`)
 
@@ -31,19 +31,19 @@ type Syncer struct {
 	Local
 	// erase finishes the erasures that were pulled, and returns the number of memories.
 	erase func(context.Context) (int, error)
-	bell  chan struct{}
+	wake  chan struct{}
 
-	turn chan struct{} // holds a token while someone uses the fields below it
+	sem  chan struct{} // a lock that can be waited for with a context; it guards hub and pass
 	hub  *hub
 	pass *pass
 
-	mu        sync.Mutex // guards the fields below it, which change only in someone's turn
-	standing  standing
+	mu        sync.Mutex // guards the fields below it; status changes only while sem is locked too
+	status    syncStatus
 	interrupt context.CancelFunc // ends the background sync
 }
 
-// standing is what Status reports without waiting for the network.
-type standing struct {
+// syncStatus is what Status reports without waiting for the network.
+type syncStatus struct {
 	target *target // nil outside a team
 	cursor
 	connected func() bool
@@ -52,50 +52,50 @@ type standing struct {
 
 // New returns the Syncer of a ledger's journal. It does nothing until it is run or asked.
 func New(l Local, erase func(context.Context) (int, error)) *Syncer {
-	s := &Syncer{Local: l, erase: erase, bell: make(chan struct{}, 1), turn: make(chan struct{}, 1), interrupt: func() {}}
+	s := &Syncer{Local: l, erase: erase, wake: make(chan struct{}, 1), sem: make(chan struct{}, 1), interrupt: func() {}}
 	s.resume()
 	return s
 }
 
-// take waits for the turn of a request.
-func (s *Syncer) take(ctx context.Context) error {
+// acquire interrupts any background sync, and locks sem for a user's request.
+func (s *Syncer) acquire(ctx context.Context) error {
 	for {
 		s.mu.Lock()
 		s.interrupt()
 		s.mu.Unlock()
 		select {
-		case s.turn <- struct{}{}:
+		case s.sem <- struct{}{}:
 			return nil
 		case <-ctx.Done():
 			return ctx.Err()
-		case <-time.After(gather): // the next background sync may have come first
+		case <-time.After(debounce): // the next background sync may have come first
 		}
 	}
 }
 
-func (s *Syncer) release() { <-s.turn }
+func (s *Syncer) release() { <-s.sem }
 
 // Busy reports whether a sync is under way.
-func (s *Syncer) Busy() bool { return len(s.turn) > 0 }
+func (s *Syncer) Busy() bool { return len(s.sem) > 0 }
 
 // Sync returns once the hub has what the journal had, and the journal what the hub had.
 func (s *Syncer) Sync(ctx context.Context, full bool) (api.Synced, error) {
-	if err := s.take(ctx); err != nil {
+	if err := s.acquire(ctx); err != nil {
 		return api.Synced{}, err
 	}
 	defer s.release()
 	if full && s.pass != nil {
 		s.pass.restart()
 	}
-	return s.insist(ctx)
+	return s.syncWithRetry(ctx)
 }
 
-// insist outlasts a cluster's change of leader, but not the lack of a server.
-func (s *Syncer) insist(ctx context.Context) (total api.Synced, err error) {
-	err = outlastElection(ctx, func() (bool, error) {
+// syncWithRetry retries while a cluster changes its leader, but fails at once if no server can be reached.
+func (s *Syncer) syncWithRetry(ctx context.Context) (total api.Synced, err error) {
+	err = retryDuringElection(ctx, func() (bool, error) {
 		done, err := s.attempt(ctx)
 		total.Pushed, total.Pulled, total.Erased = total.Pushed+done.Pushed, total.Pulled+done.Pulled, total.Erased+done.Erased
-		return isLasting(err) || ledger.JournalFailed(err) || !s.connected(), err
+		return isPermanent(err) || ledger.JournalFailed(err) || !s.connected(), err
 	})
 	if err == nil {
 		total.TeamStatus, err = s.Status(context.WithoutCancel(ctx)) // an erasure ends this service
@@ -103,10 +103,10 @@ func (s *Syncer) insist(ctx context.Context) (total api.Synced, err error) {
 	return total, err
 }
 
-// outlastElection calls try until it succeeds or calls its failure final, for as long as a cluster may
-// take to find a leader.
-func outlastElection(ctx context.Context, try func() (final bool, err error)) error {
-	for giveUp := time.Now().Add(election); ; pause(ctx, firstRetry/4) {
+// retryDuringElection calls try until it succeeds or reports a final failure, for as long as a cluster may
+// take to elect a leader.
+func retryDuringElection(ctx context.Context, try func() (final bool, err error)) error {
+	for giveUp := time.Now().Add(electionTimeout); ; pause(ctx, firstRetry/4) {
 		if final, err := try(); err == nil || final || ctx.Err() != nil || time.Now().After(giveUp) {
 			return err
 		}

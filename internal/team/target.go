@@ -20,8 +20,8 @@ import (
 
 const maxReplicas = 5
 
-// usual is what a team shares unless a member opts more in.
-var usual = []events.Category{events.CategoryDecision, events.CategoryRunbook, events.CategoryConstraint, events.CategoryTechDebt}
+// defaultCategories is what a team shares unless a member opts more in.
+var defaultCategories = []events.Category{events.CategoryDecision, events.CategoryRunbook, events.CategoryConstraint, events.CategoryTechDebt}
 
 // name matches a team or a member, each of which is one token of a subject.
 var name = regexp.MustCompile(`^[a-z0-9][a-z0-9_-]{0,39}$`)
@@ -72,7 +72,7 @@ func (t *target) tidy() error {
 	case t.Replicas < 0 || t.Replicas > maxReplicas:
 		return fmt.Errorf("--replicas should be from 1 to %d", maxReplicas)
 	}
-	chosen := slices.Clone(usual)
+	chosen := slices.Clone(defaultCategories)
 	for _, c := range t.Categories {
 		category, err := events.ParseCategory(string(c))
 		if err != nil {
@@ -110,15 +110,15 @@ func (t *target) servers() (addresses string, login *url.Userinfo, err error) {
 
 func (t *target) streamName() string { return "DAYBOOK_" + t.Team }
 
-// bell is the subject on which devices say that they have pushed. The stream does not store it.
-func (t *target) bell() string { return "daybook." + t.Team }
+// notifySubject is the subject on which devices say that they have pushed. The stream does not store it.
+func (t *target) notifySubject() string { return "daybook." + t.Team }
 
 // subjects matches the subject of every device.
-func (t *target) subjects() string { return t.bell() + ".*.*" }
+func (t *target) subjects() string { return t.notifySubject() + ".*.*" }
 
 // subject names the member before the device, so that a server can confine each user to their own.
 func (t *target) subject(device events.ID) string {
-	return t.bell() + "." + t.Member + "." + device.String()
+	return t.notifySubject() + "." + t.Member + "." + device.String()
 }
 
 // sender returns the member that a subject names.

@@ -31,7 +31,7 @@ func (h hub) publish(data []byte) {
 	require.NoError(h.t, err)
 }
 
-func parcel(entries ...events.Entry) []byte {
+func payload(entries ...events.Entry) []byte {
 	return must(pack.Marshal(map[string][]events.Entry{"events": entries}))
 }
 
@@ -68,7 +68,7 @@ func TestBadEventsAreSetAsideAndBlockNothing(t *testing.T) {
 	h.publish([]byte("hello"))
 	h.publish([]byte{0xdd, 0xff, 0xff, 0xff, 0xff}) // claims four billion elements
 	h.publish(make([]byte, 5<<20))
-	h.publish(parcel(append(entries, forge("After", func(*events.Event) {}), entries[0])...))
+	h.publish(payload(append(entries, forge("After", func(*events.Event) {}), entries[0])...))
 	before := h.text()
 
 	r := ann.Try("", "daybook", "sync")
@@ -94,7 +94,7 @@ func TestATeammatesErasureTakesOnlyItsMemory(t *testing.T) {
 	ann := h.member("Ann")
 	ann.save("preference", "Indent with tabs")
 	created := must(events.ParseID(sandbox.JSON[audit.Line](ann.Sandbox, "audit", "--type", "created").ID))
-	h.publish(parcel(forge("Erase", func(e *events.Event) {
+	h.publish(payload(forge("Erase", func(e *events.Event) {
 		e.Type, e.Body = events.MemoryErased, events.Body{Category: events.CategoryDecision, Erasure: &events.Erasure{Events: []events.ID{created}}}
 	})))
 	ann.do("sync")

@@ -38,25 +38,25 @@ type fileRun struct {
 // Export returns a session and its runs as the session file of autonomous-dev's agent tracker, with
 // that file's name. Its times are in loc. It knows no interrupted runs, so those have failed.
 func Export(s Session, runs []Run, loc *time.Location) (name string, data []byte, err error) {
-	spell := func(t Time) string {
+	formatTime := func(t Time) string {
 		if t == 0 {
 			return ""
 		}
 		return t.In(loc).Format(timeLayout)
 	}
-	file := sessionFile{Stamp: s.StartedAt.In(loc).Format(stampLayout), Session: s.ID, Started: spell(s.StartedAt), Agents: []fileRun{}}
+	file := sessionFile{Stamp: s.StartedAt.In(loc).Format(stampLayout), Session: s.ID, Started: formatTime(s.StartedAt), Agents: []fileRun{}}
 	if s.Issue != 0 {
 		file.Issue = &s.Issue
 	}
 	for _, run := range runs {
-		r := fileRun{Agent: run.Agent, Status: string(run.Status), StartedAt: spell(run.StartedAt), Message: run.Message, Tools: run.Tools}
+		r := fileRun{Agent: run.Agent, Status: string(run.Status), StartedAt: formatTime(run.StartedAt), Message: run.Message, Tools: run.Tools}
 		switch run.Status {
 		case Completed:
-			r.CompletedAt = spell(run.EndedAt)
+			r.CompletedAt = formatTime(run.EndedAt)
 		case Failed:
-			r.FailedAt, r.Error = spell(run.EndedAt), run.Message
+			r.FailedAt, r.Error = formatTime(run.EndedAt), run.Message
 		case Interrupted:
-			r.Status, r.FailedAt, r.Error = string(Failed), spell(run.EndedAt), "interrupted: its session ended first"
+			r.Status, r.FailedAt, r.Error = string(Failed), formatTime(run.EndedAt), "interrupted: its session ended first"
 		default:
 			r.Status = "started"
 		}

@@ -18,12 +18,13 @@ const (
 // An Index knows the latest runs well enough to decide which of them a new event belongs to. The
 // zero Index is empty. Its fields are exported for snapshots only.
 type Index struct {
-	Marks   []mark         `json:"marks"`   // oldest first
+	Marks   []mark         `json:"marks"`   // one entry for each run, oldest first
 	Session string         `json:"session"` // of the latest event
 	Active  events.Instant `json:"active"`
 }
 
-// A mark stands for a run. It repeats only envelopes, and has checksums where the body has names.
+// A mark is the index's entry for one run. It must hold no text that an erasure would have to remove, so it
+// has checksums in the place of names.
 type mark struct {
 	First   events.Ref     `json:"first"`
 	Session string         `json:"session"`
@@ -31,7 +32,7 @@ type mark struct {
 	Agent   uint32         `json:"agent"`
 	Began   events.Instant `json:"began"`
 	Ended   events.Instant `json:"ended"`
-	// Final is set once someone has said by hand how it ended, which no hook overrules.
+	// Final is set once someone has recorded by hand how the run ended. No hook overrules that.
 	Final bool `json:"final"`
 	Lost  bool `json:"lost"` // it was interrupted, and may yet report
 }
@@ -132,7 +133,7 @@ func (x *Index) Interrupt(cmd events.Command, at events.Instant, id string) (bat
 	return batch
 }
 
-// event returns an event of the run that m marks, or of a new run if m is nil.
+// event returns an event of m's run, or of a new run if m is nil.
 func event(cmd events.Command, t events.Type, run events.AgentRun, m *mark) events.Event {
 	if m != nil {
 		cmd.Cause, cmd.Actor.Session = m.First, m.Session

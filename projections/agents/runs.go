@@ -30,7 +30,7 @@ var endings = map[events.Type]Status{
 	events.AgentCompleted: Completed, events.AgentFailed: Failed, events.AgentInterrupted: Interrupted,
 }
 
-// lostAfter is how long a subagent may run before its session is taken to have died without a word.
+// lostAfter is how long a subagent may run before we assume that its session died.
 const lostAfter = 24 * time.Hour
 
 // A Run is one agent's work on one task.
@@ -51,8 +51,8 @@ type Run struct {
 	RetryOf string   `json:"retry_of,omitempty"` // the failed or interrupted run that it follows
 	Seq     uint64   `json:"seq"`                // of its first event
 
-	hooked bool
-	length time.Duration
+	fromHook bool
+	length   time.Duration
 }
 
 // begin returns the first time that is known of the run.
@@ -84,8 +84,8 @@ func Fold(all iter.Seq2[events.Event, error]) (*History, error) {
 }
 
 func (h *History) apply(e *events.Event) {
-	told := e.Body.Run
-	if told == nil && e.Body.Issue == 0 {
+	reported := e.Body.Run
+	if reported == nil && e.Body.Issue == 0 {
 		if run := h.byEvent[e.Cause]; run != nil && endings[e.Type] != "" { // the envelope still says how it ended
 			run.Status, run.EndedAt = endings[e.Type], Time(e.Time)
 		}
@@ -97,29 +97,29 @@ func (h *History) apply(e *events.Event) {
 		h.sessions[e.Actor.Session] = session
 	}
 	session.last, session.issue = e.Seq, cmp.Or(e.Body.Issue, session.issue)
-	if told == nil {
+	if reported == nil {
 		return
 	}
 
 	run := h.byEvent[e.Cause]
 	if run == nil {
-		if told.Agent == "" { // the interruption of a run that was erased
+		if reported.Agent == "" { // the interruption of a run that was erased
 			return
 		}
 		run = &Run{
-			ID: cmp.Or(told.ID, e.ID.String()), Agent: told.Agent, Status: Running, Session: e.Actor.Session,
-			Seq: e.Seq, hooked: e.Actor.Kind == events.ActorHook,
+			ID: cmp.Or(reported.ID, e.ID.String()), Agent: reported.Agent, Status: Running, Session: e.Actor.Session,
+			Seq: e.Seq, fromHook: e.Actor.Kind == events.ActorHook,
 		}
 		h.runs, h.byEvent[e.ID] = append(h.runs, run), run
 	}
-	run.Task = cmp.Or(told.Task, run.Task)
+	run.Task = cmp.Or(reported.Task, run.Task)
 	if e.Type == events.AgentStarted {
 		run.StartedAt = at
 	} else {
-		run.Status, run.EndedAt, run.Message = endings[e.Type], at, told.Message
+		run.Status, run.EndedAt, run.Message = endings[e.Type], at, reported.Message
 	}
-	if len(told.Tools) > 0 {
-		run.Tools = told.Tools
+	if len(reported.Tools) > 0 {
+		run.Tools = reported.Tools
 	}
 }
 
@@ -136,7 +136,7 @@ func (h *History) bySession(now Time) map[string][]Run {
 	sessions := map[string][]Run{}
 	for _, r := range h.runs {
 		run := *r
-		if run.Status == Running && run.hooked && now.since(run.StartedAt) > lostAfter {
+		if run.Status == Running && run.fromHook && now.since(run.StartedAt) > lostAfter {
 			run.Status = Interrupted
 		}
 		end := run.EndedAt
@@ -151,13 +151,14 @@ func (h *History) bySession(now Time) map[string][]Run {
 	}
 	for _, runs := range sessions {
 		slices.SortStableFunc(runs, func(a, b Run) int { return cmp.Compare(a.begin(), b.begin()) })
-		markRetries(runs)
+		linkRetries(runs)
 	}
 	return sessions
 }
 
-// markRetries pairs each run with the oldest run of its agent that had come to nothing before it began.
-func markRetries(runs []Run) {
+// linkRetries pairs each run with the oldest run of the same agent that had failed or was interrupted before
+// it began.
+func linkRetries(runs []Run) {
 	waiting := map[string][]*Run{}
 	for i := range runs {
 		run := &runs[i]

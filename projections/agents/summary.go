@@ -47,7 +47,7 @@ type Progress struct {
 	RemainingSeconds *float64 `json:"remaining_seconds,omitempty"`
 }
 
-// An Overlap is a stretch of time in which each of several runs went on beside another of them.
+// An Overlap is a period in which several runs went on in parallel.
 type Overlap struct {
 	Runs         []string `json:"runs"`
 	Agents       []string `json:"agents"` // of each run
@@ -65,7 +65,7 @@ func (h *History) Sessions() []string {
 
 // Summarize describes the given sessions as they stand at now. One without events is left out.
 func (h *History) Summarize(sessions, pipeline []string, now time.Time) Summary {
-	summary, all, usual := Summary{Runs: []Run{}, Sessions: []Session{}}, h.bySession(Time(events.At(now))), h.usualTimes()
+	summary, all, usual := Summary{Runs: []Run{}, Sessions: []Session{}}, h.bySession(Time(events.At(now))), h.meanDurations()
 	for _, id := range sessions {
 		facts, runs := h.sessions[id], all[id]
 		if facts == nil {
@@ -105,16 +105,17 @@ func steps(runs []Run, pipeline []string) []Step {
 		if i < 0 {
 			i, all = len(all), append(all, Step{Agent: run.Agent})
 		}
-		if all[i].Runs++; all[i].Status != Running {
+		all[i].Runs++
+		if all[i].Status != Running {
 			all[i].Status = run.Status
 		}
 	}
 	return all
 }
 
-// usualTimes returns the mean length of each agent's completed runs in any session, and under "" that
+// meanDurations returns the mean length of each agent's completed runs in any session, and under "" that
 // of all of them.
-func (h *History) usualTimes() map[string]time.Duration {
+func (h *History) meanDurations() map[string]time.Duration {
 	usual, counts := map[string]time.Duration{}, map[string]time.Duration{}
 	for _, run := range h.runs {
 		if run.Status == Completed && run.StartedAt != 0 {

@@ -30,9 +30,9 @@ const (
 )
 
 const (
-	// mourning is how long a retired memory turns away proposals that would bring it back.
-	mourning   = 24 * time.Hour
-	maxSimilar = 3
+	// reviveCooldown is how long after a retirement dedup rejects proposals that would bring the memory back.
+	reviveCooldown = 24 * time.Hour
+	maxSimilar     = 3
 	// maxNew is how many memories drafts and agents may create in one session.
 	maxNew = 20
 
@@ -63,13 +63,13 @@ func answer(s *state.State, cmd events.Command, proposal *events.Event) events.E
 	case v.notes.Source != "" && v.cmd.Origin.Author.Kind == events.ActorImport:
 		return v.imported(s.Memory(proposal.Key))
 	case !proposal.Key.IsZero():
-		return v.vet(v.targeted(s.Memory(proposal.Key)))
+		return v.restrict(v.targeted(s.Memory(proposal.Key)))
 	}
-	return v.vet(v.untargeted())
+	return v.restrict(v.untargeted())
 }
 
-// vet stops a change that its proposer may not make alone.
-func (v verdict) vet(e events.Event) events.Event {
+// restrict rejects or holds a change that its proposer may not make without a person.
+func (v verdict) restrict(e events.Event) events.Event {
 	m, session := v.state.Memory(e.Key), state.Capped(&e)
 	newer := func(key events.Key) bool { return v.AsOf != 0 && v.state.Memory(key).Head.Time > v.AsOf }
 	switch rival := slices.IndexFunc(e.Body.Similar, newer); {
@@ -214,7 +214,7 @@ func (v verdict) revival(m *events.Memory) (e events.Event, blocked bool) {
 	case v.Force && v.cmd.Origin.Author.Kind == events.ActorUser:
 	case m.Record.Status == events.StatusArchived:
 		return v.refuse(events.MemoryRejected, m, ruleArchived, hint), true
-	case v.cmd.Now.Time().Sub(m.RetiredAt().Time()) < mourning:
+	case v.cmd.Now.Time().Sub(m.RetiredAt().Time()) < reviveCooldown:
 		return v.refuse(events.MemoryRejected, m, ruleRetired, hint), true
 	case v.Draft && (m.Left.By == events.ActorUser || m.Left.By == events.ActorFile):
 		return v.refuse(events.MemoryHeld, m, ruleRetired, "it matches "+m.Record.ID+", which a person retired"), true

@@ -51,12 +51,13 @@ func TestDedupRules(t *testing.T) {
 			require.NoError(t, err)
 			s.commit(e)
 		}
-		s.Settle()
+		s.Reindex()
 
 		r := decision(c.sentence)
 		r.ID = c.id
 		proposed := person.Propose(r, events.Notes{}, c.proposal)
-		if proposed.ID = (events.ID{1}); c.targeted {
+		proposed.ID = (events.ID{1})
+		if c.targeted {
 			proposed.Key = created.Key
 		}
 		e := answer(s.State, onDay(c.day), &proposed)

@@ -9,8 +9,8 @@ import (
 	"daybook/projections/state"
 )
 
-// few is how many memories a pass may retire without telling the user.
-const few = 3
+// maxSilentRetirements is how many memories a pass may retire without telling the user.
+const maxSilentRetirements = 3
 
 // Enforce applies the limits after each write that could break one.
 type Enforce struct {
@@ -61,7 +61,7 @@ func (e Enforce) pass(ctx context.Context, categories []events.Category) error {
 		}
 		return plan, nil
 	})
-	if done = slices.DeleteFunc(done, func(e events.Event) bool { return e.Type != events.MemoryRetired }); len(done) > few {
+	if done = slices.DeleteFunc(done, func(e events.Event) bool { return e.Type != events.MemoryRetired }); len(done) > maxSilentRetirements {
 		e.Ledger.Tell(fmt.Sprintf(`%d memories were over their limits and were retired. `+
 			`"daybook audit --type memory.retired --since %d" lists them, and "daybook restore" brings one back.`, len(done), done[0].Seq))
 	}

@@ -29,7 +29,8 @@ func (v verdict) imported(moved *events.Memory) events.Event {
 		return v.refuse(events.MemoryDuplicate, m.Memory, m.rule, alreadySaid)
 	}
 	for _, m := range matches {
-		// One that arrived retired was not turned down here: its source may hold its successor too.
+		// A memory that was imported as retired was not rejected by anyone here, and its source may also hold
+		// an active successor.
 		if v.record.Status == events.StatusActive && m.Left.By != events.ActorImport {
 			return v.leftAlone(m.Memory)
 		}
@@ -40,7 +41,8 @@ func (v verdict) imported(moved *events.Memory) events.Event {
 	}
 	e := v.create() // without a search for similar ones, which review makes when it is asked
 	// A teammate may have imported the item long ago and gone on from there, so it ranks as an adopted file does.
-	if e.Lamport = uint64(v.record.TimesUpdated) + 1; v.record.Status != events.StatusActive {
+	e.Lamport = uint64(v.record.TimesUpdated) + 1
+	if v.record.Status != events.StatusActive {
 		e.Lamport++
 	}
 	return e

@@ -21,7 +21,8 @@ func TestImportRules(t *testing.T) {
 	record := func(i item) *events.Record {
 		r, err := events.FromSentence(events.CategoryDecision, i.sentence)
 		require.NoError(t, err)
-		if r.ID, r.CreatedAt, r.UpdatedAt = i.id, born, i.updated; i.status != "" {
+		r.ID, r.CreatedAt, r.UpdatedAt = i.id, born, i.updated
+		if i.status != "" {
 			r.Status = i.status
 		}
 		return r
@@ -68,7 +69,7 @@ func TestImportRules(t *testing.T) {
 			require.NoError(t, err)
 			s.commit(e)
 		}
-		s.Settle()
+		s.Reindex()
 
 		importer := onDay(99)
 		importer.Actor.Kind = events.ActorImport

@@ -66,7 +66,7 @@ func (l Limits) Retire(s *state.State, cmd events.Command, category events.Categ
 		}
 		if m.Notes.Session == "" || !live(m.Notes.Session) {
 			e, _ := cmd.Move(m, events.MemoryRetired) // it is active
-			plan = append(plan, yielding(e, m))
+			plan = append(plan, withLowestLamport(e, m))
 		}
 	}
 	return plan
@@ -87,14 +87,14 @@ func Clean(s *state.State, cmd events.Command, category events.Category, graceDa
 		cmd.Rule, cmd.Cause = ruleGracePeriod, m.Head.Ref
 		cmd.Reason = "retired for " + plain.Count(graceDays, "day", "days")
 		e, _ := cmd.Clean(m) // it is retired and not yet cleaned
-		plan[i] = yielding(e, m)
+		plan[i] = withLowestLamport(e, m)
 	}
 	return plan
 }
 
-// yielding gives a revision of m the lowest rank that puts it in force, so that it does not overrule
-// what a teammate has done to m meanwhile.
-func yielding(e events.Event, m *events.Memory) events.Event {
+// withLowestLamport gives a revision of m the lowest counter that puts it in force, so that it does not
+// overrule what a teammate has done to m meanwhile.
+func withLowestLamport(e events.Event, m *events.Memory) events.Event {
 	e.Lamport = m.Head.Lamport + 1
 	return e
 }
@@ -107,7 +107,7 @@ func hasAged(m *events.Memory, now events.Instant, days int) bool {
 func sortOldestFirst(memories []*events.Memory) {
 	since := make(map[*events.Memory]int64, len(memories))
 	slices.SortFunc(memories, func(a, b *events.Memory) int { return cmp.Compare(a.Entered.Seq, b.Entered.Seq) })
-	var latest events.Instant // what a clock that jumped back lost is added again
+	var latest events.Instant // if the clock was set back, the time that it lost is added again
 	for _, m := range memories {
 		latest = max(latest, m.Entered.Time)
 		since[m] = m.Since().Time().Unix() + latest.Time().Unix() - m.Entered.Time.Time().Unix()

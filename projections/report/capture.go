@@ -18,25 +18,25 @@ func (f *Fold) Event(e *events.Event) {
 	if !ok {
 		return
 	}
-	c, day, told := &f.report.Capture, &f.report.Days[i], cmp.Or(e.Body.Capture, new(events.Capture))
+	c, day, details := &f.report.Capture, &f.report.Days[i], cmp.Or(e.Body.Capture, new(events.Capture))
 	if e.Type == events.CaptureDrafted && e.Erased {
 		f.unpriced[e.Cause] = true
 	}
 	if e.Type != events.CaptureCompleted || f.unpriced[e.Cause] { // a completion repeats the cost of its drafts
-		c.SpendUSD += told.USD
-		day.SpendUSD += told.USD
+		c.SpendUSD += details.USD
+		day.SpendUSD += details.USD
 	}
 	switch e.Type {
 	case events.CaptureRequested:
 		c.Requested++
-		for _, category := range cmp.Or(told.Stretch, new(events.Stretch)).Categories {
+		for _, category := range cmp.Or(details.Stretch, new(events.Stretch)).Categories {
 			f.fired[category]++
 		}
 	case events.CaptureCompleted:
 		c.Completed++
 		day.Captures++
 		f.failures = 0
-		for outcome, n := range told.Outcomes {
+		for outcome, n := range details.Outcomes {
 			c.Outcomes[outcome] += n
 		}
 	case events.CaptureFailed:
@@ -48,7 +48,7 @@ func (f *Fold) Event(e *events.Event) {
 
 func (f *Fold) triage(e *activity.Entry) {
 	if e.Error == "" {
-		f.unheard = 0
+		f.untriaged = 0
 	}
 	if e.Type != "triage.score" {
 		return

@@ -10,8 +10,8 @@ import (
 // sample that is large enough, since a false alarm teaches people to ignore the true ones.
 func (f *Fold) findings(r *Report, p Project) []Finding {
 	found := append([]Finding{}, slices.Concat(
-		f.captureFailing(), f.captureUnheard(p), lostRecalls(&r.Recall), emptyPrompts(&r.Recall),
-		muteCategories(&r.Capture), muteRecall(&r.Recall), f.errorSpikes(), f.slowdowns(), noData(r),
+		f.captureFailing(), f.captureNotRunning(p), lostRecalls(&r.Recall), emptyPrompts(&r.Recall),
+		untriggeredCategories(&r.Capture), recallNeverMatches(&r.Recall), f.errorSpikes(), f.slowdowns(), noData(r),
 	)...)
 	order := []Severity{Critical, High, Medium, Warning}
 	slices.SortStableFunc(found, func(a, b Finding) int { return slices.Index(order, a.Severity) - slices.Index(order, b.Severity) })
@@ -27,20 +27,20 @@ func when(condition bool, code string, severity Severity, message, advice string
 }
 
 func (f *Fold) captureFailing() []Finding {
-	const advice = `"daybook audit --type capture.failed" has the cause; once it is mended, run "daybook capture".`
+	const advice = `"daybook audit --type capture.failed" has the cause; once it is fixed, run "daybook capture".`
 	if f.failures >= 3 {
 		return when(true, "CAPTURE_DEAD", Critical, fmt.Sprintf("The last %d attempts to capture failed.", f.failures), advice)
 	}
 	return when(f.failures > 0, "CAPTURE_FAILING", High, "The last attempt to capture failed.", advice)
 }
 
-func (f *Fold) captureUnheard(p Project) []Finding {
-	return when(p.Captures && f.unheard >= 20, "CAPTURE_DEAD", Critical,
-		fmt.Sprintf("Capture has not looked at a conversation for %d prompts.", f.unheard),
+func (f *Fold) captureNotRunning(p Project) []Finding {
+	return when(p.Captures && f.untriaged >= 20, "CAPTURE_DEAD", Critical,
+		fmt.Sprintf("Capture has not looked at a conversation for %d prompts.", f.untriaged),
 		`The Stop hook may be missing, or the transcripts may have moved. Run "daybook install", and start Claude Code again.`)
 }
 
-// lostRecalls counts only the silences that were not meant: most prompts need no memory.
+// lostRecalls counts only the prompts that had a match and did not get it, since most prompts need no memory.
 func lostRecalls(r *Recall) []Finding {
 	lost := r.Silences["too_late"] + r.Silences["over_budget"]
 	matched := lost + r.Recalled
@@ -56,7 +56,7 @@ func emptyPrompts(r *Recall) []Finding {
 		"Claude Code may have changed what it sends to hooks. Upgrade daybook.")
 }
 
-func muteCategories(c *Capture) (found []Finding) {
+func untriggeredCategories(c *Capture) (found []Finding) {
 	for _, t := range c.Categories {
 		found = append(found, when(t.Scored >= 30 && t.Fired == 0, "CATEGORY_NEVER_TRIGGERS", High,
 			fmt.Sprintf("Triage saw signs of the category %s %d times, and never enough to capture it.", t.Category, t.Scored),
@@ -65,7 +65,7 @@ func muteCategories(c *Capture) (found []Finding) {
 	return found
 }
 
-func muteRecall(r *Recall) []Finding {
+func recallNeverMatches(r *Recall) []Finding {
 	asked := r.Silences["no_match"] + r.Silences["judge_declined"]
 	return when(asked >= 50 && r.Recalled+r.Silences["already_given"] == 0 && r.NeverCount > 0, "MISSING_EVENT_TYPES", High,
 		fmt.Sprintf("None of %d prompts got a memory.", asked),

@@ -25,8 +25,8 @@ type Fold struct {
 	fired    map[events.Category]int
 	unpriced map[events.ID]bool // the requests whose drafts were erased, and their cost with them
 
-	failures int // of capture, since it last completed
-	unheard  int // prompts since capture last looked at a conversation
+	failures  int // of capture, since it last completed
+	untriaged int // prompts since capture last looked at a conversation
 }
 
 // A Project is what the report has to know of the present.
@@ -72,7 +72,8 @@ func (f *Fold) Entry(e *activity.Entry) {
 	day := &f.report.Days[i]
 	family, _, _ := strings.Cut(e.Type, ".")
 	f.report.Entries++
-	if f.families[family]++; e.Error != "" {
+	f.families[family]++
+	if e.Error != "" {
 		f.errors[family]++
 		day.Errors++
 	}

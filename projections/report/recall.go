@@ -34,7 +34,7 @@ func (f *Fold) retrieval(e *activity.Entry, day *Day) {
 	}
 	r.Prompts++
 	day.Prompts++
-	f.unheard++
+	f.untriaged++
 }
 
 func (f *Fold) finishRecall(memories []*events.Memory) {
@@ -48,7 +48,8 @@ func (f *Fold) finishRecall(memories []*events.Memory) {
 		case named.Count > 0 && len(r.Most) < listed:
 			r.Most = append(r.Most, named)
 		case named.Count == 0 && m.Active():
-			if r.NeverCount++; len(r.Never) < listed {
+			r.NeverCount++
+			if len(r.Never) < listed {
 				r.Never = append(r.Never, named)
 			}
 		}

@@ -35,9 +35,9 @@ func (f feeder) hooks(n, hours int, hook string, millis float64) {
 	f.entries(n, hours, activity.Entry{Type: "hook", Hook: hook, Millis: millis})
 }
 
-func (f feeder) capture(hours int, told *events.Capture, types ...events.Type) {
+func (f feeder) capture(hours int, details *events.Capture, types ...events.Type) {
 	for _, t := range types {
-		f.Event(&events.Event{Envelope: events.Envelope{Type: t, Time: ago(hours)}, Body: events.Body{Capture: told}})
+		f.Event(&events.Event{Envelope: events.Envelope{Type: t, Time: ago(hours)}, Body: events.Body{Capture: details}})
 	}
 }
 

@@ -104,8 +104,8 @@ func (c *captures) session(id string, change func(*Session)) {
 	put(&c.Sessions, id, s)
 }
 
-// Capped returns the session whose allowance of new memories e would use, or "" if there is none.
-// People and imports have no allowance, and a summary does not count.
+// Capped returns the session whose limit on new memories e counts against, or "" if there is none. People and
+// imports have no limit, and a summary does not count.
 func Capped(e *events.Event) string {
 	author, r := e.Author(), e.Body.Record
 	if r == nil || r.Category == events.CategorySessionSummary || author.Kind != events.ActorAgent && author.Kind != events.ActorConsumer {

@@ -44,16 +44,16 @@ func (d *device) receive(t *rapid.T, offered []events.Event) {
 		d.append(e)
 		switch rapid.IntRange(0, 9).Draw(t, "then") {
 		case 0, 1, 2, 3:
-			d.Settle()
+			d.Reindex()
 		case 4:
-			d.Settle()
+			d.Reindex()
 			data, err := d.MarshalBinary()
 			require.NoError(t, err)
 			d.State, err = state.Load(data)
 			require.NoError(t, err)
 		}
 	}
-	d.Settle()
+	d.Reindex()
 }
 
 // shown describes all that a user can see, and checks that no two memories have one id.
@@ -80,7 +80,7 @@ func (d *device) shown(t *rapid.T) (lines []string) {
 func (d *device) write(t *rapid.T, cmd events.Command) (e events.Event, ok bool) {
 	record, err := events.FromSentence(events.CategoryDecision, rapid.SampledFrom([]string{"Cache", "cache!", "Queue"}).Draw(t, "title"))
 	require.NoError(t, err)
-	memories, losses := d.Sorted(func(*events.Memory) bool { return true }), d.Losses()
+	memories, losses := d.Sorted(func(*events.Memory) bool { return true }), d.LosingRevisions()
 	free := func(slug string) bool { return d.At(record.Category, slug) == nil && !d.Erased(record.Category, slug) }
 	var m *events.Memory
 	if len(memories) > 0 {
@@ -135,11 +135,12 @@ func TestDevicesConvergeWhateverTheOrderOfArrival(t *testing.T) {
 			if !ok {
 				continue
 			}
-			if e.ID = (events.ID{rapid.Byte().Draw(t, "id"), byte(step), 1}); e.Lamport == 0 {
+			e.ID = (events.ID{rapid.Byte().Draw(t, "id"), byte(step), 1})
+			if e.Lamport == 0 {
 				e.Lamport = d.Lamport() + 1
 			}
 			d.append(e)
-			d.Settle()
+			d.Reindex()
 			all = append(all, e)
 		}
 
@@ -157,7 +158,7 @@ func TestDevicesConvergeWhateverTheOrderOfArrival(t *testing.T) {
 }
 
 func (d *device) conflicts(t *rapid.T) (ids []string) {
-	conflicts, err := history.Conflicts(t.Context(), d, d.Losses())
+	conflicts, err := history.Conflicts(t.Context(), d, d.LosingRevisions())
 	require.NoError(t, err)
 	for _, c := range conflicts {
 		ids = append(ids, c.Loser.ID.String())

@@ -17,20 +17,20 @@ func (s *State) ErasedKey(key events.Key) bool { return s.facts.Erased[key] }
 // LastErasure returns the Seq of the latest erasure of a memory that was asked for here.
 func (s *State) LastErasure() uint64 { return s.facts.LastErasure }
 
-// Condemned returns the memories that are erased but whose text is still in the journal, each under the
-// id at which its files may be left.
-func (s *State) Condemned() (condemned []*events.Memory) {
-	for key, m := range s.aside {
+// PendingErasures returns the memories that are erased but whose text is still in the journal. Each has the id
+// under which its file may still exist.
+func (s *State) PendingErasures() (pending []*events.Memory) {
+	for key, m := range s.shadowed {
 		if !s.facts.Erased[key] {
 			continue
 		}
 		if s.At(m.Record.Category, m.Record.ID) != nil {
 			m = m.Renamed(firstDigits)
 		}
-		condemned = append(condemned, m)
+		pending = append(pending, m)
 	}
-	slices.SortFunc(condemned, byKey)
-	return condemned
+	slices.SortFunc(pending, byKey)
+	return pending
 }
 
 func (s *State) erase(e *events.Event) {
@@ -49,12 +49,12 @@ func (s *State) erase(e *events.Event) {
 	s.erasing = true
 }
 
-// evict sets aside the memories that the latest erasures have taken, or whose places they have.
-func (s *State) evict() {
+// hideErased hides each memory that was erased, or that has the id of one that was.
+func (s *State) hideErased() {
 	for key, m := range s.memories {
 		if s.facts.Erased[key] || s.Erased(m.Record.Category, m.Record.ID) {
-			s.setAside(s.Folded(key))
+			s.shadow(s.Folded(key))
 		}
 	}
-	s.erasing, s.disputed = false, len(s.aside) > 0
+	s.erasing, s.clashing = false, len(s.shadowed) > 0
 }

@@ -8,11 +8,11 @@ import (
 	"daybook/events"
 )
 
-// Devices that are apart can give two memories one id. What then holds is a function of the memories
-// alone, so every device finds the same, in whatever order the events came:
+// Two devices that have not synced can give two memories the same id. These rules depend only on the memories,
+// so every device gets the same result, in whatever order the events came:
 //
-//   - One that is as it was created, and says what a rival said at first, is the same fact saved twice.
-//     It is that rival's twin, and is not shown.
+//   - An unchanged memory that says what the other said when it was created is the same fact saved twice.
+//     It is the other's twin, and is not shown.
 //   - Of the others the lowest key keeps the id, and the rest are renamed.
 //   - An erased memory is not shown, and no other has its id.
 
@@ -27,25 +27,26 @@ type place struct {
 
 func placeOf(m *events.Memory) place { return place{m.Record.Category, m.Record.ID} }
 
-// fact is the hash of what a record says.
-func fact(r *events.Record) uint64 {
-	title, content := titleTrait(r), contentTrait(r)
+// contentHash returns a hash of a record's title and content.
+func contentHash(r *events.Record) uint64 {
+	title, content := titleKey(r), contentKey(r)
 	return binary.BigEndian.Uint64(title[:]) ^ binary.BigEndian.Uint64(content[:])
 }
 
-// Folded returns the fold of a key's own revisions, whether or not it is shown that way, or nil.
+// Folded returns the memory as its own revisions describe it, or nil. Unlike Memory, it returns one that is
+// hidden, and never a renamed id.
 func (s *State) Folded(key events.Key) *events.Memory {
-	if m := s.aside[key]; m != nil {
+	if m := s.shadowed[key]; m != nil {
 		return m
 	}
 	return s.memories[key]
 }
 
-// Twins returns the memories that m stands for, by key.
+// Twins returns the hidden duplicates of m, sorted by key.
 func (s *State) Twins(m *events.Memory) (twins []*events.Memory) {
 	for twin, shown := range s.twins {
 		if shown == m.Key {
-			twins = append(twins, s.aside[twin])
+			twins = append(twins, s.shadowed[twin])
 		}
 	}
 	slices.SortFunc(twins, byKey)
@@ -59,44 +60,44 @@ func (s *State) free(p place) bool {
 	return s.At(p.Category, p.slug) == nil && !s.Erased(p.Category, p.slug)
 }
 
-// refile takes the new fold of a key. It is shown at once where nothing can be in dispute, and else by
-// assignIDs.
-func (s *State) refile(m *events.Memory, created bool) {
+// putFolded stores a memory after a revision. It is shown at once if its id cannot clash with another.
+// Otherwise it is shadowed until assignIDs decides.
+func (s *State) putFolded(m *events.Memory, created bool) {
 	old := s.memories[m.Key]
 	switch {
-	case s.aside[m.Key] != nil, s.facts.Erased[m.Key]:
+	case s.shadowed[m.Key] != nil, s.facts.Erased[m.Key]:
 	case old == nil && s.free(placeOf(m)),
 		// Only a creation, or the first change after one, can make or unmake a twin.
-		old != nil && placeOf(old) == placeOf(m) && (len(s.aside) == 0 || !created && !untouched(old)):
+		old != nil && placeOf(old) == placeOf(m) && (len(s.shadowed) == 0 || !created && !untouched(old)):
 		s.show(m.Key, m)
 		return
 	}
-	s.setAside(m)
+	s.shadow(m)
 }
 
-func (s *State) setAside(m *events.Memory) {
-	s.aside[m.Key], s.disputed = m, true
+func (s *State) shadow(m *events.Memory) {
+	s.shadowed[m.Key], s.clashing = m, true
 	s.show(m.Key, nil)
 }
 
-// assignIDs settles every dispute afresh. Its cost grows with their number, not with the store.
+// assignIDs decides every clash of ids afresh. Its cost grows with the number of clashes, not with the store.
 func (s *State) assignIDs() {
-	for _, m := range s.aside {
+	for _, m := range s.shadowed {
 		s.show(m.Key, nil)
 	}
-	for _, m := range slices.Collect(maps.Values(s.aside)) {
+	for _, m := range slices.Collect(maps.Values(s.shadowed)) {
 		if holder := s.At(m.Record.Category, m.Record.ID); holder != nil {
-			s.setAside(holder)
+			s.shadow(holder)
 		}
 	}
-	claimants := slices.DeleteFunc(slices.SortedFunc(maps.Values(s.aside), byKey), func(m *events.Memory) bool { return s.facts.Erased[m.Key] })
+	claimants := slices.DeleteFunc(slices.SortedFunc(maps.Values(s.shadowed), byKey), func(m *events.Memory) bool { return s.facts.Erased[m.Key] })
 	s.twins = s.findTwins(claimants)
 	var losers []*events.Memory
 	for _, m := range claimants {
 		switch _, twin := s.twins[m.Key]; {
 		case twin:
 		case s.free(placeOf(m)):
-			delete(s.aside, m.Key)
+			delete(s.shadowed, m.Key)
 			s.show(m.Key, m)
 		default:
 			losers = append(losers, m)
@@ -109,7 +110,7 @@ func (s *State) assignIDs() {
 			}
 		}
 	}
-	s.disputed = false
+	s.clashing = false
 }
 
 func untouched(m *events.Memory) bool { return m.Head.Type == events.MemoryCreated && m.Active() }
@@ -117,21 +118,21 @@ func untouched(m *events.Memory) bool { return m.Head.Type == events.MemoryCreat
 // findTwins maps each twin among the claimants, which are sorted by key, to the memory that stands for
 // it. One that has been changed comes first, so that no change is ever hidden.
 func (s *State) findTwins(claimants []*events.Memory) map[events.Key]events.Key {
-	type birth struct {
+	type original struct {
 		place
-		fact uint64
+		contentHash uint64
 	}
-	first, twins := map[birth]events.Key{}, map[events.Key]events.Key{}
+	first, twins := map[original]events.Key{}, map[events.Key]events.Key{}
 	for _, m := range slices.Backward(claimants) {
-		if said, known := s.facts.Births[m.Key]; known && !untouched(m) {
-			first[birth{placeOf(m), said}] = m.Key
+		if said, known := s.facts.FirstContent[m.Key]; known && !untouched(m) {
+			first[original{placeOf(m), said}] = m.Key
 		}
 	}
 	for _, m := range claimants {
 		if !untouched(m) {
 			continue
 		}
-		b := birth{placeOf(m), fact(m.Record)}
+		b := original{placeOf(m), contentHash(m.Record)}
 		if shown, ok := first[b]; ok {
 			twins[m.Key] = shown
 		} else {

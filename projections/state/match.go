@@ -11,55 +11,55 @@ import (
 	"daybook/events"
 )
 
-// A trait is the hash of something that two memories of one category can have in common.
-type trait [16]byte
+// A dedupKey is the hash of something that two memories of one category can have in common, such as a title.
+type dedupKey [16]byte
 
-func traitOf(category events.Category, kind string, parts ...string) trait {
+func newDedupKey(category events.Category, kind string, parts ...string) dedupKey {
 	sum := sha256.Sum256([]byte(string(category) + "\x00" + kind + "\x00" + strings.Join(parts, "\x00")))
-	return trait(sum[:len(trait{})])
+	return dedupKey(sum[:len(dedupKey{})])
 }
 
-// fold removes the differences that never change what a text says.
-func fold(text string) string {
+// normalize removes the differences that never change what a text says.
+func normalize(text string) string {
 	return strings.TrimRight(strings.Join(strings.Fields(strings.ToLower(norm.NFC.String(text))), " "), ".")
 }
 
-func titleTrait(r *events.Record) trait { return traitOf(r.Category, "title", fold(r.Title)) }
+func titleKey(r *events.Record) dedupKey { return newDedupKey(r.Category, "title", normalize(r.Title)) }
 
-func contentTrait(r *events.Record) trait {
+func contentKey(r *events.Record) dedupKey {
 	var parts []string
 	for _, section := range r.Sections() {
 		parts = append(parts, "\x01"+section.Name)
 		for _, line := range section.Lines {
-			parts = append(parts, fold(line))
+			parts = append(parts, normalize(line))
 		}
 	}
-	return traitOf(r.Category, "content", parts...)
+	return newDedupKey(r.Category, "content", parts...)
 }
 
-func traitsOf(r *events.Record, notes events.Notes) []trait {
-	traits := []trait{titleTrait(r), contentTrait(r)}
+func dedupKeysOf(r *events.Record, notes events.Notes) []dedupKey {
+	dedupKeys := []dedupKey{titleKey(r), contentKey(r)}
 	if notes.Session != "" {
-		traits = append(traits, traitOf(r.Category, "session", notes.Session))
+		dedupKeys = append(dedupKeys, newDedupKey(r.Category, "session", notes.Session))
 	}
 	if notes.Source != "" {
-		traits = append(traits, traitOf(r.Category, "source", notes.Source))
+		dedupKeys = append(dedupKeys, newDedupKey(r.Category, "source", notes.Source))
 	}
-	return traits
+	return dedupKeys
 }
 
-func (s *State) retrait(old, m *events.Memory) {
+func (s *State) updateDedupKeys(old, m *events.Memory) {
 	if old != nil {
-		for _, t := range traitsOf(old.Record, old.Notes) {
-			s.traits[t] = slices.DeleteFunc(s.traits[t], func(key events.Key) bool { return key == old.Key })
-			if len(s.traits[t]) == 0 {
-				delete(s.traits, t)
+		for _, t := range dedupKeysOf(old.Record, old.Notes) {
+			s.dedupKeys[t] = slices.DeleteFunc(s.dedupKeys[t], func(key events.Key) bool { return key == old.Key })
+			if len(s.dedupKeys[t]) == 0 {
+				delete(s.dedupKeys, t)
 			}
 		}
 	}
 	if m != nil {
-		for _, t := range traitsOf(m.Record, m.Notes) {
-			s.traits[t] = append(s.traits[t], m.Key)
+		for _, t := range dedupKeysOf(m.Record, m.Notes) {
+			s.dedupKeys[t] = append(s.dedupKeys[t], m.Key)
 		}
 	}
 }
@@ -72,44 +72,45 @@ type Matches struct {
 
 // Match finds what r has in common with the memories.
 func (s *State) Match(r *events.Record, notes events.Notes) Matches {
-	with := func(t trait) []*events.Memory {
+	with := func(t dedupKey) []*events.Memory {
 		var found []*events.Memory
-		for _, key := range s.traits[t] {
+		for _, key := range s.dedupKeys[t] {
 			found = append(found, s.memories[key])
 		}
 		slices.SortFunc(found, func(a, b *events.Memory) int { return cmp.Compare(b.Head.Seq, a.Head.Seq) })
 		return found
 	}
 	return Matches{
-		Title:   with(titleTrait(r)),
-		Content: with(contentTrait(r)),
-		Session: with(traitOf(r.Category, "session", notes.Session)),
-		Source:  with(traitOf(r.Category, "source", notes.Source)),
+		Title:   with(titleKey(r)),
+		Content: with(contentKey(r)),
+		Session: with(newDedupKey(r.Category, "session", notes.Session)),
+		Source:  with(newDedupKey(r.Category, "source", notes.Source)),
 	}
 }
 
-// Claims tells whether decisions that are not applied yet could change the next one.
-type Claims map[trait]bool
+// Claims lets dedup answer several proposals in one write. It records what the earlier answers touch, since
+// the state does not show them yet.
+type Claims map[dedupKey]bool
 
 // Add claims all that a proposal and its answer touch. It reports false if any of that was claimed
 // before, in which case the proposal has to be decided again on a newer state.
 func (c Claims) Add(proposal, answer *events.Event) bool {
-	var traits []trait
+	var dedupKeys []dedupKey
 	for _, e := range []*events.Event{proposal, answer} {
 		if r := e.Body.Record; r != nil {
-			traits = append(append(traits, traitsOf(r, e.Body.Notes)...), traitOf(r.Category, "slug", r.Slug(1)))
+			dedupKeys = append(append(dedupKeys, dedupKeysOf(r, e.Body.Notes)...), newDedupKey(r.Category, "slug", r.Slug(1)))
 		}
 		if !e.Key.IsZero() {
-			traits = append(traits, trait(e.Key))
+			dedupKeys = append(dedupKeys, dedupKey(e.Key))
 		}
 	}
 	if session := Capped(answer); session != "" {
-		traits = append(traits, traitOf("", "allowance", session))
+		dedupKeys = append(dedupKeys, newDedupKey("", "allowance", session))
 	}
-	if slices.ContainsFunc(traits, func(t trait) bool { return c[t] }) {
+	if slices.ContainsFunc(dedupKeys, func(t dedupKey) bool { return c[t] }) {
 		return false
 	}
-	for _, t := range traits {
+	for _, t := range dedupKeys {
 		c[t] = true
 	}
 	return true

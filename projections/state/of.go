@@ -10,6 +10,6 @@ func Of(seq uint64, memories []*events.Memory) *State {
 	for _, m := range memories {
 		s.show(m.Key, m)
 	}
-	s.Settle()
+	s.Reindex()
 	return s
 }

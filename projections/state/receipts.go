@@ -6,7 +6,7 @@ import "daybook/events"
 // as soon as a service is back, so the real number is that of the clients running at once.
 const keptReceipts = 4096
 
-// receipts maps the latest requests to the events that settled them.
+// receipts maps the latest requests to the events that are their outcomes.
 type receipts struct {
 	Outcomes map[events.ID]uint64 `json:"outcomes"`
 	Order    []events.ID          `json:"order"` // oldest first
@@ -26,8 +26,8 @@ func (r *receipts) add(request events.ID, outcome uint64) {
 	}
 }
 
-// Outcome returns the sequence number of the event that settled a recent request: the event with
-// that id itself or, for a proposal, its answer. It is how a retried write is applied once.
+// Outcome returns the sequence number of the event that a recent request resulted in: the event with that id
+// itself or, for a proposal, its answer. It is how a retried write is applied once.
 func (s *State) Outcome(request events.ID) (seq uint64, ok bool) {
 	seq, ok = s.facts.Receipts.Outcomes[request]
 	return seq, ok

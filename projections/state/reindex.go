@@ -12,23 +12,23 @@ type Change struct {
 	Old, New *events.Memory
 }
 
-// Settle brings ids, matching and search up to date with the events applied.
-func (s *State) Settle() {
-	s.Arrange()
+// Reindex brings ids, matching and search up to date with the events applied.
+func (s *State) Reindex() {
+	s.ResolveIDs()
 	s.Index(len(s.unindexed))
 }
 
-// Arrange is the first half of Settle: it brings ids up to date, and returns what has changed. The state
+// ResolveIDs is the first half of Reindex: it brings ids up to date, and returns what has changed. The state
 // can then be read, though matching and search may still know a memory as it was.
-func (s *State) Arrange() []Change {
+func (s *State) ResolveIDs() []Change {
 	if s.erasing {
-		s.evict()
+		s.hideErased()
 	}
-	if s.disputed {
+	if s.clashing {
 		s.assignIDs()
 	}
-	changes := make([]Change, 0, len(s.unsettled))
-	for key, old := range s.unsettled {
+	changes := make([]Change, 0, len(s.unresolved))
+	for key, old := range s.unresolved {
 		m := s.memories[key]
 		if old == m || old != nil && m != nil && old.Head == m.Head && old.Record.ID == m.Record.ID {
 			continue
@@ -38,16 +38,17 @@ func (s *State) Arrange() []Change {
 			s.unindexed[key] = old
 		}
 		if m == nil { // nothing may find it
-			s.retrait(s.unindexed[key], nil)
+			s.updateDedupKeys(s.unindexed[key], nil)
 			s.index.Delete(string(key[:]))
 			delete(s.unindexed, key)
 		}
 	}
-	s.unsettled = map[events.Key]*events.Memory{}
+	s.unresolved = map[events.Key]*events.Memory{}
 	return changes
 }
 
-// Index is the second half, for at most n memories. It reports whether any are left.
+// Index is the second half of Reindex: it updates matching and search for at most n memories. It reports
+// whether any are left.
 func (s *State) Index(n int) (more bool) {
 	changes := make([]Change, 0, min(n, len(s.unindexed)))
 	for key, old := range s.unindexed {
@@ -60,7 +61,7 @@ func (s *State) Index(n int) (more bool) {
 	var matching sync.WaitGroup
 	matching.Go(func() {
 		for _, c := range changes {
-			s.retrait(c.Old, c.New)
+			s.updateDedupKeys(c.Old, c.New)
 		}
 	})
 	for _, c := range changes {

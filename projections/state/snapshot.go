@@ -16,18 +16,18 @@ import (
 const snapshotChunk = 250
 
 type snapshot struct {
-	Facts    facts                  `json:"facts"`
-	Traits   map[trait][]events.Key `json:"traits"`
-	Index    []byte                 `json:"index"`
-	Memories [][]byte               `json:"memories"`
-	Aside    []*events.Memory       `json:"aside"`
+	Facts     facts                     `json:"facts"`
+	DedupKeys map[dedupKey][]events.Key `json:"traits"`
+	Index     []byte                    `json:"index"`
+	Memories  [][]byte                  `json:"memories"`
+	Shadowed  []*events.Memory          `json:"aside"`
 }
 
-// MarshalBinary returns a settled state in a form that loads in time proportional to its memories,
-// however long their history. Only the same build can be relied on to read it.
+// MarshalBinary returns a reindexed state in a form that loads in time proportional to its memories, however
+// long their history. Only the same build can be relied on to read it.
 func (s *State) MarshalBinary() ([]byte, error) {
 	chunks := slices.Collect(slices.Chunk(slices.Collect(maps.Values(s.memories)), snapshotChunk))
-	snap := snapshot{Facts: s.facts, Traits: s.traits, Memories: make([][]byte, len(chunks)), Aside: slices.Collect(maps.Values(s.aside))}
+	snap := snapshot{Facts: s.facts, DedupKeys: s.dedupKeys, Memories: make([][]byte, len(chunks)), Shadowed: slices.Collect(maps.Values(s.shadowed))}
 	err := inParallel(len(chunks),
 		func() (err error) { snap.Index, err = s.index.MarshalBinary(); return err },
 		func(i int) (err error) { snap.Memories[i], err = pack.Marshal(chunks[i]); return err })
@@ -40,7 +40,7 @@ func (s *State) MarshalBinary() ([]byte, error) {
 // Load returns the state that MarshalBinary stored.
 func Load(data []byte) (*State, error) {
 	s := New()
-	snap := snapshot{Facts: s.facts, Traits: s.traits}
+	snap := snapshot{Facts: s.facts, DedupKeys: s.dedupKeys}
 	if err := pack.Unmarshal(data, &snap); err != nil {
 		return nil, err
 	}
@@ -51,18 +51,18 @@ func Load(data []byte) (*State, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.facts, s.traits = snap.Facts, snap.Traits
+	s.facts, s.dedupKeys = snap.Facts, snap.DedupKeys
 	shown := slices.Concat(chunks...)
-	if slices.ContainsFunc(slices.Concat(shown, snap.Aside), func(m *events.Memory) bool { return m == nil || m.Record == nil }) {
+	if slices.ContainsFunc(slices.Concat(shown, snap.Shadowed), func(m *events.Memory) bool { return m == nil || m.Record == nil }) {
 		return nil, errors.New("a memory has no record")
 	}
 	for _, m := range shown {
-		s.file(m.Key, m)
+		s.store(m.Key, m)
 	}
-	for _, m := range snap.Aside {
-		s.setAside(m)
+	for _, m := range snap.Shadowed {
+		s.shadow(m)
 	}
-	s.Settle()
+	s.Reindex()
 	return s, nil
 }
 

@@ -21,18 +21,18 @@ import (
 type State struct {
 	facts    facts
 	memories map[events.Key]*events.Memory // as they are shown
-	aside    map[events.Key]*events.Memory // as they were folded, where they are renamed or not shown
+	shadowed map[events.Key]*events.Memory // the originals of those that are renamed or hidden
 	twins    map[events.Key]events.Key     // each twin, and the memory that stands for it
 
-	erasing, disputed bool // there is work for Arrange
+	erasing, clashing bool // there is work for ResolveIDs
 
 	// Derived from memories.
 	categories map[events.Category]map[string]*events.Memory // by slug
 	active     map[events.Category]int
-	traits     map[trait][]events.Key
+	dedupKeys  map[dedupKey][]events.Key
 	index      *search.Index
 	related    related.Index[events.Key]
-	unsettled  map[events.Key]*events.Memory // changed since Arrange, each with what it was before
+	unresolved map[events.Key]*events.Memory // changed since ResolveIDs, each with what it was before
 	unindexed  map[events.Key]*events.Memory // the same, since matching and search last saw it
 }
 
@@ -48,24 +48,24 @@ type facts struct {
 	Inherited bool                 `json:"inherited"` // the first memory came from a file
 	Agents    agents.Index         `json:"agents"`
 
-	Lamport     uint64                `json:"lamport"`
-	Births      map[events.Key]uint64 `json:"births"` // the fact of each memory as it was created
-	Forks       forks                 `json:"forks"`
-	Erased      map[events.Key]bool   `json:"erased"` // the keys and the places of erased memories
-	LastErasure uint64                `json:"last_erasure"`
+	Lamport      uint64                `json:"lamport"`
+	FirstContent map[events.Key]uint64 `json:"births"` // the contentHash of each memory as it was created
+	Forks        forks                 `json:"forks"`
+	Erased       map[events.Key]bool   `json:"erased"` // the keys and the places of erased memories
+	LastErasure  uint64                `json:"last_erasure"`
 }
 
 // New returns the state of an empty journal.
 func New() *State {
 	s := &State{
 		memories:   map[events.Key]*events.Memory{},
-		aside:      map[events.Key]*events.Memory{},
+		shadowed:   map[events.Key]*events.Memory{},
 		facts:      facts{Pending: map[events.ID]uint64{}},
 		categories: map[events.Category]map[string]*events.Memory{},
 		active:     map[events.Category]int{},
-		traits:     map[trait][]events.Key{},
+		dedupKeys:  map[dedupKey][]events.Key{},
 		index:      search.New(),
-		unsettled:  map[events.Key]*events.Memory{},
+		unresolved: map[events.Key]*events.Memory{},
 		unindexed:  map[events.Key]*events.Memory{},
 	}
 	for _, c := range events.Categories() {
@@ -74,9 +74,9 @@ func New() *State {
 	return s
 }
 
-// Fold applies a run of events and settles.
+// Fold applies a run of events, and then calls Reindex.
 func (s *State) Fold(run iter.Seq2[events.Event, error]) error {
-	defer s.Settle()
+	defer s.Reindex()
 	for e, err := range run {
 		if err != nil {
 			return err
@@ -86,8 +86,8 @@ func (s *State) Fold(run iter.Seq2[events.Event, error]) error {
 	return nil
 }
 
-// Apply folds in the next event. Disputed ids, matching and search lag behind until Settle, so that a
-// replay indexes each memory once and not once for each revision.
+// Apply folds in the next event. Clashing ids, matching and search lag behind until Reindex, so that a replay
+// indexes each memory once and not once for each revision.
 func (s *State) Apply(e *events.Event) {
 	s.facts.Seq, s.facts.Lamport = e.Seq, max(s.facts.Lamport, e.Lamport)
 	if !e.Pulled() { // a teammate's event answers nothing here, whatever it names as its cause
@@ -126,27 +126,27 @@ func (s *State) track(e *events.Event) {
 }
 
 func (s *State) revise(e *events.Event) {
-	if len(s.memories)+len(s.aside) == 0 {
+	if len(s.memories)+len(s.shadowed) == 0 {
 		s.facts.Inherited = e.Actor.Kind == events.ActorFile && !e.Pulled()
 	}
 	old, created := s.Folded(e.Key), e.Type == events.MemoryCreated
 	if created {
-		put(&s.facts.Births, e.Key, max(s.facts.Births[e.Key], fact(e.Body.Record)))
+		put(&s.facts.FirstContent, e.Key, max(s.facts.FirstContent[e.Key], contentHash(e.Body.Record)))
 	}
 	s.facts.Forks.apply(old, e)
-	s.refile(events.Apply(old, e), created)
+	s.putFolded(events.Apply(old, e), created)
 }
 
 // show makes m what readers get for a key. With nil they get nothing.
 func (s *State) show(key events.Key, m *events.Memory) {
-	if _, noted := s.unsettled[key]; !noted {
-		s.unsettled[key] = s.memories[key]
+	if _, noted := s.unresolved[key]; !noted {
+		s.unresolved[key] = s.memories[key]
 	}
-	s.file(key, m)
+	s.store(key, m)
 }
 
-// file is show for a memory that matching and search already have.
-func (s *State) file(key events.Key, m *events.Memory) {
+// store stores m without queuing it for reindexing.
+func (s *State) store(key events.Key, m *events.Memory) {
 	var before, after []string
 	if old := s.memories[key]; old != nil {
 		before = old.Record.RelatedFiles

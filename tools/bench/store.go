@@ -90,7 +90,8 @@ func (s *store) build(dir string) (err error) {
 	if err := os.Mkdir(dir, 0o700); err != nil {
 		return err
 	}
-	if s.Project, err = project.Find(dir); err != nil {
+	s.Project, err = project.Find(dir)
+	if err != nil {
 		return err
 	}
 	return s.withJournal(s.fill)
@@ -124,7 +125,8 @@ func (s *store) fill(j *journal.Journal) error {
 			wanted := *m.Record
 			wanted.Title = r.Title
 			var err error
-			if batch[i], err = cmd.Update(m, &wanted, nil); err != nil {
+			batch[i], err = cmd.Update(m, &wanted, nil)
+			if err != nil {
 				return err
 			}
 		}

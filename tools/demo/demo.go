@@ -100,7 +100,8 @@ func (t *tour) step(about, action string, do func() (string, error)) {
 		return
 	}
 	var output string
-	if output, t.err = do(); t.err == nil {
+	output, t.err = do()
+	if t.err == nil {
 		t.report(Step{about, action, output})
 	}
 }

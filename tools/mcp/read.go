@@ -37,11 +37,13 @@ type searchResult struct {
 
 func search(ctx context.Context, c *call, args searchArgs) (result searchResult, err error) {
 	request := api.SearchRequest{Query: args.Query}
-	if request.Limit, err = args.Limit.value(); err != nil {
+	request.Limit, err = args.Limit.value()
+	if err != nil {
 		return result, err
 	}
 	if args.Category != "" {
-		if request.Among.Category, err = parseCategory(args.Category); err != nil {
+		request.Among.Category, err = parseCategory(args.Category)
+		if err != nil {
 			return result, err
 		}
 	}

@@ -105,7 +105,8 @@ func decode[Args any](raw json.RawMessage, required []string, args *Args) (stamp
 	}
 	given := map[string]bool{}
 	for _, m := range members {
-		if given[m.Key] = !jsondoc.IsNull(m.Value); m.Key == hookapi.StampKey {
+		given[m.Key] = !jsondoc.IsNull(m.Value)
+		if m.Key == hookapi.StampKey {
 			_ = json.Unmarshal(m.Value, &stamp) // one that no hook wrote counts for nothing
 		} else {
 			own = append(own, m)

@@ -40,7 +40,8 @@ type saveArgs struct {
 
 func save(ctx context.Context, c *call, args saveArgs) (result writeResult, err error) {
 	request := api.SaveRequest{Caller: c.caller("")}
-	if request.Category, err = parseCategory(args.Category); err != nil {
+	request.Category, err = parseCategory(args.Category)
+	if err != nil {
 		return result, err
 	}
 	switch {

@@ -37,7 +37,8 @@ type browseRequest struct {
 }
 
 func (v viewer) browse(ctx context.Context, r browseRequest) (page api.Browsed, err error) {
-	if r.BrowseRequest.At, err = parsePoint(r.At); err != nil {
+	r.BrowseRequest.At, err = parsePoint(r.At)
+	if err != nil {
 		return page, err
 	}
 	return client.Call(ctx, v.Client, api.Browse, r.BrowseRequest)

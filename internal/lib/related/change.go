@@ -16,7 +16,8 @@ type Change struct {
 func Describe(changes []Change) string {
 	clauses := make([]string, len(changes))
 	for i, c := range changes {
-		if clauses[i] = c.Path + " is gone"; !c.Gone {
+		clauses[i] = c.Path + " is gone"
+		if !c.Gone {
 			clauses[i] = fmt.Sprintf("%d%% of %s has changed", c.Percent, c.Path)
 		}
 	}

@@ -73,7 +73,8 @@ func (x *Index[Key]) Put(key Key, old, entries []string) {
 
 // remove takes v out of the list under name, and reports whether that list is now gone.
 func remove[V comparable](lists map[string][]V, name string, v V) bool {
-	if lists[name] = slices.DeleteFunc(lists[name], func(other V) bool { return other == v }); len(lists[name]) > 0 {
+	lists[name] = slices.DeleteFunc(lists[name], func(other V) bool { return other == v })
+	if len(lists[name]) > 0 {
 		return false
 	}
 	delete(lists, name)

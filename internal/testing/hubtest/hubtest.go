@@ -81,7 +81,8 @@ func Start(dir string, n int, config string) (Hub, error) {
 			text += fmt.Sprintf("cluster { name: hub, listen: %q, no_advertise: true, routes: [\"nats://%s\"] }\n",
 				routes[i], strings.Join(routes, `", "nats://`))
 		}
-		if hub[i] = node; err == nil {
+		hub[i] = node
+		if err == nil {
 			err = os.WriteFile(node.config, []byte(text), 0o600)
 		}
 	}

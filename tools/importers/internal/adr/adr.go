@@ -66,7 +66,8 @@ func Read(f source.File, dir, worktree string) source.Item {
 
 	written := r.fields["status"]
 	var known bool
-	if d.Status, known = statusOf(written); !known {
+	d.Status, known = statusOf(written)
+	if !known {
 		item.Warnings = append(item.Warnings, "its status is not one that daybook knows, so it counts as proposed")
 	}
 	if written != "" && !strings.EqualFold(strings.Trim(written, "*_. "), d.Status) {

@@ -153,7 +153,8 @@ func (r *record) preamble(blocks []markdown.Block) {
 				r.fields[strings.ToLower(m[1])] = m[2]
 			}
 		}
-		if b.Text = strings.TrimSpace(rest.String()); strings.ContainsFunc(b.Text, isWordRune) {
+		b.Text = strings.TrimSpace(rest.String())
+		if strings.ContainsFunc(b.Text, isWordRune) {
 			r.parts[context] = append(r.parts[context], b)
 		}
 	}

@@ -93,7 +93,8 @@ func (m folder) readIndex(index source.File, files []source.File) (items []sourc
 		}
 		title := cmp.Or(markdown.Words(s.Heading), "Notes")
 		name := index.Name + "#" + secrets.Text(title) // the report prints it
-		if headings[name]++; headings[name] > 1 {
+		headings[name]++
+		if headings[name] > 1 {
 			name += fmt.Sprintf(" (%d)", headings[name])
 		}
 		items = append(items, m.item(name, title, "", "", notes))

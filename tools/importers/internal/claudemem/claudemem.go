@@ -138,7 +138,8 @@ func (db *database) of(table string, projects []string) (rows []row, err error) 
 		for _, text := range r {
 			db.bytes += len(text)
 		}
-		switch rows, db.rows = append(rows, r), db.rows+1; {
+		rows, db.rows = append(rows, r), db.rows+1
+		switch {
 		case db.rows > source.MaxItems:
 			return source.ErrTooMany
 		case db.bytes > source.MaxBytes:

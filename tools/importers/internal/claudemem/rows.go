@@ -91,7 +91,8 @@ func observation(r row, sensitive bool) source.Item {
 	}
 	item := source.New(name, "claude-mem observation "+r["id"]+"@"+cmp.Or(r.created(), r["memory_session_id"]), category, title, content)
 	item.Record.Tags = present(append([]string{"claude-mem", kind}, r.list("concepts")...)...)
-	if item.Record.RelatedFiles = r.files("files_modified"); len(item.Record.RelatedFiles) == 0 {
+	item.Record.RelatedFiles = r.files("files_modified")
+	if len(item.Record.RelatedFiles) == 0 {
 		item.Record.RelatedFiles = r.files("files_read")
 	}
 	item.Date(r.created())

@@ -88,7 +88,8 @@ func escape(text, indent string) string {
 			if strings.ContainsRune(inline+leading, r) {
 				out.WriteByte('\\')
 			}
-			if out.WriteRune(r); leading != "" && '0' <= r && r <= '9' {
+			out.WriteRune(r)
+			if leading != "" && '0' <= r && r <= '9' {
 				leading = ".)"
 			} else {
 				leading = ""

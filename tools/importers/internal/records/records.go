@@ -17,7 +17,8 @@ import (
 
 func item(name string, r *events.Record, notes events.Notes) source.Item {
 	r.Title = cmp.Or(events.IndexText(r.Title), r.ID) // claude-memory allows an empty one
-	if notes.Source = r.Name() + "@" + r.CreatedAt; r.ID == "" || r.CreatedAt == "" {
+	notes.Source = r.Name() + "@" + r.CreatedAt
+	if r.ID == "" || r.CreatedAt == "" {
 		sum := sha256.Sum256(r.JSON()) // written by hand, so it is only known by what it says
 		notes.Source = fmt.Sprintf("%s@%x", r.Category, sum[:8])
 	}
