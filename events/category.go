@@ -14,8 +14,8 @@ type Category string
 type Content interface {
 	// fields declares the schema once, for parsing, validation, redaction, history and display.
 	fields() []field
-	// fromSentence fills the required fields from one sentence and the reason that it gives, if any.
-	fromSentence(sentence, reason string)
+	// state fills the required fields from one sentence and the reason that it gives, if any.
+	state(sentence, reason string)
 }
 
 type schema struct {

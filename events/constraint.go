@@ -28,6 +28,6 @@ func (c *Constraint) fields() []field {
 	}
 }
 
-func (c *Constraint) fromSentence(sentence, _ string) {
+func (c *Constraint) state(sentence, _ string) {
 	*c = Constraint{Kind: "limitation", Rule: sentence, Impact: []string{Unstated}, Severity: "medium", Active: true}
 }

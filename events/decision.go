@@ -36,6 +36,6 @@ func (a *Alternative) fields() []field {
 	return []field{required("option", text{&a.Option}), required("rejected_reason", text{&a.RejectedReason})}
 }
 
-func (d *Decision) fromSentence(sentence, reason string) {
+func (d *Decision) state(sentence, reason string) {
 	*d = Decision{Status: "accepted", Context: Unstated, Decision: sentence, Rationale: []string{reason}}
 }

@@ -34,6 +34,6 @@ func (e *Examples) fields() []field {
 	return []field{optional("prefer", list(&e.Prefer)), optional("avoid", list(&e.Avoid))}
 }
 
-func (p *Preference) fromSentence(sentence, reason string) {
+func (p *Preference) state(sentence, reason string) {
 	*p = Preference{Topic: Unstated, Value: sentence, Reason: reason, Strength: "default"}
 }

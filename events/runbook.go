@@ -26,6 +26,6 @@ func (r *Runbook) fields() []field {
 	}
 }
 
-func (r *Runbook) fromSentence(sentence, _ string) {
+func (r *Runbook) state(sentence, _ string) {
 	*r = Runbook{Trigger: Unstated, Steps: []string{sentence}, Verification: Unstated}
 }

@@ -28,6 +28,6 @@ func (s *SessionSummary) fields() []field {
 	}
 }
 
-func (s *SessionSummary) fromSentence(sentence, _ string) {
+func (s *SessionSummary) state(sentence, _ string) {
 	*s = SessionSummary{Goal: sentence, Outcome: "partial", Completed: []string{}, NextActions: []string{}}
 }

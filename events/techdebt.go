@@ -28,6 +28,6 @@ func (d *TechDebt) fields() []field {
 	}
 }
 
-func (d *TechDebt) fromSentence(sentence, reason string) {
+func (d *TechDebt) state(sentence, reason string) {
 	*d = TechDebt{Status: "open", Priority: "medium", Description: sentence, ReasonDeferred: reason}
 }

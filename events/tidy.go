@@ -141,7 +141,7 @@ func FromSentence(category Category, sentence string) (*Record, error) {
 	if m := because.FindStringSubmatch(sentence); m != nil {
 		reason = m[1]
 	}
-	content.fromSentence(sentence, reason)
+	content.state(sentence, reason)
 	return &Record{
 		SchemaVersion: schemaVersion, Category: category, Status: StatusActive,
 		Title: plain.Clip(title, maxTitle), Tags: []string{untagged}, Content: content,

@@ -68,7 +68,7 @@ func TestAnEditWithAValidChecksumIsCaughtAndRepaired(t *testing.T) {
 	})
 }
 
-func TestEachCopyMendsTheOther(t *testing.T) {
+func TestEachCopyRepairsTheOther(t *testing.T) {
 	opts, block, backup := filled(t)
 	flip(t, block, 5)
 	flip(t, backup, 12)

@@ -29,7 +29,7 @@ var ErrOtherEvents = errors.New("the journal has other events than the backup")
 type lostError uint64
 
 func (e lostError) Error() string {
-	return fmt.Sprintf(`event %d is damaged in both the stream and its backup; "daybook recover FILE" mends it from `+
+	return fmt.Sprintf(`event %d is damaged in both the stream and its backup; "daybook recover FILE" repairs it from `+
 		`an earlier backup, and "daybook verify --salvage" keeps the rest and records the gap`, uint64(e))
 }
 

@@ -49,8 +49,8 @@ func (c *agentsExportCmd) Run(a *app, parent *agentsCmd) error {
 	}{path}, func() { say("wrote " + path) })
 }
 
-// writeInside writes a file of the checkout at root, and returns where it really is. It writes through
-// a handle on root, so a symlink that is swapped in after the check leads nowhere either.
+// writeInside writes a file inside the checkout at root, and returns its real path. It writes through a handle
+// on root, so a symlink that is swapped in after the check cannot lead outside.
 func writeInside(root, path string, data []byte) (string, error) {
 	resolved, err := resolve(path)
 	if err != nil {

@@ -46,7 +46,8 @@ func call[Request, Result any](a *app, op rpc.Op[Request, Result], request Reque
 	return client.Call(a.ctx, c, op, request)
 }
 
-// caller identifies this process for one write. Without a project it is empty, and call says why.
+// caller identifies this process for one write. Outside a project it is empty, and call then reports the
+// error.
 func (a *app) caller(reason string) api.Caller {
 	p, err := a.project()
 	if err != nil {

@@ -113,8 +113,8 @@ func hostProjects(p project.Project) (dir, slug string) {
 	return dir, regexp.MustCompile(`[^a-zA-Z0-9]`).ReplaceAllString(p.Root, "-")
 }
 
-// pastTranscripts returns the project's transcripts, newest first. Claude Code names their folder after
-// the launch directory, in a way that namesakes share, so each is asked where it began.
+// pastTranscripts returns the project's transcripts, newest first. Claude Code names their folder after the
+// launch directory, and two directories can get the same name, so each transcript's own directory is checked.
 func pastTranscripts(a *app, p project.Project) (paths []string) {
 	base, slug := hostProjects(p)
 	changed := map[string]int64{}

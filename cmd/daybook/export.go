@@ -27,7 +27,7 @@ func (c *exportCmd) Run(a *app) error {
 	if asMarkdown && a.json {
 		return errors.New("export: choose --json or --format markdown, not both")
 	}
-	memories, err := call(a, api.Export, Among{c.Status, c.Category}.selection())
+	memories, err := call(a, api.Export, Filters{c.Status, c.Category}.selection())
 	if err != nil {
 		return err
 	}

@@ -9,13 +9,13 @@ import (
 	"daybook/internal/cli/terminal"
 )
 
-// Among is the flags that choose memories.
-type Among struct {
+// Filters is the flags that choose memories.
+type Filters struct {
 	Status   string       `enum:"active,retired,archived,all" default:"active" help:"One of active, retired, archived or all."`
 	Category categoryFlag `short:"c" placeholder:"CATEGORY" help:"Only this category."`
 }
 
-func (f Among) selection() api.Selection {
+func (f Filters) selection() api.Selection {
 	s := api.Selection{Category: events.Category(f.Category)}
 	if f.Status != "all" {
 		s.Status = events.Status(f.Status)
@@ -24,7 +24,7 @@ func (f Among) selection() api.Selection {
 }
 
 type listCmd struct {
-	Among
+	Filters
 	At pointFlag `placeholder:"POINT" help:"As they were at this sequence number, date, time or age."`
 }
 

@@ -61,10 +61,10 @@ func logRow(line logs.Line) []string {
 	if line.Millis != nil {
 		took = millis(*line.Millis)
 	}
-	return []string{inLocalZone(line.Time, "2006-01-02 15:04:05"), string(line.Level), line.Type, cmp.Or(line.Hook, "-"), took, particulars(line)}
+	return []string{inLocalZone(line.Time, "2006-01-02 15:04:05"), string(line.Level), line.Type, cmp.Or(line.Hook, "-"), took, logDetails(line)}
 }
 
-func particulars(line logs.Line) string {
+func logDetails(line logs.Line) string {
 	const keyLength = 8
 	words := []string{line.Data.Reason}
 	for _, name := range slices.Sorted(maps.Keys(line.Data.Numbers)) {

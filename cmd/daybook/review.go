@@ -72,22 +72,22 @@ func printConflicts(conflicts []api.Conflict) {
 	hint(fmt.Sprintf(`Take one after all with "daybook review accept %d", or let it go with "daybook review reject %[1]d".`, conflicts[0].Seq))
 }
 
-// heldChoice is the drafts and conflicts that a command is about.
-type heldChoice struct {
+// reviewChoice is the drafts and conflicts that a command is about.
+type reviewChoice struct {
 	Drafts []string `arg:"" optional:"" name:"item" help:"The number or id of a draft or a conflict, as the list shows it."`
 	All    bool     `help:"Every held draft."`
 	Reason string   `placeholder:"TEXT" help:"Why, for the audit trail."`
 }
 
 type (
-	reviewAcceptCmd struct{ heldChoice }
-	reviewRejectCmd struct{ heldChoice }
+	reviewAcceptCmd struct{ reviewChoice }
+	reviewRejectCmd struct{ reviewChoice }
 )
 
-func (c *reviewAcceptCmd) Run(a *app) error { return c.settle(a, true) }
-func (c *reviewRejectCmd) Run(a *app) error { return c.settle(a, false) }
+func (c *reviewAcceptCmd) Run(a *app) error { return c.resolve(a, true) }
+func (c *reviewRejectCmd) Run(a *app) error { return c.resolve(a, false) }
 
-func (c *heldChoice) settle(a *app, accept bool) error {
+func (c *reviewChoice) resolve(a *app, accept bool) error {
 	waiting, err := call(a, api.Review, api.None{})
 	if err != nil {
 		return err
@@ -119,7 +119,7 @@ func (c *heldChoice) settle(a *app, accept bool) error {
 	})
 }
 
-func (c *heldChoice) among(waiting api.Reviewed) (chosen []api.HeldDraft, err error) {
+func (c *reviewChoice) among(waiting api.Reviewed) (chosen []api.HeldDraft, err error) {
 	const see = `"daybook review" shows their numbers`
 	if c.All == (len(c.Drafts) > 0) {
 		return nil, fmt.Errorf("name the drafts, or pass --all; %s", see)

@@ -13,7 +13,7 @@ import (
 
 type searchCmd struct {
 	Query []string `arg:"" help:"Words to look for, in any language."`
-	Among
+	Filters
 	Limit   int  `short:"n" default:"10" help:"At most this many results."`
 	Explain bool `help:"Show how each score came about, and what recall would do with the query as a prompt."`
 }

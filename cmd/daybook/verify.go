@@ -10,7 +10,7 @@ import (
 
 type verifyCmd struct {
 	Head    string `placeholder:"HASH" help:"Also check that the journal once had this head, kept elsewhere."`
-	Repair  bool   `help:"Mend each copy from the other, and rewrite the files."`
+	Repair  bool   `help:"Repair each copy from the other, and rewrite the files."`
 	Salvage bool   `help:"Like --repair, but give up the events that neither copy has intact, and record the gap."`
 }
 
@@ -42,7 +42,7 @@ func damage(v api.Verified) error {
 	case v.ReadOnly != "":
 		return errors.New(v.ReadOnly)
 	case len(v.Faults) > 0:
-		return errors.New(`the journal is damaged; "daybook verify --repair" mends it`)
+		return errors.New(`the journal is damaged; "daybook verify --repair" fixes it`)
 	}
 	return nil
 }

@@ -24,7 +24,8 @@ type Config struct {
 
 	// Warnings name bad values and unreadable files.
 	Warnings []string
-	// Remarks name keys that are set in vain: unknown, ignored, or not the project's to set.
+	// Remarks name keys that were set but have no effect: they are unknown, ignored, or not the project's to
+	// set.
 	Remarks []string
 	// Unreadable is set if a whole file had to be skipped, so the limits here may be tighter than meant.
 	Unreadable bool

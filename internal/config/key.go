@@ -34,8 +34,8 @@ type key struct {
 // errNotAllowed marks a valid value that a project's file may not give.
 var errNotAllowed = errors.New("only the user's own config can set this")
 
-// define makes a key that a project may set freely. want completes "should be ...", and check may
-// tidy the value that it accepts.
+// define makes a key that a project may set freely. want describes a valid value, for the error "should be
+// ...". check may tidy the value that it accepts.
 func define[T any](name string, p *T, initial T, want string, check func(*T) bool) key {
 	return key{
 		name:  name,
@@ -59,10 +59,10 @@ func define[T any](name string, p *T, initial T, want string, check func(*T) boo
 	}
 }
 
-// wholeSpelling reads 5.0 as 5, which is how Python often writes it.
+// wholeSpelling reads 5.0 as 5, because Python often writes whole numbers that way.
 var wholeSpelling = regexp.MustCompile(`^(-?\d+)\.0+$`)
 
-// set checks a value and stores it. userSet says whether the user's file gave the one in force.
+// set checks a value and stores it. userSet says whether the current value came from the user's file.
 func (k key) set(raw json.RawMessage, scope Scope, userSet bool) error {
 	if scope != ScopeProject || k.allow == nil {
 		return k.store(raw)

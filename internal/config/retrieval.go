@@ -30,7 +30,7 @@ const (
 	OutputTiered OutputMode = "tiered"
 )
 
-// A Moment is the settings of one occasion for recall.
+// A Moment is the settings of one occasion for recall, such as a prompt or a failed command.
 type Moment struct {
 	Enabled  bool
 	MaxChars int

@@ -72,7 +72,7 @@ func answer(s *state.State, cmd events.Command, proposal *events.Event) events.E
 func (v verdict) restrict(e events.Event) events.Event {
 	m, session := v.state.Memory(e.Key), state.Capped(&e)
 	newer := func(key events.Key) bool { return v.AsOf != 0 && v.state.Memory(key).Head.Time > v.AsOf }
-	switch rival := slices.IndexFunc(e.Body.Similar, newer); {
+	switch newerSimilar := slices.IndexFunc(e.Body.Similar, newer); {
 	case !e.Type.IsRevision():
 	case m != nil && newer(m.Key):
 		return v.refuse(events.MemoryRejected, m, ruleStale, "the memory is newer than the conversation")
@@ -81,7 +81,7 @@ func (v verdict) restrict(e events.Event) events.Event {
 			"this session has reached its limit of %d new memories; update one, or ask the user to save it", maxNew))
 	case v.Doubt != "":
 		return v.refuse(events.MemoryHeld, m, ruleDoubt, v.Doubt)
-	case rival >= 0 && v.record.Category != events.CategorySessionSummary:
+	case newerSimilar >= 0 && v.record.Category != events.CategorySessionSummary:
 		return v.refuse(events.MemoryHeld, nil, ruleDoubt, "it resembles a memory that is newer than the conversation")
 	}
 	return e

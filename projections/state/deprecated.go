@@ -21,3 +21,6 @@ func (s *State) Condemned() []*events.Memory { return s.PendingErasures() }
 //
 // Deprecated: Use [State.LosingRevisions].
 func (s *State) Losses() []Loss { return s.LosingRevisions() }
+
+// trait is the earlier name of dedupKey, which the exported type Claims still spells.
+type trait = dedupKey

@@ -90,7 +90,7 @@ func (s *State) Match(r *events.Record, notes events.Notes) Matches {
 
 // Claims lets dedup answer several proposals in one write. It records what the earlier answers touch, since
 // the state does not show them yet.
-type Claims map[dedupKey]bool
+type Claims map[trait]bool
 
 // Add claims all that a proposal and its answer touch. It reports false if any of that was claimed
 // before, in which case the proposal has to be decided again on a newer state.

@@ -81,5 +81,5 @@ func (s *store) restart() error {
 	if _, _, err := timed(s.hook(s.question(s.Root))); err != nil {
 		return err
 	}
-	return s.settle()
+	return s.waitUntilIdle()
 }

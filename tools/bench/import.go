@@ -50,7 +50,7 @@ func (b *bench) imports() error {
 }
 
 func (s *store) timeImport(path, expect string) (time.Duration, error) {
-	if err := s.settle(); err != nil {
+	if err := s.waitUntilIdle(); err != nil {
 		return 0, err
 	}
 	took, output, err := timed(s.daybook(nil, "import", path))

@@ -18,23 +18,23 @@ func (b *bench) warm() error {
 	if err != nil {
 		return err
 	}
-	lanes := []lane{b.empty()}
+	cases := []benchCase{b.empty()}
 	for _, s := range stores {
-		lanes = append(lanes, s.prompt(fmt.Sprintf("prompt hook, %d", s.memories)))
+		cases = append(cases, s.prompt(fmt.Sprintf("prompt hook, %d", s.memories)))
 	}
 	tools, err := stores[0].otherHooks()
 	if err != nil {
 		return err
 	}
-	if err := b.race("Hooks, with the service running", append(append(lanes, tools...), b.peerHooks(stores)...)); err != nil {
+	if err := b.compare("Hooks, with the service running", append(append(cases, tools...), b.peerHooks(stores)...)); err != nil {
 		return err
 	}
 
-	lanes = []lane{b.empty()}
+	cases = []benchCase{b.empty()}
 	for _, s := range stores {
-		lanes = append(lanes, s.save())
+		cases = append(cases, s.save())
 		if b.PeerSave != "" {
-			lanes = append(lanes, lane{name: fmt.Sprintf("peer's save, %d", s.memories), slow: true, next: func() (*exec.Cmd, error) {
+			cases = append(cases, benchCase{name: fmt.Sprintf("peer's save, %d", s.memories), slow: true, next: func() (*exec.Cmd, error) {
 				r := s.newDecision()
 				dir, err := s.peerDir()
 				cmd := command(dir, r.JSON(), "/bin/sh", "-c", b.PeerSave)
@@ -43,7 +43,7 @@ func (b *bench) warm() error {
 			}})
 		}
 	}
-	return b.race("Saves, with the service running", lanes)
+	return b.compare("Saves, with the service running", cases)
 }
 
 func (b *bench) cold() error {
@@ -51,15 +51,15 @@ func (b *bench) cold() error {
 	if err != nil {
 		return err
 	}
-	lanes := []lane{b.empty()}
+	cases := []benchCase{b.empty()}
 	for _, s := range stores {
-		lanes = append(lanes, s.firstPrompt())
+		cases = append(cases, s.firstPrompt())
 	}
-	return b.race("The first prompt, with no service running", append(lanes, b.peerHooks(stores)...))
+	return b.compare("The first prompt, with no service running", append(cases, b.peerHooks(stores)...))
 }
 
-func (b *bench) empty() lane {
-	return lane{name: "empty Go program", next: func() (*exec.Cmd, error) {
+func (b *bench) empty() benchCase {
+	return benchCase{name: "empty Go program", next: func() (*exec.Cmd, error) {
 		return command(b.dir, nil, b.emptyProgram), nil
 	}}
 }
@@ -76,11 +76,11 @@ func (s *store) question(dir string) []byte {
 	return payload(dir, hookapi.Input{Event: hookapi.UserPromptSubmit, Prompt: prompt})
 }
 
-func (s *store) prompt(name string) lane {
-	return lane{name: name, expect: "<memory ", next: func() (*exec.Cmd, error) { return s.hook(s.question(s.Root)), nil }}
+func (s *store) prompt(name string) benchCase {
+	return benchCase{name: name, expect: "<memory ", next: func() (*exec.Cmd, error) { return s.hook(s.question(s.Root)), nil }}
 }
 
-func (s *store) firstPrompt() lane {
+func (s *store) firstPrompt() benchCase {
 	l := s.prompt("first prompt, " + s.String())
 	warm := l.next
 	l.slow, l.next = true, func() (*exec.Cmd, error) {
@@ -93,20 +93,20 @@ func (s *store) firstPrompt() lane {
 	return l
 }
 
-func (b *bench) peerHooks(stores []*store) (lanes []lane) {
+func (b *bench) peerHooks(stores []*store) (cases []benchCase) {
 	for _, s := range stores {
 		if b.PeerHook != "" {
-			lanes = append(lanes, lane{name: fmt.Sprintf("peer's prompt hook, %d", s.memories), expect: ".json", slow: true, next: func() (*exec.Cmd, error) {
+			cases = append(cases, benchCase{name: fmt.Sprintf("peer's prompt hook, %d", s.memories), expect: ".json", slow: true, next: func() (*exec.Cmd, error) {
 				dir, err := s.peerDir()
 				return command(dir, s.question(dir), "/bin/sh", "-c", b.PeerHook), err
 			}})
 		}
 	}
-	return lanes
+	return cases
 }
 
 // otherHooks returns the hooks of a turn besides the prompt's.
-func (s *store) otherHooks() ([]lane, error) {
+func (s *store) otherHooks() ([]benchCase, error) {
 	const line = `{"type":"queue-operation","content":"a line of a long transcript"}` + "\n"
 	transcript := filepath.Join(filepath.Dir(s.Root), ".claude", "projects", "bench", "long.jsonl")
 	if err := os.MkdirAll(filepath.Dir(transcript), 0o700); err != nil {
@@ -115,14 +115,14 @@ func (s *store) otherHooks() ([]lane, error) {
 	if err := os.WriteFile(transcript, []byte(strings.Repeat(line, 100<<20/len(line))), 0o600); err != nil {
 		return nil, err
 	}
-	event := func(name, expect string, in hookapi.Input) lane {
+	event := func(name, expect string, in hookapi.Input) benchCase {
 		in.Session, in.Cwd, in.Transcript = "long", s.Root, transcript
-		return lane{name: name, expect: expect, next: func() (*exec.Cmd, error) { return s.hook(mustJSON(in)), nil }}
+		return benchCase{name: name, expect: expect, next: func() (*exec.Cmd, error) { return s.hook(mustJSON(in)), nil }}
 	}
 	write := func(path string) hookapi.Input {
 		return hookapi.Input{Event: hookapi.PreToolUse, Tool: "Write", ToolInput: hookapi.ToolInput{File: filepath.Join(s.Root, path)}}
 	}
-	return []lane{
+	return []benchCase{
 		event("Stop hook, 100 MB transcript", "", hookapi.Input{Event: hookapi.Stop}),
 		event("guard, a Write that passes", "", write("main.go")),
 		event("guard, a Write that is denied", "deny", write(".claude/memory/index.md")),
@@ -132,8 +132,8 @@ func (s *store) otherHooks() ([]lane, error) {
 	}, nil
 }
 
-func (s *store) save() lane {
-	return lane{name: fmt.Sprintf("save, %d", s.memories), expect: "created", next: func() (*exec.Cmd, error) {
+func (s *store) save() benchCase {
+	return benchCase{name: fmt.Sprintf("save, %d", s.memories), expect: "created", next: func() (*exec.Cmd, error) {
 		return s.daybook(s.newDecision().JSON(), "save", "-"), nil
 	}}
 }

@@ -48,7 +48,7 @@ func (b *bench) replay() error {
 func (s *store) views() string { return filepath.Join(s.Root, project.MemoryDir) }
 
 func (s *store) timeReplay() (time.Duration, error) {
-	if err := errors.Join(s.settle(), os.RemoveAll(s.views())); err != nil {
+	if err := errors.Join(s.waitUntilIdle(), os.RemoveAll(s.views())); err != nil {
 		return 0, err
 	}
 	took, _, err := timed(s.daybook(nil, "replay"))
@@ -113,14 +113,14 @@ func (b *bench) scale() error {
 		return err
 	}
 	t := terminal.NewTable(os.Stdout, "STORE", "START", "RESIDENT", "REPLAY")
-	lanes := []lane{b.empty()}
+	cases := []benchCase{b.empty()}
 	for _, s := range stores {
 		replay, err := s.timeReplay()
-		if err := errors.Join(err, s.settle(), s.stop()); err != nil {
+		if err := errors.Join(err, s.waitUntilIdle(), s.stop()); err != nil {
 			return err
 		}
 		start, _, err := timed(s.daybook(nil, "search", "worker"))
-		if err := errors.Join(err, s.settle()); err != nil {
+		if err := errors.Join(err, s.waitUntilIdle()); err != nil {
 			return err
 		}
 		f, err := s.footprint()
@@ -128,8 +128,8 @@ func (b *bench) scale() error {
 			return err
 		}
 		t.Row(s.String(), millis(start), fmt.Sprint(f.residentMB, " MB"), millis(replay))
-		lanes = append(lanes, s.prompt(fmt.Sprintf("prompt hook, %d", s.memories)), s.save())
+		cases = append(cases, s.prompt(fmt.Sprintf("prompt hook, %d", s.memories)), s.save())
 	}
 	fmt.Println("\nScale (one run each)")
-	return errors.Join(t.Flush(), b.race("Scale, with the service running", lanes))
+	return errors.Join(t.Flush(), b.compare("Scale, with the service running", cases))
 }

@@ -61,7 +61,7 @@ func (b *bench) open(sizes ...size) ([]*store, error) {
 		if err := stores[i].build(filepath.Join(b.dir, fmt.Sprint(n.memories))); err != nil {
 			return nil, err
 		}
-		if err := stores[i].settle(); err != nil {
+		if err := stores[i].waitUntilIdle(); err != nil {
 			return nil, err
 		}
 	}
@@ -142,9 +142,9 @@ func (s *store) fill(j *journal.Journal) error {
 	return nil
 }
 
-// settle waits until the service has done its background work, and also what it keeps for a quiet
+// waitUntilIdle waits until the service has done its background work, and also what it keeps for a quiet
 // moment: the snapshot and the full check of the journal.
-func (s *store) settle() error {
+func (s *store) waitUntilIdle() error {
 	if _, _, err := timed(s.daybook(nil, "wait")); err != nil {
 		return err
 	}

@@ -41,8 +41,8 @@ func (s *store) timeJoin(hub hubtest.Hub, team string) (time.Duration, error) {
 	return took, err
 }
 
-// holds checks that a store has the files of n memories.
-func (s *store) holds(n int) error {
+// checkFiles checks that a store has the files of n memories.
+func (s *store) checkFiles(n int) error {
 	if files, _ := filepath.Glob(filepath.Join(s.views(), "*", "*.json")); len(files) != n {
 		return fmt.Errorf("a device has %d of %d memories", len(files), n)
 	}
@@ -78,7 +78,7 @@ func (b *bench) join(hub hubtest.Hub) error {
 				return err
 			}
 			join, err := s.timeJoin(hub, stream.team)
-			err = errors.Join(err, s.holds(large.memories))
+			err = errors.Join(err, s.checkFiles(large.memories))
 			replay, replayErr := s.timeReplay()
 			if err := errors.Join(err, replayErr, s.stop()); err != nil {
 				return err
@@ -159,7 +159,7 @@ func (b *bench) crowd(hub hubtest.Hub) (err error) {
 		{"one saves", devices[:1], save, count*each + 1},
 		{"all the others save", devices[1:], save, count * (each + 1)},
 	} {
-		if err := devices[0].settle(); err != nil {
+		if err := devices[0].waitUntilIdle(); err != nil {
 			return err
 		}
 		start := time.Now()
@@ -167,7 +167,7 @@ func (b *bench) crowd(hub hubtest.Hub) (err error) {
 		for _, s := range round.actors {
 			all.Go(func() error { return round.act(s) })
 		}
-		if err := errors.Join(all.Wait(), spread(devices, round.memories)); err != nil {
+		if err := errors.Join(all.Wait(), waitForAll(devices, round.memories)); err != nil {
 			return err
 		}
 		t.Row(round.what, millis(time.Since(start)))
@@ -175,11 +175,11 @@ func (b *bench) crowd(hub hubtest.Hub) (err error) {
 	return t.Flush()
 }
 
-// spread waits until each device has n memories.
-func spread(devices []*store, n int) error {
+// waitForAll waits until each device has n memories.
+func waitForAll(devices []*store, n int) error {
 	giveUp := time.Now().Add(5 * time.Minute)
 	for _, s := range devices {
-		for err := s.holds(n); err != nil; err = s.holds(n) {
+		for err := s.checkFiles(n); err != nil; err = s.checkFiles(n) {
 			if time.Now().After(giveUp) {
 				return err
 			}

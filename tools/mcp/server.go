@@ -63,9 +63,9 @@ type call struct {
 	warnings []string
 }
 
-// offer adds a tool. Its arguments are only decoded here. The service checks them, since its errors name
+// addTool adds a tool. Its arguments are only decoded here. The service checks them, since its errors name
 // the field and the fix, where a schema's would list how six categories each failed to match.
-func offer[Args, Result any](s *server, tool *sdk.Tool, run func(context.Context, *call, Args) (Result, error)) {
+func addTool[Args, Result any](s *server, tool *sdk.Tool, run func(context.Context, *call, Args) (Result, error)) {
 	schema := schemaFor[Args]()
 	tool.InputSchema = schema
 	s.AddTool(tool, func(ctx context.Context, request *sdk.CallToolRequest) (*sdk.CallToolResult, error) {

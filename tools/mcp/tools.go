@@ -14,12 +14,12 @@ func (s *server) addTools() {
 			ReadOnlyHint: readOnly, DestructiveHint: new(false), IdempotentHint: true, OpenWorldHint: new(false),
 		}}
 	}
-	offer(s, tool("search", true, "Find project memories by what they say, best match first."), search)
-	offer(s, tool("get", true, "Read one memory in full, with its revision."), get)
-	offer(s, tool("history", true, "List who changed a memory, when and why."), history)
-	offer(s, tool("save", false, "Remember something about this project for later sessions. "+
+	addTool(s, tool("search", true, "Find project memories by what they say, best match first."), search)
+	addTool(s, tool("get", true, "Read one memory in full, with its revision."), get)
+	addTool(s, tool("history", true, "List who changed a memory, when and why."), history)
+	addTool(s, tool("save", false, "Remember something about this project for later sessions. "+
 		"Give a title and content, or just one sentence as text. A repeat makes no second memory."), save)
-	offer(s, tool("update", false, "Change some fields of a memory. The rest stay as they are."), update)
-	offer(s, tool("retire", false, "Stop recalling a memory that no longer holds. It can be restored."), move(events.MemoryRetired))
-	offer(s, tool("restore", false, "Bring back a retired memory."), move(events.MemoryRestored))
+	addTool(s, tool("update", false, "Change some fields of a memory. The rest stay as they are."), update)
+	addTool(s, tool("retire", false, "Stop recalling a memory that no longer holds. It can be restored."), move(events.MemoryRetired))
+	addTool(s, tool("restore", false, "Bring back a retired memory."), move(events.MemoryRestored))
 }

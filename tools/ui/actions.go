@@ -11,8 +11,8 @@ import (
 
 var errAgent = errors.New(`an agent started this viewer, so it only reads; run "daybook ui" in a terminal of your own`)
 
-// An action is all that the page says of a change, of which each kind reads its own fields. Who makes
-// the change is not for the page to say.
+// An action is the page's request for a change. Each kind of change reads its own fields. The page cannot
+// choose the actor.
 type action struct {
 	Type     events.Type `json:"type"` // the event that is wanted
 	ID       string      `json:"id"`
@@ -23,8 +23,8 @@ type action struct {
 	Reason   string      `json:"reason"`
 }
 
-// asUser makes a change in the name of the person who started the viewer. An agent that starts it
-// also learns its address, so there is no telling who is asking then.
+// asUser makes a change in the name of the person who started the viewer. It refuses if an agent started it:
+// the agent then knows the address too, so a request could come from either.
 func asUser[Result any](c client.Client, act func(context.Context, client.Client, api.Caller, action) (Result, error)) call[action, Result] {
 	return func(ctx context.Context, a action) (result Result, err error) {
 		caller := api.NewCaller(c.Project)
@@ -44,6 +44,6 @@ func undo(ctx context.Context, c client.Client, caller api.Caller, a action) (ap
 	return client.Call(ctx, c, api.Undo, api.UndoRequest{Caller: caller, Seq: a.Seq, Session: a.Session})
 }
 
-func settle(ctx context.Context, c client.Client, caller api.Caller, a action) (api.Written, error) {
+func resolveReview(ctx context.Context, c client.Client, caller api.Caller, a action) (api.Written, error) {
 	return client.Call(ctx, c, api.Settle, api.SettleRequest{Caller: caller, Seq: a.Seq, Accept: a.Accept})
 }

@@ -13,28 +13,28 @@ import (
 // calls lists all that the page can ask for. The service's other operations are out of its reach.
 func calls(c client.Client) *http.ServeMux {
 	mux, v := http.NewServeMux(), viewer{c}
-	offer(mux, "about", v.about)
-	offer(mux, "browse", v.browse)
-	offer(mux, "show", v.show)
-	offer(mux, "revisions", relay(c, api.Revisions))
-	offer(mux, "why", relay(c, api.Why))
-	offer(mux, "timeline", relay(c, api.Timeline))
-	offer(mux, "entry", relay(c, api.Entry))
-	offer(mux, "head", relay(c, api.Head))
-	offer(mux, "agents", relay(c, api.Agents))
-	offer(mux, "report", relay(c, api.Health))
-	offer(mux, "review", relay(c, api.Review))
-	offer(mux, "doubts", v.doubts)
-	offer(mux, "move", asUser(c, move))
-	offer(mux, "undo", asUser(c, undo))
-	offer(mux, "settle", asUser(c, settle))
+	handle(mux, "about", v.about)
+	handle(mux, "browse", v.browse)
+	handle(mux, "show", v.show)
+	handle(mux, "revisions", relay(c, api.Revisions))
+	handle(mux, "why", relay(c, api.Why))
+	handle(mux, "timeline", relay(c, api.Timeline))
+	handle(mux, "entry", relay(c, api.Entry))
+	handle(mux, "head", relay(c, api.Head))
+	handle(mux, "agents", relay(c, api.Agents))
+	handle(mux, "report", relay(c, api.Health))
+	handle(mux, "review", relay(c, api.Review))
+	handle(mux, "doubts", v.doubts)
+	handle(mux, "move", asUser(c, move))
+	handle(mux, "undo", asUser(c, undo))
+	handle(mux, "settle", asUser(c, resolveReview))
 	return mux
 }
 
 // A call answers one request of the page. Its error is shown to the user as it is.
 type call[Request, Result any] func(context.Context, Request) (Result, error)
 
-func offer[Request, Result any](mux *http.ServeMux, name string, f call[Request, Result]) {
+func handle[Request, Result any](mux *http.ServeMux, name string, f call[Request, Result]) {
 	const maxRequest = 64 << 10
 	mux.HandleFunc("POST /call/"+name, func(w http.ResponseWriter, r *http.Request) {
 		var request Request

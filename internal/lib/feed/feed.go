@@ -53,23 +53,23 @@ func Open(ctx context.Context, stream jetstream.Stream, config jetstream.Consume
 	return Feed{int(info.NumPending), func() { close(stopped); pulling.Stop(); remove() }, messages, pulling.Closed()}, nil
 }
 
-// Next waits for a message: for ever, or with patience above zero, until ErrQuiet.
-func (f Feed) Next(ctx context.Context, patience time.Duration) (jetstream.Msg, error) {
+// Next waits for a message. If timeout is above zero and passes first, it returns ErrQuiet.
+func (f Feed) Next(ctx context.Context, timeout time.Duration) (jetstream.Msg, error) {
 	select {
 	case msg := <-f.messages:
 		return msg, nil
 	default:
 	}
-	var timeout <-chan time.Time
-	if patience > 0 {
-		timeout = time.After(patience)
+	var expired <-chan time.Time
+	if timeout > 0 {
+		expired = time.After(timeout)
 	}
 	select {
 	case msg := <-f.messages:
 		return msg, nil
 	case <-f.closed:
 		return nil, jetstream.ErrMsgIteratorClosed
-	case <-timeout:
+	case <-expired:
 		return nil, ErrQuiet
 	case <-ctx.Done():
 		return nil, ctx.Err()

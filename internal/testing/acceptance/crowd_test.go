@@ -73,7 +73,7 @@ func TestSavesSurviveKilledServices(t *testing.T) {
 		require.Zero(t, r.Code, r.Stderr)
 		want = append(want, saved[i]...)
 	}
-	assert.EqualValues(t, 2*len(want), settle(s), "one proposal and one answer for each save")
+	assert.EqualValues(t, 2*len(want), waitForService(s), "one proposal and one answer for each save")
 	for _, r := range list(s, "all") {
 		got = append(got, r.Title)
 	}
@@ -83,7 +83,7 @@ func TestSavesSurviveKilledServices(t *testing.T) {
 
 func TestSecondServiceIsRefused(t *testing.T) {
 	s := newSandbox(t)
-	settle(s)
+	waitForService(s)
 	first := servicePID(s)
 	for _, r := range together(4, func(int) sandbox.Result { return s.Try("", "daybook", "serve") }) {
 		assert.Equal(t, 1, r.Code)

@@ -40,8 +40,8 @@ func list(s *sandbox.Sandbox, status string) []*events.Record {
 	return sandbox.JSON[[]*events.Record](s, "list", "--status", status)
 }
 
-// settle waits for all background work, and returns the length of the journal.
-func settle(s *sandbox.Sandbox) uint64 { return sandbox.JSON[api.Settled](s, "wait").Seq }
+// waitForService waits for all background work, and returns the length of the journal.
+func waitForService(s *sandbox.Sandbox) uint64 { return sandbox.JSON[api.Settled](s, "wait").Seq }
 
 // together runs n commands at once.
 func together(n int, run func(i int) sandbox.Result) []sandbox.Result {

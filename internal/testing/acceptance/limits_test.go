@@ -33,5 +33,5 @@ func TestInputPastALimitIsRefused(t *testing.T) {
 		assert.Equal(t, c.code, r.Code, c.command)
 		assert.Contains(t, r.Stderr, c.message, c.command)
 	}
-	assert.EqualValues(t, 2, settle(s))
+	assert.EqualValues(t, 2, waitForService(s))
 }

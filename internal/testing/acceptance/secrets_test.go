@@ -45,7 +45,7 @@ func TestSecretsAreStoredNowhere(t *testing.T) {
 	write(`{"title": "TOKEN again", "tags": ["TOKEN"], "content": {"context": "TOKEN"}}`, "update", "redacted", "--reason", "TOKEN")
 	write("", "retire", "redacted", "--reason", strings.Repeat("long ", 54)+"TOKEN")
 	s.Write(memoryDir+"decisions/by-hand.json", fill(record))
-	settle(s)
+	waitForService(s)
 	told := s.Hook(hookapi.Input{Event: hookapi.UserPromptSubmit, Session: "one", Prompt: fill("Is the key TOKEN?")}).SystemMessage
 	assert.Contains(t, told, "by-hand.json held a secret (github-pat)")
 	s.Run("daybook", "stop")

@@ -59,7 +59,7 @@ func TestServiceExitsByItself(t *testing.T) {
 
 // send makes one try at a request, as a client does that cannot tell whether an earlier one arrived.
 func send[Request, Result any](t *testing.T, s *sandbox.Sandbox, op rpc.Op[Request, Result], request Request) (result Result) {
-	settle(s)
+	waitForService(s)
 	conn, err := rpc.Dial(client.ReadInfo(journalDir(s)).Socket)
 	require.NoError(t, err)
 	data, err := pack.Marshal(request)
@@ -84,7 +84,7 @@ func TestRetriedWriteIsAppliedOnce(t *testing.T) {
 	assert.Equal(t, first, try())
 	s.Run("daybook", "stop")
 	assert.Equal(t, first, try(), "the next service knows too")
-	assert.EqualValues(t, 5, settle(s))
+	assert.EqualValues(t, 5, waitForService(s))
 }
 
 func TestServiceInheritsNoKeys(t *testing.T) {
@@ -93,7 +93,7 @@ func TestServiceInheritsNoKeys(t *testing.T) {
 	}
 	s := newSandbox(t)
 	s.Env = append(s.Env, "ANTHROPIC_API_KEY=made-up", "DATABASE_URL=made-up")
-	settle(s)
+	waitForService(s)
 	environment := s.Read(fmt.Sprintf("/proc/%d/environ", servicePID(s)))
 	assert.Contains(t, strings.Split(environment, "\x00"), "HOME="+s.Home)
 	assert.NotContains(t, environment, "made-up")

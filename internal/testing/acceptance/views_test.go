@@ -26,7 +26,7 @@ func TestClaudeMemoryStoreIsAdopted(t *testing.T) {
 	s.AddSampleStore()
 	before := files(t, s.Path(memoryDir))
 	assert.Empty(t, s.Hook(hookapi.Input{Event: hookapi.SessionStart, Session: "one"}).SystemMessage)
-	require.EqualValues(t, 19, settle(s))
+	require.EqualValues(t, 19, waitForService(s))
 
 	paths, err := fs.Glob(sandbox.SampleStore(), "*/*.json")
 	require.NoError(t, err)
@@ -45,7 +45,7 @@ func TestClaudeMemoryStoreIsAdopted(t *testing.T) {
 
 	s.Run("daybook", "stop")
 	s.Hook(hookapi.Input{Event: hookapi.SessionStart, Session: "two"})
-	assert.EqualValues(t, 19, settle(s), "adopting again appends nothing")
+	assert.EqualValues(t, 19, waitForService(s), "adopting again appends nothing")
 
 	after, entries := files(t, s.Path(memoryDir)), regexp.MustCompile(`(?m)^- \[.*`)
 	assert.Equal(t, entries.FindAllString(before["index.md"], -1), entries.FindAllString(after["index.md"], -1))
@@ -59,7 +59,7 @@ func TestReplayRestoresEveryByte(t *testing.T) {
 	save(s, "Use <b>PostgreSQL</b> & 한글")
 	s.Run("daybook", "retire", "store-shipments-in-postgresql", "--reason", "Replaced")
 	s.Run("daybook", "save", "-c", "session_summary", "One more than the window holds")
-	settle(s)
+	waitForService(s)
 	want, found := files(t, s.Path(memoryDir)), s.Run("daybook", "--json", "search", "postgres")
 
 	for _, cold := range []bool{false, true} {
@@ -94,7 +94,7 @@ func TestFailedViewWriteLosesNothing(t *testing.T) {
 	assert.Len(t, left, 4, "that, two views and .gitignore, but no temporary file")
 
 	require.NoError(t, os.RemoveAll(s.Path(memoryDir+"index.md")))
-	settle(s)
+	waitForService(s)
 	assert.Contains(t, s.Read(memoryDir+"index.md"), "Sign webhooks")
 }
 
@@ -146,7 +146,7 @@ func TestBacklogOfSummariesConverges(t *testing.T) {
 	for n := 1; n <= 67; n++ {
 		s.Write(fmt.Sprintf("%ssessions/session-%d.json", memoryDir, n), summary(n))
 	}
-	assert.EqualValues(t, 67+62, settle(s))
+	assert.EqualValues(t, 67+62, waitForService(s))
 	var kept []string
 	for _, r := range list(s, "active") {
 		kept = append(kept, r.ID)
@@ -155,5 +155,5 @@ func TestBacklogOfSummariesConverges(t *testing.T) {
 	told := s.Hook(hookapi.Input{Event: hookapi.SessionStart, Session: "one"}).SystemMessage
 	assert.Contains(t, told, "50 memories were over their limits")
 	s.Run("daybook", "stop")
-	assert.EqualValues(t, 67+62, settle(s))
+	assert.EqualValues(t, 67+62, waitForService(s))
 }

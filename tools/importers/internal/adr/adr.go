@@ -40,7 +40,7 @@ func Read(f source.File, dir, worktree string) source.Item {
 	if err = cmp.Or(f.Err, err); err != nil {
 		return source.Skip(f.Name, err)
 	}
-	r := sortOut(doc)
+	r := classify(doc)
 	if r.title == markdown.ExportTitle {
 		return source.Skip(f.Name, errExport)
 	}
@@ -51,7 +51,7 @@ func Read(f source.File, dir, worktree string) source.Item {
 	}
 
 	d := &events.Decision{Decision: markdown.Join(r.parts[decision])}
-	r.weigh(d)
+	r.fillArguments(d)
 	path, inside := source.Locate(dir, f.Name, worktree)
 	title := patterns().number.ReplaceAllString(markdown.Words(r.title), "")
 	item := source.New(f.Name, path, events.CategoryDecision, cmp.Or(title, f.Stem()), d)
@@ -77,8 +77,8 @@ func Read(f source.File, dir, worktree string) source.Item {
 	return item
 }
 
-// weigh fills in what speaks for the decision, what follows from it, and what was turned down.
-func (r *record) weigh(d *events.Decision) {
+// fillArguments fills in what speaks for the decision, what follows from it, and what was turned down.
+func (r *record) fillArguments(d *events.Decision) {
 	var chosen string
 	for _, b := range r.parts[decision] {
 		if m := patterns().chosen.FindStringSubmatch(b.Text); m != nil && chosen == "" {
@@ -92,7 +92,7 @@ func (r *record) weigh(d *events.Decision) {
 
 	winner := closest(chosen, r.options)
 	for i, o := range r.options {
-		if i == winner || winner < 0 && !o.rejected { // which must not be recalled as turned down
+		if i == winner || winner < 0 && !o.rejected { // the chosen option must not be recalled as turned down
 			if len(o.arguments) > 0 || !strings.Contains(chosen, o.name) || winner < 0 {
 				r.parts[context] = append(append(r.parts[context], markdown.Block{Text: "Option: " + o.name}), o.arguments...)
 			}

@@ -63,7 +63,7 @@ type option struct {
 	rejected  bool // whichever option was chosen
 }
 
-func sortOut(doc *markdown.Document) *record {
+func classify(doc *markdown.Document) *record {
 	r := &record{title: doc.Front["title"], fields: doc.Front, parts: map[part][]markdown.Block{}}
 	var above [7]part              // what the open section of each level is about
 	current, currentLevel := -1, 0 // the option being read
@@ -79,7 +79,7 @@ func sortOut(doc *markdown.Document) *record {
 		switch {
 		case i == 0:
 			r.preamble(s.Blocks)
-		case i == 1 && (own == unknown || own == decision && heads(s, doc.Sections[2:])) && !patterns().field.MatchString(s.Heading):
+		case i == 1 && (own == unknown || own == decision && isOnlyTopSection(s, doc.Sections[2:])) && !patterns().field.MatchString(s.Heading):
 			r.title, above = s.Heading, [len(above)]part{}
 			r.preamble(s.Blocks)
 		case current >= 0: // such as an option's own "Consequences"
@@ -114,8 +114,8 @@ func (r *record) addStatus(text string) {
 	}
 }
 
-// heads reports whether s is the only section of the top level, as an index called "Decisions" is.
-func heads(s markdown.Section, rest []markdown.Section) bool {
+// isOnlyTopSection reports whether s is the only section of the top level, as an index called "Decisions" is.
+func isOnlyTopSection(s markdown.Section, rest []markdown.Section) bool {
 	return s.Level == 1 && !slices.ContainsFunc(rest, func(other markdown.Section) bool { return other.Level == 1 })
 }
 

@@ -23,7 +23,7 @@ func statusOf(text string) (status string, known bool) {
 	}
 	best := -1
 	for clause := range strings.FieldsFuncSeq(text, func(r rune) bool { return strings.ContainsRune("\n,;.→", r) }) {
-		if words := wordsOf(unstruck(clause)); len(words) > 0 {
+		if words := wordsOf(withoutStrikethrough(clause)); len(words) > 0 {
 			for i, s := range statuses {
 				if slices.Contains(strings.Fields(s.words), words[0]) {
 					best = max(best, i)
@@ -34,8 +34,8 @@ func statusOf(text string) (status string, known bool) {
 	return statuses[max(best, 0)].status, best >= 0
 }
 
-// unstruck drops what is ~~struck out~~.
-func unstruck(text string) string {
+// withoutStrikethrough drops what is ~~struck out~~.
+func withoutStrikethrough(text string) string {
 	before, rest, _ := strings.Cut(text, "~~")
 	_, after, _ := strings.Cut(rest, "~~")
 	return before + after

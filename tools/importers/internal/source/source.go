@@ -59,7 +59,7 @@ func (item *Item) Date(text string) {
 	item.Record.CreatedAt = t.UTC().Format(time.RFC3339)
 }
 
-// Stated returns texts, or what stands for none in a list that may not be empty.
+// Stated returns texts, or a list that holds only "not stated" if there are none.
 func Stated(texts []string) []string {
 	if len(texts) == 0 {
 		return []string{events.Unstated}
@@ -67,8 +67,8 @@ func Stated(texts []string) []string {
 	return texts
 }
 
-// Locate names the file of the folder dir for good. One in the checkout has the same name in every clone.
-// For any other a digest stands for its folder, since the name travels to a team with the memory.
+// Locate returns a stable name for a file of the folder dir. A file in the checkout has the same name in every
+// clone. For any other, a digest replaces the folder, because the name is shared with a team.
 func Locate(dir, file, worktree string) (name string, inside bool) {
 	path := filepath.Join(dir, file)
 	if rel, err := filepath.Rel(worktree, path); err == nil && filepath.IsLocal(rel) {

@@ -12,7 +12,7 @@ import (
 )
 
 // A lane is one case of a table.
-type lane struct {
+type benchCase struct {
 	name string
 	// next prepares a run. What it does itself is not timed.
 	next func() (*exec.Cmd, error)
@@ -21,11 +21,11 @@ type lane struct {
 	slow   bool
 }
 
-// race runs the lanes in turn, and prints each one's times and its ratio to the first.
-func (b *bench) race(title string, lanes []lane) error {
-	times := make([][]time.Duration, len(lanes))
+// compare runs the lanes in turn, and prints each one's times and its ratio to the first.
+func (b *bench) compare(title string, cases []benchCase) error {
+	times := make([][]time.Duration, len(cases))
 	for run := range b.Runs {
-		for i, l := range lanes {
+		for i, l := range cases {
 			if l.slow && run%10 != 0 {
 				continue
 			}
@@ -43,7 +43,7 @@ func (b *bench) race(title string, lanes []lane) error {
 
 	fmt.Printf("\n%s\n", title)
 	t := terminal.NewTable(os.Stdout, "CASE", "RUNS", "MEDIAN", "95%", "TIMES THE FIRST")
-	for i, l := range lanes {
+	for i, l := range cases {
 		median := percentile(times[i], 50)
 		t.Row(l.name, fmt.Sprint(len(times[i])), millis(median), millis(percentile(times[i], 95)),
 			fmt.Sprintf("%.1f", float64(median)/float64(percentile(times[0], 50))))
