@@ -9,21 +9,23 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/oklog/ulid/v2"
+
 	"daybook/events"
 	"daybook/internal/ledger/erasure"
+	"daybook/internal/lib/plain"
 	"daybook/projections/state"
 	"daybook/projections/views"
 )
 
-// Erasing says what to erase: the memory or event called ID, every cleaned memory, or every memory that
-// a teammate has erased.
+// Erasing says what to erase: the memory or event called ID, or every cleaned memory.
 type Erasing struct {
-	Request   events.ID
-	ID        string
-	Cleaned   bool
-	Condemned bool
-	DryRun    bool
-	Scrub     func() error // removes the text from what the caller keeps
+	Request events.ID
+	ID      string
+	Cleaned bool
+	DryRun  bool
+
+	pending bool // the memories that teammates have erased
 }
 
 // Erased is what an erasure covers.
@@ -31,14 +33,19 @@ type Erased struct {
 	Memories  []string
 	Events    int
 	Mentions  []string // other memories that name an erased one, and stay as they are
-	Committed bool     // the ledger is closed, and the journal has to be opened again
+	Committed bool     // the ledger has expired
 }
 
-// Erase removes text from the files and commits the events that remove it from the journal.
+// Erase removes text from the files and commits the events that remove it from the journal. The ledger
+// then expires: the text leaves the journal when that is next opened, and memory with this ledger.
 //
 // The files go first. Their names are part of what is erased, so nothing could find them after a
 // crash, while a view that is gone too early is only drift.
 func (l *Ledger) Erase(ctx context.Context, cmd events.Command, r Erasing) (done Erased, err error) {
+	l.journal.SyncBackup(ctx)
+	if _, err := l.journal.Backup(); err != nil {
+		return done, fmt.Errorf("nothing was erased, since the continuous backup cannot be written: %w", err)
+	}
 	l.writing.Lock()
 	defer l.writing.Unlock()
 	if seq, again := l.state.Outcome(r.Request); again {
@@ -72,12 +79,12 @@ func (l *Ledger) Erase(ctx context.Context, cmd events.Command, r Erasing) (done
 	}
 
 	batch[0].ID = r.Request
-	if r.Condemned { // the teammate's event has said which place is erased, and has reached the team
+	if r.pending { // the teammate's event has said which place is erased, and has reached the team
 		for i := range batch {
 			batch[i].Body.Erasure.Place, batch[i].Body.Category = events.Key{}, ""
 		}
 	}
-	if err = errors.Join(l.scrub(plan, memories), r.Scrub()); err == nil {
+	if err = errors.Join(l.scrub(plan, memories), l.scrubOutside()); err == nil {
 		l.views.held = true
 		err = l.commit(ctx, batch)
 		l.views.held = false
@@ -88,16 +95,33 @@ func (l *Ledger) Erase(ctx context.Context, cmd events.Command, r Erasing) (done
 		}
 		return done, err
 	}
-	l.views.closed, done.Committed = true, true
+	l.expire()
+	done.Committed = true
 	return done, nil
+}
+
+// ErasePending erases the text of the memories that teammates have erased, and returns their number.
+func (l *Ledger) ErasePending(ctx context.Context) (int, error) {
+	var pending int
+	l.Read(func(s *state.State) { pending = len(s.PendingErasures()) })
+	if pending == 0 {
+		return 0, nil
+	}
+	cmd := l.As(events.Actor{Kind: events.ActorConsumer, Name: "sync"})
+	done, err := l.Erase(ctx, cmd, Erasing{Request: events.ID(ulid.Make()), pending: true})
+	if !done.Committed {
+		return 0, err
+	}
+	l.notices.Post(fmt.Sprintf(`Your team erased %s. "daybook audit --type erased" shows who did.`, plain.Count(pending, "memory", "memories")))
+	return pending, err
 }
 
 func (l *Ledger) targets(r Erasing) ([]*events.Memory, events.ID, error) {
 	if r.Cleaned {
 		return l.state.Sorted((*events.Memory).Cleaned), events.ID{}, nil
 	}
-	if r.Condemned {
-		return l.state.Condemned(), events.ID{}, nil
+	if r.pending {
+		return l.state.PendingErasures(), events.ID{}, nil
 	}
 	m, err := l.state.Resolve(r.ID)
 	if !errors.Is(err, state.ErrNotFound) {

@@ -24,12 +24,14 @@ import (
 
 // A Ledger is a project's journal with its projections.
 type Ledger struct {
-	project  project.Project
-	journal  *journal.Journal
-	notices  notice.Board
-	progress Progress
-	log      *slog.Logger
-	host     string
+	project      project.Project
+	journal      *journal.Journal
+	notices      notice.Board
+	progress     Progress
+	log          *slog.Logger
+	host         string
+	scrubOutside func() error
+	expired      chan struct{}
 
 	// writing is held from a decision until its views are written. Its holder may read state without
 	// mu, since nobody else changes it.
@@ -55,6 +57,8 @@ type Options struct {
 	Notices  notice.Board
 	Progress Progress
 	Log      *slog.Logger
+	// Scrub is called during an erasure, to empty what the caller keeps and may quote a memory.
+	Scrub func() error
 }
 
 // Open folds the journal on from the snapshot, takes in the files that changed since it was last open,
@@ -62,8 +66,8 @@ type Options struct {
 func Open(ctx context.Context, o Options) (*Ledger, error) {
 	j := o.Journal
 	l := &Ledger{
-		project: o.Project, journal: j, notices: o.Notices, progress: o.Progress, log: o.Log,
-		committed: make(chan struct{}), verified: verified{},
+		project: o.Project, journal: j, notices: o.Notices, progress: o.Progress, log: o.Log, scrubOutside: o.Scrub,
+		expired: make(chan struct{}), committed: make(chan struct{}), verified: verified{},
 	}
 	l.host, _ = os.Hostname() // an actor without a host is still an actor
 	l.state = l.resume(ctx, o.Snapshot)
@@ -80,7 +84,11 @@ func Open(ctx context.Context, o Options) (*Ledger, error) {
 			return nil, err
 		}
 	}
-	return l, l.Look(ctx)
+	if err := l.Look(ctx); err != nil {
+		l.Close()
+		return nil, err
+	}
+	return l, nil
 }
 
 // Close writes what is still due, and a snapshot. The journal stays open.
@@ -90,6 +98,18 @@ func (l *Ledger) Close() {
 	l.flush(context.Background(), true)
 	l.saveSnapshot()
 	l.views.closed = true
+}
+
+// Expired returns a channel that is closed once the ledger takes no more writes and must be replaced.
+// Its owner then closes it and the journal, and opens both again.
+func (l *Ledger) Expired() <-chan struct{} { return l.expired }
+
+// expire is called with writing held.
+func (l *Ledger) expire() {
+	if !l.views.closed {
+		l.views.closed = true
+		close(l.expired)
+	}
 }
 
 // As returns a command by actor, here and now.

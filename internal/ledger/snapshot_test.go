@@ -36,7 +36,7 @@ func session(t *testing.T, p project.Project, topics ...string) (spared uint64, 
 	defer j.Close()
 	l, err := Open(t.Context(), Options{
 		Project: p, Journal: j, Snapshot: ReadSnapshot(p.JournalDir), Notices: notice.NewBoard(p.JournalDir, nil),
-		Progress: func(string, int, int) {}, Log: slog.New(slog.DiscardHandler),
+		Progress: func(string, int, int) {}, Log: slog.New(slog.DiscardHandler), Scrub: func() error { return nil },
 	})
 	require.NoError(t, err)
 	defer l.Close()

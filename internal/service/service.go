@@ -1,5 +1,6 @@
 // Package service is the one process per project that holds the journal. It answers clients over a
-// unix socket, runs the consumers, and exits when it is idle, replaced or no longer reachable.
+// unix socket, opens the journal again when that is needed, and exits when it is idle, replaced or no
+// longer reachable. What a request does is up to package ops.
 package service
 
 import (
@@ -10,28 +11,18 @@ import (
 	"log/slog"
 	"os"
 	"path/filepath"
-	"sync"
 	"sync/atomic"
 	"time"
 
 	"github.com/gofrs/flock"
 
-	"daybook/hooks"
-	"daybook/internal/activity"
 	"daybook/internal/api/client"
 	"daybook/internal/api/rpc"
-	"daybook/internal/config"
-	"daybook/internal/host/claude/plugin"
 	"daybook/internal/ledger"
 	"daybook/internal/lib/version"
-	"daybook/internal/notice"
 	"daybook/internal/project"
-	"daybook/internal/recall/stale"
-	"daybook/internal/secrets"
-	"daybook/internal/team"
+	"daybook/internal/service/ops"
 	"daybook/journal"
-	"daybook/projections/consumers"
-	"daybook/projections/state"
 )
 
 // Options configure Run.
@@ -42,25 +33,28 @@ type Options struct {
 
 // Reasons for which a service stops.
 var (
-	errAsked = errors.New("asked to stop")
-	errIdle  = errors.New("idle")
-	errGone  = errors.New("the journal directory is gone")
+	errAsked  = errors.New("asked to stop")
+	errReopen = errors.New("the journal is being opened again")
+	errIdle   = errors.New("idle")
+	errGone   = errors.New("the journal directory is gone")
 )
 
-// held keeps the lock until the process exits, so that whoever waits for the lock has waited for that.
-var held *flock.Flock //nolint:unused // being referenced keeps its file open
+// processLock keeps the lock until the process exits, so that whoever waits for the lock has waited for that.
+var processLock *flock.Flock //nolint:unused // being referenced keeps its file open
 
 // Run serves a project until there is a reason to stop. The process must exit when it returns.
 func Run(ctx context.Context, opts Options) (err error) {
-	if held, err = acquire(ctx, opts.Project.JournalDir); err != nil {
+	processLock, err = acquire(ctx, opts.Project.JournalDir)
+	if err != nil {
 		return err
 	}
 	log := slog.New(slog.NewTextHandler(cappedLog(filepath.Join(opts.Project.JournalDir, client.LogFile)), nil))
 	if err := opts.Project.Register(); err != nil {
 		log.Error("the project could not be listed", "error", err)
 	}
-	for how, again := (opening{}), true; again && ctx.Err() == nil; how, again = how.after(err) {
-		if err = serve(ctx, opts, log, how); ledger.JournalFailed(err) {
+	for how := new(ops.OpenOptions); how != nil && ctx.Err() == nil; {
+		how, err = serve(ctx, opts, log, *how)
+		if ledger.JournalFailed(err) {
 			log.Error("the journal failed", "cause", err)
 		}
 	}
@@ -100,144 +94,77 @@ func acquire(ctx context.Context, dir string) (*flock.Flock, error) {
 	}
 }
 
-// A service is one opening of the journal.
+// A service serves one opening of the journal. It is the ops.Process of its server.
 type service struct {
 	Options
-	log     *slog.Logger
 	stop    context.CancelCauseFunc
 	journal *journal.Journal
-	opening opening
-	config  *config.Files
-	notices notice.Board
-	ops     map[string]operation
 
 	requests requests
-	workers  sync.WaitGroup
-	logFiles logFiles
 	progress atomic.Pointer[rpc.Progress]
+	next     atomic.Pointer[ops.OpenOptions] // set by Reopen
 
-	// ready is closed once either the fields below it or failure are set. The socket opens first, so
-	// that a client sees progress while a long journal is read.
-	ready     chan struct{}
-	failure   error
-	troubled  bool // the journal opened with warnings
-	ledger    *ledger.Ledger
-	activity  activity.Log
-	stale     *stale.Checker
-	hooks     *hooks.Handler
-	enforce   consumers.Enforce
-	capturing capturing
-	team      *team.Syncer
-	consumers []*journal.Consumer
+	// ready is closed once either server or failure is set. The socket opens first, so that a client
+	// sees progress while a long journal is read.
+	ready   chan struct{}
+	server  *ops.Server
+	failure error
 }
 
-// serve opens the journal, serves it, and returns the reason why it stopped.
-func serve(ctx context.Context, opts Options, log *slog.Logger, how opening) error {
+// serve opens the journal and serves it. It returns the reason why it stopped and, if the journal is to
+// be opened again, how.
+func serve(ctx context.Context, opts Options, log *slog.Logger, how ops.OpenOptions) (next *ops.OpenOptions, reason error) {
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	snapshot := make(chan *ledger.Snapshot, 1)
 	go func() { snapshot <- ledger.ReadSnapshot(opts.Project.JournalDir) }()
 	j, err := journal.Open(ctx, journal.Options{
 		Dir: opts.Project.JournalDir, BackupDir: project.BackupDir(),
-		Log: log, Thorough: how.thorough, Recovery: how.Recovery, Origin: opts.Project.Origin(),
+		Log: log, Thorough: how.Thorough, Recovery: how.Recovery, Origin: opts.Project.Origin(),
 		Guests: []string{rpc.Prefix + "*"},
 	})
 	if err != nil {
-		return err
+		return afterFailure(how, err), err
 	}
-	s := &service{Options: opts, log: log, stop: stop, journal: j, opening: how, ready: make(chan struct{})}
-	s.config, s.notices = config.For(opts.Project.Root), notice.NewBoard(opts.Project.JournalDir, log)
-	s.ops = s.operations()
-	door, err := s.listen(ctx)
+	s := &service{Options: opts, stop: stop, journal: j, ready: make(chan struct{})}
+	socket, err := s.listen(ctx)
 	if err != nil {
 		j.Close()
-		return err
+		return nil, err
 	}
 
-	if s.failure = s.open(ctx, <-snapshot); s.failure != nil {
+	s.server, s.failure = ops.Start(ctx, ops.Options{
+		Project: opts.Project, Journal: j, Opened: how, Snapshot: <-snapshot, Process: s, Log: log,
+	})
+	if s.failure != nil {
 		stop(s.failure)
 	}
 	close(s.ready)
-	s.watch(ctx, door)
-	if errors.Is(context.Cause(ctx), errGone) {
+	s.watch(ctx, socket)
+	reason = context.Cause(ctx)
+	if errors.Is(reason, errGone) {
 		// Another journal may be at that path by now, and a clean stop would write into it.
-		door.close()
-		return errGone
+		socket.close()
+		return nil, reason
 	}
 	s.requests.drain()
-	s.workers.Wait()
-	if s.hooks != nil {
-		s.hooks.Close()
-	}
-	if s.ledger != nil {
-		s.ledger.Close()
+	if s.server != nil {
+		s.server.Close()
 	}
 	_ = j.Conn().Flush() // the last replies
-	door.close()
+	socket.close()
 	j.Close()
-	return context.Cause(ctx)
+	if errors.Is(reason, errReopen) {
+		return s.next.Load(), reason
+	}
+	return afterFailure(how, reason), reason
 }
 
-func (s *service) open(ctx context.Context, snapshot *ledger.Snapshot) (err error) {
-	s.ledger, err = ledger.Open(ctx, ledger.Options{
-		Project: s.Project, Journal: s.journal, Snapshot: snapshot, Notices: s.notices, Progress: s.setProgress, Log: s.log,
-	})
-	if err != nil {
-		return err
-	}
-	keep := time.Duration(s.config.Load().Logging.RetentionDays) * 24 * time.Hour
-	if stream, err := s.journal.Activity(ctx, keep); err != nil {
-		s.log.Error("activity is not being recorded", "error", err)
-	} else {
-		s.activity.Stream = stream
-	}
-	s.stale = stale.New(s.ledger, s.Project, s.log)
-	s.hooks = hooks.NewWith(s.ledger, s.stale, s.Project, s.config, s.notices, s.activity, s.housekeep)
-	s.enforce = consumers.Enforce{Ledger: s.consumerLedger(), Live: s.hooks.Live}
-	var firstProposal, head uint64
-	s.ledger.Read(func(st *state.State) { firstProposal, head = st.FirstPending(), st.Seq() })
-	if err := errors.Join(
-		s.consume(ctx, consumers.Dedup{Ledger: s.consumerLedger()}, firstProposal),
-		s.consume(ctx, s.enforce, head+1), // its first pass stands for all that came before
-		s.startCapture(ctx, head+1),       // and so does this one's
-	); err != nil {
-		return err
-	}
-	s.applyLimits(ctx)
-	s.announceWarnings()
-	s.team = team.New(team.Local{
-		Ledger: s.ledger, Journal: s.journal, Dir: s.Project.JournalDir, Notices: s.notices, Progress: s.setProgress,
-	}, s.eraseCondemned)
-	s.workers.Go(func() { s.keepInStep(ctx) })
-	s.workers.Go(secrets.Warm)
-	s.workers.Go(func() { s.stale.Run(ctx) })
-	s.workers.Go(func() { s.keepLogFiles(ctx) })
-	s.workers.Go(func() { s.refreshPlugin(plugin.Dir()) })
-	return nil
-}
+// Fail stops the service.
+func (s *service) Fail(cause error) { s.stop(cause) }
 
-func (s *service) consume(ctx context.Context, h journal.Handler, from uint64) error {
-	c, err := s.journal.Consume(ctx, h, from)
-	if err != nil {
-		return err
-	}
-	s.consumers = append(s.consumers, c)
-	s.workers.Go(func() {
-		if err := c.Run(ctx); err != nil {
-			s.stop(err)
-		}
-	})
-	return nil
-}
-
-// applyLimits logs its failure and nothing more: enforcement never fails what led to it.
-func (s *service) applyLimits(ctx context.Context) {
-	if err := s.enforce.Pass(ctx); err != nil && !errors.Is(err, journal.ErrReadOnly) {
-		s.log.Error("the limits could not be applied", "error", err)
-	}
-}
-
-func (s *service) setProgress(task string, done, total int) {
+// ShowProgress sets what the heartbeats to waiting clients say.
+func (s *service) ShowProgress(task string, done, total int) {
 	if done >= total {
 		s.progress.Store(nil)
 		return

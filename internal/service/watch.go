@@ -6,79 +6,64 @@ import (
 	"sync"
 	"time"
 
-	"daybook/internal/host/claude/plugin"
 	"daybook/internal/lib/clock"
+	"daybook/internal/service/ops"
 )
 
 const (
 	watchEvery   = 500 * time.Millisecond
 	enforceEvery = time.Hour
-	checkAfter   = time.Minute     // a service that is never quiet checks the whole journal anyway
-	restAfter    = 2 * time.Second // of quiet, memory goes back to the system
+	briefIdle    = 10 * time.Second // ends a service that only unattended runs have used
+	checkAfter   = time.Minute      // a service that is never quiet checks the whole journal anyway
+	releaseAfter = 2 * time.Second  // of quiet, memory goes back to the system
 )
 
 // watch does the service's timed work until it has to stop.
-func (s *service) watch(ctx context.Context, d *door) {
+func (s *service) watch(ctx context.Context, socket *listener) {
 	tick := time.NewTicker(watchEvery)
 	defer tick.Stop()
 	// Round(0) compares by the wall clock, which unlike the monotonic one runs while a laptop sleeps.
-	enforced, rested := clock.Now().Round(0), false
-	check := sync.OnceFunc(func() { s.workers.Go(func() { s.checkCopies(ctx) }) })
+	enforced, released := clock.Now().Round(0), false
+	check := sync.OnceFunc(func() { s.server.StartFullCheck(ctx) })
 	opened := time.Now()
-	for s.requests.touch(); ; {
+	s.requests.touch()
+	for {
 		select {
 		case <-ctx.Done():
 			return
 		case <-tick.C:
 		}
+		if ctx.Err() != nil { // The server may not have started.
+			return
+		}
 		quiet := s.requests.quiet()
-		if quiet > restAfter || time.Since(opened) > checkAfter {
+		if quiet > releaseAfter || time.Since(opened) > checkAfter {
 			check()
 		}
 		switch {
-		case d.moved():
+		case socket.moved():
 			s.stop(errGone)
-		case d.blocked():
+		case socket.socketRemoved():
 			s.stop(errAsked)
 		case s.journal.Stale() != nil:
-			s.stop(opening{})
-		case s.Idle > 0 && quiet > s.idle() && !s.busy() && s.capturing.working.Load() == 0 && !s.team.Busy():
+			s.Reopen(ops.OpenOptions{})
+		case s.Idle > 0 && quiet > s.idleLimit() && !s.server.Busy():
 			s.stop(errIdle)
 		case clock.Now().Sub(enforced).Abs() > enforceEvery:
 			enforced = clock.Now().Round(0)
-			s.applyLimits(ctx)
-		case quiet > restAfter && !rested:
-			s.ledger.Rest(ctx)
+			s.server.ApplyLimits(ctx)
+		case quiet > releaseAfter && !released:
+			s.server.SnapshotIfDue(ctx)
 			debug.FreeOSMemory()
 		}
-		rested = quiet > restAfter
+		released = quiet > releaseAfter
 	}
 }
 
-// busy reports whether a consumer has work.
-func (s *service) busy() bool {
-	for _, c := range s.consumers {
-		if _, lag, _ := c.Status(); lag > 0 {
-			return true
-		}
+// idleLimit returns how long the service stays without work.
+func (s *service) idleLimit() time.Duration {
+	if s.server.OnlyUnattended() {
+		return min(s.Idle, briefIdle)
 	}
-	return false
-}
-
-// housekeep runs when a session starts.
-func (s *service) housekeep(ctx context.Context, pluginRoot string) {
-	if pluginRoot != "" {
-		s.refreshPlugin(pluginRoot)
-	}
-	s.applyLimits(ctx)
-}
-
-func (s *service) refreshPlugin(dir string) {
-	build, err := plugin.Current()
-	if err == nil {
-		_, err = plugin.Refresh(dir, build)
-	}
-	if err != nil {
-		s.log.Error("the plugin's files could not be refreshed", "dir", dir, "error", err)
-	}
+	return s.Idle
 }

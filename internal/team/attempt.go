@@ -41,7 +41,7 @@ func (s *Syncer) attempt(ctx context.Context) (done api.Synced, err error) {
 		}
 	}
 	var failed error // an earlier attempt may have pulled an erasure, and failed to finish it
-	done.Erased, failed = s.erase(ctx)
+	done.Erased, failed = s.Ledger.ErasePending(ctx)
 	if failed != nil && !errors.Is(failed, context.Canceled) {
 		failed = permanentError{fmt.Errorf("a teammate's erasure is not finished: %w", failed)}
 		s.recordResult(errors.Join(err, failed))

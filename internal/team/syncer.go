@@ -29,9 +29,7 @@ type Local struct {
 // A Syncer keeps one journal in step with its team's stream. It is safe for concurrent use.
 type Syncer struct {
 	Local
-	// erase finishes the erasures that were pulled, and returns the number of memories.
-	erase func(context.Context) (int, error)
-	wake  chan struct{}
+	wake chan struct{}
 
 	sem  chan struct{} // a lock that can be waited for with a context; it guards hub and pass
 	hub  *hub
@@ -51,8 +49,8 @@ type syncStatus struct {
 }
 
 // New returns the Syncer of a ledger's journal. It does nothing until it is run or asked.
-func New(l Local, erase func(context.Context) (int, error)) *Syncer {
-	s := &Syncer{Local: l, erase: erase, wake: make(chan struct{}, 1), sem: make(chan struct{}, 1), interrupt: func() {}}
+func New(l Local) *Syncer {
+	s := &Syncer{Local: l, wake: make(chan struct{}, 1), sem: make(chan struct{}, 1), interrupt: func() {}}
 	s.resume()
 	return s
 }

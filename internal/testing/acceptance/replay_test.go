@@ -85,7 +85,7 @@ func (s *store) open(t *rapid.T) {
 	s.Journal = j
 	s.Ledger, err = ledger.Open(context.Background(), ledger.Options{
 		Project: p, Journal: j, Snapshot: ledger.ReadSnapshot(p.JournalDir), Notices: notice.NewBoard(p.JournalDir, nil),
-		Progress: func(string, int, int) {}, Log: slog.New(slog.DiscardHandler),
+		Progress: func(string, int, int) {}, Log: slog.New(slog.DiscardHandler), Scrub: func() error { return nil },
 	})
 	require.NoError(t, err)
 }

@@ -1,0 +1,160 @@
+package service
+
+import (
+	"context"
+	"crypto/rand"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"os"
+	"path/filepath"
+	"sync"
+	"time"
+
+	"github.com/nats-io/nats.go"
+
+	"daybook/internal/api/client"
+	"daybook/internal/api/rpc"
+	"daybook/internal/lib/durable"
+	"daybook/internal/lib/version"
+)
+
+// A listener is the socket, and the file that tells clients where it is.
+type listener struct {
+	info    client.Info
+	dir     os.FileInfo // of the journal directory, to notice when its path leads elsewhere
+	socket  net.Listener
+	cancel  context.CancelFunc
+	proxies sync.WaitGroup
+}
+
+func (s *service) listen(ctx context.Context) (*listener, error) {
+	dir := s.Project.JournalDir
+	run, err := runtimeDir()
+	if err != nil {
+		return nil, err
+	}
+	if last := client.ReadInfo(dir); last.Dir == dir && filepath.Dir(last.Socket) == run {
+		_ = os.Remove(last.Socket) // a killed service leaves it
+	}
+	host, _ := os.Hostname()
+	l := &listener{info: client.Info{
+		PID: os.Getpid(), Host: host, Version: version.Current(), Dir: dir,
+		Socket: filepath.Join(run, rand.Text()[:12]+".sock"),
+	}}
+	l.dir, err = os.Stat(dir)
+	if err != nil {
+		return nil, err
+	}
+	if _, err := s.journal.Conn().Subscribe(rpc.Prefix+"*", func(msg *nats.Msg) { s.receive(ctx, msg) }); err != nil {
+		return nil, err
+	}
+	if err := s.journal.Conn().Flush(); err != nil {
+		return nil, err
+	}
+	l.socket, err = net.Listen("unix", l.info.Socket)
+	if err != nil {
+		return nil, err
+	}
+	var open context.Context
+	open, l.cancel = context.WithCancel(context.WithoutCancel(ctx))
+	l.proxies.Go(func() { l.accept(open, s.journal.Dial) })
+	if err := l.announce(); err != nil {
+		l.close()
+		return nil, err
+	}
+	return l, nil
+}
+
+func (l *listener) announce() error {
+	data, err := json.Marshal(l.info)
+	if err != nil {
+		return err
+	}
+	dir, err := os.OpenRoot(l.info.Dir)
+	if err != nil {
+		return err
+	}
+	defer dir.Close()
+	if err = durable.Replace(dir, client.InfoFile, data); err == nil {
+		return nil
+	}
+	// A full disk has no room for a new file, but the old one still has its block.
+	f, openErr := dir.OpenFile(client.InfoFile, os.O_WRONLY, 0)
+	if openErr != nil {
+		return err
+	}
+	_, err = f.Write(data)
+	return errors.Join(err, f.Truncate(int64(len(data))), f.Close())
+}
+
+func (l *listener) accept(open context.Context, dial func() (net.Conn, error)) {
+	for {
+		clientConn, err := l.socket.Accept()
+		if errors.Is(err, net.ErrClosed) {
+			return
+		} else if err != nil { // out of file descriptors, until some clients leave
+			time.Sleep(10 * time.Millisecond)
+			continue
+		}
+		l.proxies.Go(func() { proxy(open, clientConn, dial) })
+	}
+}
+
+// proxy joins a client to the embedded server, which has no listener of its own.
+func proxy(open context.Context, clientConn net.Conn, dial func() (net.Conn, error)) {
+	defer clientConn.Close()
+	server, err := dial()
+	if err != nil {
+		return
+	}
+	defer server.Close()
+	// A client gets a moment to read its last reply. One that has stopped reading would otherwise
+	// hold up the server's shutdown.
+	defer context.AfterFunc(open, func() { _ = clientConn.SetDeadline(time.Now().Add(100 * time.Millisecond)) })()
+	go func() { _, _ = io.Copy(clientConn, server); clientConn.Close() }()
+	_, _ = io.Copy(server, clientConn)
+}
+
+// moved reports whether the journal directory's path no longer leads to the journal that is open.
+func (l *listener) moved() bool {
+	now, err := os.Stat(l.info.Dir)
+	return err != nil || !os.SameFile(now, l.dir)
+}
+
+// socketRemoved reports whether something has removed the socket or the file that names it.
+func (l *listener) socketRemoved() bool {
+	_, err := os.Lstat(l.info.Socket)
+	return err != nil || client.ReadInfo(l.info.Dir) != l.info
+}
+
+func (l *listener) close() {
+	_ = l.socket.Close()
+	l.cancel()
+	l.proxies.Wait()
+}
+
+// runtimeDir returns a directory for sockets that only this user can enter.
+func runtimeDir() (string, error) {
+	const longest = 80 // a socket's whole path has 104 bytes on macOS
+	name := fmt.Sprintf("daybook-%d", os.Getuid())
+	dir := filepath.Join("/tmp", name)
+	for _, base := range []string{os.TempDir(), os.Getenv("XDG_RUNTIME_DIR")} {
+		if info, err := os.Stat(base); err == nil && info.IsDir() && filepath.IsAbs(base) && len(base)+len(name) < longest {
+			dir = filepath.Join(base, name)
+		}
+	}
+	if err := os.Mkdir(dir, 0o700); err != nil && !errors.Is(err, os.ErrExist) {
+		return "", err
+	}
+	info, err := os.Lstat(dir)
+	if err != nil {
+		return "", err
+	}
+	if !info.IsDir() || !ownedByUser(info) {
+		return "", fmt.Errorf("the socket directory %s is a symlink or belongs to another user; remove it, or set XDG_RUNTIME_DIR", dir)
+	}
+	return dir, os.Chmod(dir, 0o700)
+}

@@ -1,0 +1,120 @@
+package ops
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"daybook/internal/api"
+	"daybook/internal/api/client"
+	"daybook/internal/api/hookapi"
+	"daybook/internal/api/rpc"
+	"daybook/internal/lib/pack"
+	"daybook/internal/lib/panics"
+)
+
+// An operation turns an encoded request into an encoded result.
+type operation func(ctx context.Context, request []byte) ([]byte, error)
+
+func (s *Server) operations() map[string]operation {
+	ops := map[string]operation{}
+	register(ops, api.Save, recorded(s, s.save, saveEntry))
+	register(ops, api.Update, s.update)
+	register(ops, api.Move, s.move)
+	register(ops, api.Enforce, s.enforceNow)
+	register(ops, api.Collect, s.collect)
+	register(ops, api.Configure, s.configure)
+	register(ops, api.Show, s.show)
+	register(ops, api.List, s.list)
+	register(ops, api.Search, recorded(s, s.search, searchEntry))
+	register(ops, api.Explain, s.explain)
+	register(ops, api.Recalled, s.recalled)
+	register(ops, api.Doubt, s.doubt)
+	register(ops, api.Audit, s.audit)
+	register(ops, api.ShowAt, s.showAt)
+	register(ops, api.ListAt, s.listAt)
+	register(ops, api.ViewsAt, s.viewsAt)
+	register(ops, api.Diff, s.diff)
+	register(ops, api.Undo, s.undo)
+	register(ops, api.Browse, (&browser{Server: s}).browse)
+	register(ops, api.Revisions, s.revisions)
+	register(ops, api.Timeline, s.timeline)
+	register(ops, api.Entry, s.entry)
+	register(ops, api.Head, s.head)
+	register(ops, api.Capture, s.captureNow)
+	register(ops, api.Lend, s.lend)
+	register(ops, api.Why, s.why)
+	register(ops, api.Review, s.review)
+	register(ops, api.Settle, s.settle)
+	register(ops, api.Report, s.status)
+	register(ops, api.Agents, s.agents)
+	register(ops, api.Track, s.track)
+	register(ops, api.Logs, s.logs)
+	register(ops, api.Health, s.health)
+	register(ops, api.Wait, s.wait)
+	register(ops, api.Replay, s.replay)
+	register(ops, api.Verify, s.verify)
+	register(ops, api.Backup, s.backup)
+	register(ops, api.Recover, s.recover)
+	register(ops, api.Erase, s.erase)
+	register(ops, api.Import, s.importBatch)
+	register(ops, api.Export, s.export)
+	register(ops, api.Join, s.join)
+	register(ops, api.Sync, s.sync)
+	register(ops, api.SyncStatus, s.syncStatus)
+	register(ops, api.Leave, s.leave)
+	register(ops, hookapi.Hook, s.hook)
+	return ops
+}
+
+func register[Request, Result any](ops map[string]operation, op rpc.Op[Request, Result], f func(context.Context, Request) (Result, error)) {
+	ops[string(op)] = func(ctx context.Context, data []byte) ([]byte, error) {
+		var request Request
+		if err := pack.Unmarshal(data, &request); err != nil {
+			return nil, fmt.Errorf("bad request: %w", err)
+		}
+		result, err := f(ctx, request)
+		if err != nil {
+			return nil, err
+		}
+		return pack.Marshal(result)
+	}
+}
+
+// Perform runs the operation with the given name. It passes to showWarning what the client should be
+// told besides the result.
+func (s *Server) Perform(ctx context.Context, name string, request []byte, showWarning func(string)) ([]byte, error) {
+	op, ok := s.byName[name]
+	if !ok {
+		return nil, fmt.Errorf(`the running service cannot %s; run "daybook stop" and try again`, name)
+	}
+	select {
+	case <-s.ledger.Expired(): // The state may still hold text that was erased.
+		return nil, s.reopen(OpenOptions{})
+	default:
+	}
+	var result []byte
+	err := panics.Catch(func() (err error) {
+		if name != string(hookapi.Hook) {
+			for _, warning := range s.warnings() {
+				showWarning(warning)
+			}
+		}
+		result, err = op(context.WithValue(ctx, warningKey{}, showWarning), request)
+		return err
+	})
+	if p, ok := errors.AsType[*panics.Error](err); ok {
+		s.log.Error("an operation panicked", "operation", name, "panic", p.Value, "stack", p.Stack)
+		return nil, fmt.Errorf("internal error; see %s in %s", client.LogFile, s.project.JournalDir)
+	}
+	return result, err
+}
+
+type warningKey struct{}
+
+// warn shows a message to the client whose request ctx belongs to.
+func warn(ctx context.Context, format string, args ...any) {
+	if show, ok := ctx.Value(warningKey{}).(func(string)); ok {
+		show(fmt.Sprintf(format, args...))
+	}
+}

@@ -1,0 +1,103 @@
+package ops
+
+import (
+	"context"
+	"errors"
+	"math"
+	"time"
+
+	"daybook/events"
+	"daybook/internal/api"
+	"daybook/projections/audit"
+	"daybook/projections/state"
+	"daybook/projections/views"
+)
+
+func (s *Server) show(ctx context.Context, r api.ShowRequest) (api.Shown, error) {
+	m, err := s.ledger.Resolve(r.ID)
+	if r.Fresh {
+		m, err = s.ledger.Fresh(ctx, r.ID)
+	}
+	if err != nil {
+		return api.Shown{}, err
+	}
+	shown := api.Shown{Record: m.Record, Revision: m.Revision(), Cues: m.Notes.Cues}
+	if !m.Cleaned() {
+		shown.Path = views.PlaceOf(m.Record).Path()
+	}
+	return shown, nil
+}
+
+func (s *Server) list(_ context.Context, among api.Selection) ([]*events.Record, error) {
+	var memories []*events.Memory
+	s.ledger.Read(func(st *state.State) { memories = st.Sorted(among.Has) })
+	records := make([]*events.Record, len(memories))
+	for i, m := range memories {
+		records[i] = m.Record
+	}
+	return records, nil
+}
+
+func (s *Server) search(_ context.Context, r api.SearchRequest) ([]api.SearchResult, error) {
+	var hits []state.Hit
+	s.ledger.Read(func(st *state.State) { hits = st.Search(r.Query, r.Limit, r.Among.Has) })
+	results := make([]api.SearchResult, len(hits))
+	for i, h := range hits {
+		results[i] = searchResult(h, r.Query)
+	}
+	return results, nil
+}
+
+func searchResult(h state.Hit, query string) api.SearchResult {
+	const snippetLength = 150
+	return api.SearchResult{
+		ID: h.Record.ID, Category: h.Record.Category, Title: h.Record.Title, Status: h.Record.Status,
+		Score: math.Round(h.Score*1000) / 1000, Snippet: h.Snippet(query, snippetLength), Lapsed: state.Lapsed(h.Record),
+	}
+}
+
+// audit reads the journal a page at a time, so that a slow reader holds nothing up.
+func (s *Server) audit(ctx context.Context, r api.AuditRequest) (api.AuditPage, error) {
+	const pageSize, longPoll = 2000, 30 * time.Second
+	var only events.Key
+	if r.ID != "" {
+		m, err := s.ledger.Resolve(r.ID)
+		if err != nil {
+			return api.AuditPage{}, err
+		}
+		first := m.Revisions[0]
+		s.ledger.Read(func(st *state.State) {
+			for _, twin := range st.Twins(m) {
+				first = min(first, twin.Revisions[0])
+			}
+		})
+		only, r.From = m.Key, max(r.From, first)
+	}
+	page := api.AuditPage{Next: max(r.From, 1), Done: true}
+	if r.Wait {
+		wait, cancel := context.WithTimeout(ctx, longPoll)
+		defer cancel()
+		if err := s.ledger.Await(wait, func(st *state.State) bool { return st.Seq() >= page.Next }); errors.Is(err, context.Canceled) {
+			return page, err
+		}
+	}
+	var applied uint64 // a later event could name a memory that the state does not have yet
+	s.ledger.Read(func(st *state.State) { applied = st.Seq() })
+	for e, err := range s.journal.Read(ctx, page.Next) {
+		if err != nil {
+			return page, err
+		}
+		if e.Seq > applied || r.To > 0 && e.Seq > r.To {
+			break
+		}
+		if len(page.Lines) == pageSize {
+			page.Done = false
+			break
+		}
+		m := s.ledger.Memory(e.Key)
+		if page.Next = e.Seq + 1; (only.IsZero() || m != nil && m.Key == only) && r.Filter.Match(&e) {
+			page.Lines = append(page.Lines, audit.Describe(&e, m))
+		}
+	}
+	return page, nil
+}

@@ -1,0 +1,67 @@
+package ops
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"daybook/events"
+	"daybook/internal/api"
+	"daybook/projections/state"
+)
+
+func (s *Server) explain(_ context.Context, r api.SearchRequest) (result api.Explanation, _ error) {
+	cfg := s.config.Load()
+	s.ledger.Read(func(st *state.State) {
+		hits := st.Search(r.Query, r.Limit, r.Among.Has)
+		recalled := st.Recall(r.Query, cfg.Retrieval.MaxInject, cfg.Recalls)
+		ex := st.Explain(r.Query, hits)
+		result = api.Explanation{Results: []api.ExplainedResult{}, Passage: ex.Passage, Terms: ex.Terms, Gate: ex.Gate}
+		for i, h := range hits {
+			result.Results = append(result.Results, api.ExplainedResult{
+				SearchResult: searchResult(h, r.Query), Matches: ex.Documents[i].Contributions, Gate: ex.Gate,
+				Recalled: slices.ContainsFunc(recalled, func(other state.Hit) bool { return other.Key == h.Key }),
+			})
+		}
+	})
+	return result, nil
+}
+
+func (s *Server) recalled(ctx context.Context, r api.RecalledRequest) ([]api.Recall, error) {
+	return s.hooks.Recalled(ctx, r)
+}
+
+// doubt lists the stale memories of a worktree as it is now, and the pairs that are much alike.
+func (s *Server) doubt(ctx context.Context, r api.DoubtRequest) (api.Doubts, error) {
+	const task, partners = "Comparing memories", 3
+	s.stale.Check(ctx, r.Worktree)
+	// Summaries are alike by nature, and a memory that says it has lapsed misleads nobody.
+	current := func(m *events.Memory) bool {
+		return m.Active() && m.Record.Category != events.CategorySessionSummary && state.Lapsed(m.Record) == ""
+	}
+	var memories []*events.Memory
+	s.ledger.Read(func(st *state.State) { memories = st.Sorted(current) })
+	defer s.progress(task, 0, 0)
+
+	doubts := api.Doubts{Stale: []api.StaleMemory{}, Similar: []api.SimilarPair{}}
+	paired := map[[2]events.Key]bool{}
+	for i, m := range memories {
+		if s.progress(task, i, len(memories)); ctx.Err() != nil {
+			return doubts, ctx.Err()
+		}
+		if files := s.stale.Files(r.Worktree, m); len(files) > 0 {
+			doubts.Stale = append(doubts.Stale, api.StaleMemory{Named: api.Name(m.Record), Files: files})
+		}
+		var alike []state.Hit
+		s.ledger.Read(func(st *state.State) { // once for each, so that writes go on meanwhile
+			alike = st.Similar(m.Record, partners, func(other *events.Memory) bool { return other.Key != m.Key && current(other) })
+		})
+		for _, other := range alike {
+			if paired[[2]events.Key{m.Key, other.Key}] = true; !paired[[2]events.Key{other.Key, m.Key}] {
+				doubts.Similar = append(doubts.Similar, api.SimilarPair{Memories: [2]api.Named{api.Name(m.Record), api.Name(other.Record)}, Score: other.Score})
+			}
+		}
+	}
+	slices.SortStableFunc(doubts.Similar, func(a, b api.SimilarPair) int { return cmp.Compare(b.Score, a.Score) })
+	return doubts, nil
+}

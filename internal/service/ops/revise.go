@@ -1,0 +1,101 @@
+package ops
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"daybook/events"
+	"daybook/internal/api"
+	"daybook/internal/secrets"
+	"daybook/projections/state"
+)
+
+func (s *Server) update(ctx context.Context, r api.UpdateRequest) (api.Written, error) {
+	gone := func(path string) bool {
+		_, err := os.Lstat(filepath.Join(r.Caller.Worktree, path))
+		return err != nil
+	}
+	var wanted *events.Record
+	result, err := s.revise(ctx, r.Caller, r.ID, r.IfRevision, func(cmd events.Command, m *events.Memory) (e events.Event, err error) {
+		if r.Whole {
+			wanted, err = events.ParseView(r.Patch, m.Record.Category, m.Record.ID)
+		} else {
+			wanted, err = m.Record.Patched(r.Patch)
+		}
+		if err == nil {
+			err = keepPrivate(cmd.Actor, wanted, m.Record.Clone())
+		}
+		if err != nil {
+			return e, err
+		}
+		redacted := secrets.Redact(wanted)
+		e, err = cmd.Update(m, wanted, gone)
+		e.Body.Redacted = redacted
+		return e, err
+	})
+	if err == nil && wanted != nil {
+		if m, err := s.ledger.Resolve(r.ID); err == nil {
+			warnOfKept(ctx, m.Record, wanted)
+		}
+	}
+	return result, err
+}
+
+// warnOfKept says what an update asked for and the write rules did not allow.
+func warnOfKept(ctx context.Context, stored, wanted *events.Record) {
+	if wanted.Status != stored.Status {
+		warn(ctx, "record_status stays %s: use retire, archive, restore or unarchive", stored.Status)
+	}
+	if wanted.ID != stored.ID || wanted.CreatedAt != stored.CreatedAt {
+		warn(ctx, "a memory keeps its id and created_at")
+	}
+	if len(wanted.Topics()) < len(stored.Topics()) {
+		warn(ctx, "tags only grow; they are now %s", strings.Join(stored.Tags, ", "))
+	}
+	if len(wanted.RelatedFiles) < len(stored.RelatedFiles) {
+		warn(ctx, "a related file stays while it exists; they are now %s", strings.Join(stored.RelatedFiles, ", "))
+	}
+}
+
+func (s *Server) move(ctx context.Context, r api.MoveRequest) (api.Written, error) {
+	result, err := s.revise(ctx, r.Caller, r.ID, r.IfRevision, func(cmd events.Command, m *events.Memory) (events.Event, error) {
+		return cmd.Move(m, r.Type)
+	})
+	if result.Status == api.StatusUnchanged {
+		if result.Status = "already_" + verb(r.Type); r.Type == events.MemoryRestored {
+			result.Status = "already_active"
+		}
+	}
+	return result, err
+}
+
+// revise applies a write rule to the memory called id.
+func (s *Server) revise(ctx context.Context, c api.Caller, id string, ifRevision *int,
+	rule func(events.Command, *events.Memory) (events.Event, error),
+) (api.Written, error) {
+	m, err := s.ledger.Fresh(ctx, id)
+	if err != nil {
+		return api.Written{}, err
+	}
+	err = s.once(ctx, c, func(st *state.State, cmd events.Command) (events.Event, error) {
+		if m = st.Memory(m.Key); ifRevision != nil {
+			if err := m.Expect(*ifRevision); err != nil {
+				return events.Event{}, err
+			}
+		}
+		return rule(cmd, m)
+	})
+	switch {
+	case errors.Is(err, events.ErrUnchanged):
+		return api.Written{
+			Status: api.StatusUnchanged, ID: m.Record.ID, Category: m.Record.Category,
+			Revision: m.Revision(), Seq: m.Head.Seq, Similar: []string{},
+		}, nil
+	case err != nil:
+		return api.Written{}, err
+	}
+	return s.outcome(ctx, c.Request)
+}

@@ -1,0 +1,188 @@
+// Package ops holds the service's operations and the background work that goes with them. A Server
+// works on a journal that is open and knows no socket or lock, so a test can run it in process.
+package ops
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"sync"
+	"time"
+
+	"daybook/events"
+	"daybook/hooks"
+	"daybook/internal/activity"
+	"daybook/internal/config"
+	"daybook/internal/host/claude/plugin"
+	"daybook/internal/ledger"
+	"daybook/internal/notice"
+	"daybook/internal/project"
+	"daybook/internal/recall/stale"
+	"daybook/internal/secrets"
+	"daybook/internal/service/ops/importing"
+	"daybook/internal/team"
+	"daybook/journal"
+	"daybook/projections/consumers"
+	"daybook/projections/state"
+)
+
+// A Process runs a Server. None of its methods may wait.
+type Process interface {
+	// Reopen asks it to close the Server and the journal, and to start both again.
+	Reopen(next OpenOptions)
+	// Fail says that the Server cannot go on.
+	Fail(cause error)
+	// ShowProgress says how far long work has come, as a ledger.Progress does.
+	ShowProgress(task string, done, total int)
+}
+
+// OpenOptions say how to open the journal.
+type OpenOptions struct {
+	Recovery journal.Recovery
+	Thorough bool
+	Request  events.ID // that asked for this opening, and that its client will send again
+}
+
+// Options are what a Server works with. All are required.
+type Options struct {
+	Project  project.Project
+	Journal  *journal.Journal
+	Opened   OpenOptions      // how Journal was opened
+	Snapshot *ledger.Snapshot // from ledger.ReadSnapshot
+	Process  Process
+	Log      *slog.Logger
+}
+
+// A Server performs operations on one opening of a journal. It is safe for concurrent use.
+type Server struct {
+	project  project.Project
+	journal  *journal.Journal
+	opened   OpenOptions
+	process  Process
+	progress ledger.Progress
+	log      *slog.Logger
+	config   *config.Files
+	notices  notice.Board
+	activity activity.Log
+	byName   map[string]operation
+
+	ledger    *ledger.Ledger
+	stale     *stale.Checker
+	hooks     *hooks.Handler
+	enforce   consumers.Enforce
+	capturing capturing
+	importer  *importing.Importer
+	team      *team.Syncer
+	consumers []*journal.Consumer
+	logFiles  logFiles
+	troubled  bool // the journal opened with warnings
+
+	workers     sync.WaitGroup
+	stopWorkers context.CancelFunc
+}
+
+// Start opens the ledger and starts the background work, which goes on until ctx ends or Close is called.
+func Start(ctx context.Context, o Options) (*Server, error) {
+	s := &Server{
+		project: o.Project, journal: o.Journal, opened: o.Opened, process: o.Process, progress: o.Process.ShowProgress, log: o.Log,
+		config: config.For(o.Project.Root), notices: notice.NewBoard(o.Project.JournalDir, o.Log),
+	}
+	s.byName = s.operations()
+	var err error
+	s.ledger, err = ledger.Open(ctx, ledger.Options{
+		Project: s.project, Journal: s.journal, Snapshot: o.Snapshot, Notices: s.notices, Progress: s.progress, Log: s.log,
+		Scrub: s.clearLog,
+	})
+	if err != nil {
+		return nil, err
+	}
+	s.openActivity(ctx)
+	s.stale = stale.New(s.ledger, s.project, s.log)
+	s.hooks = hooks.NewWith(s.ledger, s.stale, s.project, s.config, s.notices, s.activity, s.housekeep)
+	s.enforce = consumers.Enforce{Ledger: s.consumerLedger(), Live: s.hooks.Live}
+	s.importer = importing.New(s.consumerLedger(), s.journal)
+	s.team = team.New(team.Local{
+		Ledger: s.ledger, Journal: s.journal, Dir: s.project.JournalDir, Notices: s.notices, Progress: s.progress,
+	})
+
+	ctx, s.stopWorkers = context.WithCancel(ctx)
+	if err := s.startWorkers(ctx); err != nil {
+		s.Close()
+		return nil, err
+	}
+	return s, nil
+}
+
+func (s *Server) openActivity(ctx context.Context) {
+	keep := time.Duration(s.config.Load().Logging.RetentionDays) * 24 * time.Hour
+	stream, err := s.journal.Activity(ctx, keep)
+	if err != nil {
+		s.log.Error("activity is not being recorded", "error", err)
+		return
+	}
+	s.activity.Stream = stream
+}
+
+func (s *Server) startWorkers(ctx context.Context) error {
+	var firstProposal, head uint64
+	s.ledger.Read(func(st *state.State) { firstProposal, head = st.FirstPending(), st.Seq() })
+	if err := errors.Join(
+		s.consume(ctx, consumers.Dedup{Ledger: s.consumerLedger()}, firstProposal),
+		s.consume(ctx, s.enforce, head+1), // ApplyLimits below covers the earlier events.
+		s.startCapture(ctx, head+1),       // Capture finds the earlier requests in the state.
+	); err != nil {
+		return err
+	}
+	s.ApplyLimits(ctx)
+	s.announceWarnings()
+	s.spawn(ctx, "reopen", func() { s.reopenWhenExpired(ctx) })
+	s.spawn(ctx, "sync", func() { s.syncInBackground(ctx) })
+	s.spawn(ctx, "secrets", secrets.Warm)
+	s.spawn(ctx, "stale files", func() { s.stale.Run(ctx) })
+	s.spawn(ctx, "log files", func() { s.keepLogFiles(ctx) })
+	s.spawn(ctx, "plugin", func() { s.refreshPlugin(plugin.Dir()) })
+	return nil
+}
+
+// Close ends the background work, and writes what the next Server has to know. No call of Perform may be
+// in progress. The journal stays open.
+func (s *Server) Close() {
+	s.stopWorkers()
+	s.workers.Wait()
+	s.writeLogFiles(context.Background())
+	s.hooks.Close()
+	s.ledger.Close()
+}
+
+// Busy reports whether background work is under way.
+func (s *Server) Busy() bool {
+	return s.consumersBehind() || s.capturing.working.Load() > 0 || s.team.Busy()
+}
+
+// ApplyLimits logs its failure and nothing more: enforcement never fails what led to it.
+func (s *Server) ApplyLimits(ctx context.Context) {
+	if err := s.enforce.Pass(ctx); err != nil && !errors.Is(err, journal.ErrReadOnly) {
+		s.log.Error("the limits could not be applied", "error", err)
+	}
+}
+
+// SnapshotIfDue shortens the next start. It is for a quiet moment, since writes wait for it.
+func (s *Server) SnapshotIfDue(ctx context.Context) { s.ledger.Rest(ctx) }
+
+// errReopening counts as a cancellation, so the request gets no reply and its client asks the next Server.
+var errReopening = fmt.Errorf("the journal is being opened again: %w", context.Canceled)
+
+// reopen has the journal opened again, and returns the error for a request that must then be repeated.
+func (s *Server) reopen(next OpenOptions) error {
+	s.process.Reopen(next)
+	return errReopening
+}
+
+func (s *Server) reopenWhenExpired(ctx context.Context) {
+	select {
+	case <-ctx.Done():
+	case <-s.ledger.Expired():
+		s.process.Reopen(OpenOptions{})
+	}
+}

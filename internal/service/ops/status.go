@@ -1,0 +1,135 @@
+package ops
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"slices"
+	"time"
+
+	"daybook/events"
+	"daybook/internal/api"
+	"daybook/internal/lib/version"
+	"daybook/projections/state"
+	"daybook/projections/views"
+)
+
+func (s *Server) status(ctx context.Context, _ api.None) (api.Status, error) {
+	drift, err := s.ledger.Drift(ctx)
+	if err != nil {
+		return api.Status{}, err
+	}
+	head, cfg := s.journal.Head(), s.config.Load()
+	backup, backupErr := s.journal.Backup()
+	status := api.Status{
+		Project: s.project.Root, Enabled: s.project.Enabled(),
+		Journal:  api.JournalStatus{Dir: s.project.JournalDir, Seq: head.Seq, Head: head.Hash.String(), Backup: backup},
+		Service:  api.ServiceStatus{PID: os.Getpid(), Version: version.Current().String()},
+		Capture:  s.captureStatus(ctx),
+		Drift:    append([]views.Problem{}, drift...),
+		Warnings: append([]string{}, slices.Concat(cfg.Warnings, cfg.Remarks)...),
+	}
+	s.ledger.Read(func(st *state.State) { status.Counts = count(st) })
+	for _, c := range s.consumers {
+		name, lag, err := c.Status()
+		status.Consumers = append(status.Consumers, api.ConsumerStatus{Name: name, Lag: lag})
+		if err != nil {
+			status.Consumers[len(status.Consumers)-1].Error = err.Error()
+		}
+	}
+	for _, category := range events.Categories() {
+		if warning := s.crowding(category); warning != "" {
+			status.Warnings = append(status.Warnings, warning)
+		}
+	}
+	status.Warnings = append(status.Warnings, s.journalWarnings()...)
+	if status.Sync, err = s.team.Status(ctx); err != nil {
+		return status, err
+	}
+	if backupErr != nil {
+		status.Warnings = append(status.Warnings, fmt.Sprintf("the continuous backup is behind: %v", backupErr))
+	}
+	if err := s.ledger.ViewError(); err != nil {
+		status.Warnings = append(status.Warnings, fmt.Sprintf("the files are behind the journal: %v", err))
+	}
+	return status, nil
+}
+
+func count(st *state.State) api.Counts {
+	counts := api.Counts{Categories: map[events.Category]int{}}
+	for _, category := range events.Categories() {
+		counts.Categories[category] = st.Active(category)
+	}
+	for m := range st.All() {
+		switch m.Record.Status {
+		case events.StatusActive:
+			counts.Active++
+		case events.StatusArchived:
+			counts.Archived++
+		case events.StatusRetired:
+			counts.Retired++
+		}
+		if m.Cleaned() {
+			counts.Cleaned++
+		}
+	}
+	return counts
+}
+
+// crowding returns a warning if a category has more than max_memories_per_category, else "".
+func (s *Server) crowding(category events.Category) string {
+	var active int
+	s.ledger.Read(func(st *state.State) { active = st.Active(category) })
+	if limit := s.config.Load().MaxPerCategory; active > limit {
+		return fmt.Sprintf("%s has %d active memories, more than max_memories_per_category (%d)", category.Folder(), active, limit)
+	}
+	return ""
+}
+
+// wait returns once the files have been taken in, and the consumers, views and backup have caught up.
+func (s *Server) wait(ctx context.Context, _ api.None) (api.Settled, error) {
+	if err := s.catchUp(ctx, false); err != nil {
+		return api.Settled{}, err
+	}
+	if err := s.ledger.Look(ctx); err != nil {
+		return api.Settled{}, err
+	}
+	s.ApplyLimits(ctx)
+	if err := s.hooks.TrackMissed(ctx); err != nil {
+		return api.Settled{}, err
+	}
+	s.writeLogFiles(ctx)
+	for {
+		// One consumer's event can wake another that was idle a moment ago.
+		head := s.journal.Head()
+		if !s.consumersBehind() && s.journal.Head() == head {
+			s.stale.Check(ctx)
+			s.journal.SyncBackup(ctx)
+			if err := s.ledger.Flush(ctx); err != nil {
+				warn(ctx, "the files are behind the journal: %v", err)
+			}
+			return api.Settled{Seq: head.Seq}, nil
+		}
+		select {
+		case <-ctx.Done():
+			return api.Settled{}, ctx.Err()
+		case <-time.After(2 * time.Millisecond):
+		}
+	}
+}
+
+func (s *Server) replay(ctx context.Context, r api.ReplayRequest) (api.Replayed, error) {
+	var drift []views.Problem
+	var err error
+	if r.Check {
+		drift, err = s.ledger.Check(ctx)
+	} else {
+		err = s.ledger.Replay(ctx)
+	}
+	result := api.Replayed{Drift: append([]views.Problem{}, drift...)}
+	s.ledger.Read(func(st *state.State) {
+		counts := count(st)
+		result.Events, result.Memories = st.Seq(), counts.Active+counts.Archived+counts.Retired
+	})
+	return result, err
+}
