@@ -84,7 +84,7 @@ func relay(ctx context.Context, p project.Project, in *hookapi.Input, patient bo
 		*text = shorten(*text)
 	}
 	request := hookapi.Request{Input: *in, Launch: p.Launch, At: clock.Now().UnixMilli(), PluginRoot: os.Getenv("CLAUDE_PLUGIN_ROOT")}
-	mark(p, &request)
+	spoolTrigger(p, &request)
 	until, _ := ctx.Deadline()
 	request.Until, request.Patient = until.UnixMilli(), patient
 	out, err := client.Call(ctx, client.Client{Project: p}, hookapi.Hook, request)

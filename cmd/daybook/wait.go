@@ -15,7 +15,7 @@ func (waitCmd) Help() string {
 }
 
 func (waitCmd) Run(a *app) error {
-	if _, err := call(a, api.Lend, spool.LoginOf(os.Environ())); err != nil {
+	if _, err := call(a, api.ProvideLogin, spool.LoginOf(os.Environ())); err != nil {
 		return err
 	}
 	result, err := call(a, api.Wait, api.None{})

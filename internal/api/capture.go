@@ -10,8 +10,8 @@ import (
 const (
 	Capture rpc.Op[CaptureRequest, Captured] = "capture"
 	Why     rpc.Op[WhyRequest, Provenance]   = "why"
-	// Lend hands over a login, for captures that wait for one like it.
-	Lend rpc.Op[spool.Login, None] = "lend"
+	// ProvideLogin hands over a login, for captures that wait for one like it.
+	ProvideLogin rpc.Op[spool.Login, None] = "lend"
 )
 
 // A CaptureRequest captures what is new in some transcripts, and retries what has failed.

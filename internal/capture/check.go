@@ -88,7 +88,7 @@ func (j *job) check(raw json.RawMessage) (d events.Draft, flaw string) {
 
 // keep redacts and tidies a draft, and adds it to the result.
 func (j *job) keep(d events.Draft) {
-	j.Logins.redact(&d)
+	j.logins.redact(&d)
 	switch {
 	case d.Record != nil && !j.wants(d.Record.Category):
 		j.result.Outcomes[flawCategory]++
@@ -133,9 +133,9 @@ func (x *excerpt) supported(quotes []string, category events.Category) bool {
 	return enough
 }
 
-// doubtEchoes holds the drafts that rest only on the assistant repeating a tool or a hook, since
-// anyone may have written that.
-func (j *job) doubtEchoes(ctx context.Context) error {
+// holdEchoes holds the drafts that rest only on the assistant repeating a tool or a hook, since
+// anyone may have written that. It also holds those for which the transcript can no longer tell.
+func (j *job) holdEchoes(ctx context.Context) {
 	own := map[*events.Draft][]string{} // the quotes not yet found elsewhere
 	for i := range j.result.Drafts {
 		d := &j.result.Drafts[i]
@@ -147,7 +147,8 @@ func (j *job) doubtEchoes(ctx context.Context) error {
 		if e.Kind == transcript.ToolResult || e.Kind == transcript.Hook {
 			text := fold(e.Text)
 			for d, quotes := range own {
-				if own[d] = slices.DeleteFunc(quotes, func(quote string) bool { return strings.Contains(text, fold(quote)) }); len(own[d]) == 0 {
+				own[d] = slices.DeleteFunc(quotes, func(quote string) bool { return strings.Contains(text, fold(quote)) })
+				if len(own[d]) == 0 {
 					d.Proposal.Doubt = "its quotes repeat a tool's or a hook's output"
 					delete(own, d)
 				}
@@ -155,5 +156,9 @@ func (j *job) doubtEchoes(ctx context.Context) error {
 		}
 		return len(own) > 0
 	})
-	return err
+	if err != nil {
+		for d := range own {
+			d.Proposal.Doubt = "its quotes could not be compared with the tools' output"
+		}
+	}
 }

@@ -57,7 +57,8 @@ func (j *job) consult(ctx context.Context) error {
 		return err
 	}
 	var reply struct{ Drafts []json.RawMessage }
-	if j.result.Model = answer.Model; decode(answer.Text, &reply) != nil || reply.Drafts == nil {
+	j.result.Model = answer.Model
+	if decode(answer.Text, &reply) != nil || reply.Drafts == nil {
 		return model.ErrProse
 	}
 	for _, raw := range reply.Drafts {
@@ -70,7 +71,8 @@ func (j *job) consult(ctx context.Context) error {
 	if j.cfg.Capture.Verify && len(j.result.Drafts) > 0 {
 		j.verify(ctx)
 	}
-	return j.doubtEchoes(ctx)
+	j.holdEchoes(context.WithoutCancel(ctx)) // the drafts are paid for, so a shutdown waits for this
+	return nil
 }
 
 // decode reads a JSON answer, which a model may have fenced.
@@ -122,7 +124,7 @@ func (j *job) memories() string {
 		}
 	}
 	shown := secrets.String(b.String())
-	j.Logins.redact(&shown)
+	j.logins.redact(&shown)
 	return string(shown)
 }
 

@@ -12,29 +12,17 @@ import (
 
 	"daybook/events"
 	"daybook/internal/activity"
+	"daybook/internal/capture/pipeline"
 	"daybook/internal/capture/spool"
 	"daybook/internal/config"
-	"daybook/internal/ledger"
 	"daybook/internal/model"
-	"daybook/internal/notice"
 	"daybook/internal/project"
 	"daybook/internal/secrets"
-	"daybook/projections/consumers"
 )
-
-// A Drafter drafts with whichever of claude, api and extract the configuration names.
-type Drafter struct {
-	Ledger   *ledger.Ledger
-	Project  project.Project
-	Config   *config.Files
-	Notices  notice.Board
-	Activity activity.Log
-	Logins   *Logins
-}
 
 // A job is one request being drafted.
 type job struct {
-	*Drafter
+	*Runner
 	*excerpt
 	cfg     *config.Config
 	session string
@@ -44,57 +32,64 @@ type job struct {
 	result  events.Capture
 }
 
-func drafterOf(cfg *config.Config, login spool.Login) string {
-	switch {
-	case cfg.Capture.Drafter != config.DrafterAuto:
-		return cfg.Capture.Drafter
-	case model.Client{Login: login}.Path() != "":
-		return config.DrafterClaude
-	}
-	return config.DrafterExtract
-}
-
-// Budget returns the caps that the configuration sets.
-func Budget(cfg *config.Config) model.Budget {
-	return model.Budget{Calls: cfg.Capture.DailyCalls, USD: cfg.Capture.DailyUSD}
-}
-
-// Draft returns the checked drafts for a request, or consumers.ErrLater.
-func (d *Drafter) Draft(ctx context.Context, request *events.Event) (events.Capture, error) {
+// draftRequest returns the checked drafts for a request, from whichever of claude, api and extract the
+// settings name. It returns pipeline.ErrLater if the request has to wait.
+func (r *Runner) draftRequest(ctx context.Context, request *events.Event) (events.Capture, error) {
 	if request.Body.Capture == nil {
 		return events.Capture{Final: true}, errors.New("the request was erased")
 	}
-	j := &job{Drafter: d, cfg: d.Config.Load(), session: request.Actor.Session, stretch: request.Body.Capture.Stretch}
+	j := &job{Runner: r, cfg: r.Config.Load(), session: request.Actor.Session, stretch: request.Body.Capture.Stretch}
 	var known bool
-	j.login, known = d.Logins.find(j.session, j.stretch.Login)
+	j.login, known = r.logins.find(j.session, j.stretch.Login)
 	j.result = events.Capture{Drafter: drafterOf(j.cfg, j.login), Outcomes: map[string]int{}}
 	switch {
 	case j.cfg.Capture.Effective() == config.ModeOff && request.Actor.Kind == events.ActorHook,
 		j.result.Drafter == config.DrafterClaude && !known:
-		return j.result, consumers.ErrLater
-	case j.result.Drafter != config.DrafterExtract && !Budget(j.cfg).Allows(model.Today()):
-		d.Notices.Raise("capture-cap:"+model.Today().Day, fmt.Sprintf("Capture has reached its daily cap for %s, and goes on tomorrow. "+
-			`"daybook config set --user" raises capture.daily_calls or capture.daily_usd.`, model.Today().Day))
-		return j.result, consumers.ErrLater
+		return j.result, pipeline.ErrLater
+	case j.result.Drafter != config.DrafterExtract:
+		release, ok := r.prepareCall(j.cfg)
+		if !ok {
+			return j.result, pipeline.ErrLater
+		}
+		defer release()
 	}
 
 	started, entry := time.Now(), activity.Entry{Type: "capture.draft", Session: j.session, Detail: j.result.Drafter}
 	err := j.draft(ctx)
 	if errors.Is(err, model.ErrSpent) {
-		return j.result, consumers.ErrLater
+		return j.result, pipeline.ErrLater
 	} else if err != nil {
 		said := secrets.String(err.Error())
-		d.Logins.redact(&said)
+		r.logins.redact(&said)
 		j.result.Drafts, err, entry.Error = nil, errors.New(string(said)), string(said)
 	}
 	j.result.Millis = time.Since(started).Milliseconds()
 	entry.Millis, entry.Numbers = float64(j.result.Millis), map[string]float64{"drafts": float64(len(j.result.Drafts)), "usd": j.result.USD}
-	d.Activity.Record(entry)
+	r.Activity.Record(entry)
 	return j.result, err
 }
 
+// prepareCall reports whether there is budget for a call and room for its result, and otherwise tells
+// the user which is missing. The room is held until release is called.
+func (r *Runner) prepareCall(cfg *config.Config) (release func(), ok bool) {
+	const noRoom = "capture-no-room"
+	if today := model.Today(); !Budget(cfg).Allows(today) {
+		r.Notices.Raise("capture-cap:"+today.Day, fmt.Sprintf("Capture has reached its daily cap for %s, and goes on tomorrow. "+
+			`"daybook config set --user" raises capture.daily_calls or capture.daily_usd.`, today.Day))
+		return nil, false
+	}
+	release, err := r.results.reserve()
+	if err != nil {
+		r.Notices.Raise(noRoom, "Capture waits until it can store what it drafts: "+err.Error()+".")
+		return nil, false
+	}
+	r.Notices.Clear(noRoom)
+	return release, true
+}
+
 func (j *job) draft(ctx context.Context) (err error) {
-	if j.excerpt, err = j.Drafter.excerpt(ctx, j.stretch); err != nil {
+	j.excerpt, err = j.readExcerpt(ctx, j.stretch)
+	if err != nil {
 		j.result.Final = errors.Is(err, fs.ErrNotExist)
 		return err
 	}
@@ -108,7 +103,8 @@ func (j *job) draft(ctx context.Context) (err error) {
 	}
 	for i := range j.result.Drafts {
 		d := &j.result.Drafts[i]
-		if d.Proposal.Draft = true; d.Proposal.Doubt == "" && j.cfg.Capture.Mode == config.ModeReview {
+		d.Proposal.Draft = true
+		if d.Proposal.Doubt == "" && j.cfg.Capture.Mode == config.ModeReview {
 			d.Proposal.Doubt = "capture.mode is review"
 		}
 		if d.Record != nil && d.Record.Category == events.CategorySessionSummary {
@@ -129,30 +125,23 @@ func (j *job) wants(c events.Category) bool {
 	return j.cfg.Categories[c].Captures() && (c != events.CategorySessionSummary || slices.Contains(j.stretch.Categories, c))
 }
 
-// ask makes one call, within the budget and the deadline.
+// ask makes one call, and adds its cost to the result.
 func (j *job) ask(ctx context.Context, q model.Question) (model.Answer, error) {
-	if err := Budget(j.cfg).Reserve(); err != nil {
-		return model.Answer{}, err
+	c := caller{log: j.Log, cfg: j.cfg, drafter: j.result.Drafter, login: j.login, budget: Budget(j.cfg)}
+	answer, called, err := c.ask(ctx, q)
+	if called {
+		j.result.Calls++
+		j.result.USD += answer.USD
 	}
-	seconds := j.cfg.Capture.TimeoutSeconds
-	ctx, cancel := context.WithTimeoutCause(ctx, time.Duration(seconds)*time.Second,
-		fmt.Errorf("the model did not answer within %d s (capture.timeout_seconds)", seconds))
-	defer cancel()
-	ask := model.Client{Login: j.login}.Ask
-	if j.result.Drafter == config.DrafterAPI {
-		ask, q.System = model.API(j.cfg.Model).Ask, q.System+"\nAnswer with one JSON object of this schema, and nothing else:\n"+q.Schema
-	}
-	answer, err := ask(ctx, q)
-	j.result.Calls, j.result.USD = j.result.Calls+1, j.result.USD+answer.USD
-	return answer, errors.Join(err, model.Charge(answer.USD))
+	return answer, err
 }
 
 // relative returns a path within its worktree of the project, or "" for one outside them all.
-func (d *Drafter) relative(path string) string {
+func (r *Runner) relative(path string) string {
 	if filepath.IsAbs(path) {
-		top := d.Project.Root
+		top := r.Project.Root
 		for dir := filepath.Dir(path); dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-			if p, err := project.Find(dir); err == nil && p.Root == d.Project.Root {
+			if p, err := project.Find(dir); err == nil && p.Root == r.Project.Root {
 				top, path = p.Worktree, filepath.Join(p.Launch, strings.TrimPrefix(path, dir))
 				break
 			}

@@ -36,14 +36,15 @@ type turn struct {
 	text  string
 }
 
-func (d *Drafter) excerpt(ctx context.Context, s *events.Stretch) (*excerpt, error) {
+func (r *Runner) readExcerpt(ctx context.Context, s *events.Stretch) (*excerpt, error) {
 	x, size, writing := &excerpt{}, 0, map[string]string{}
 	_, err := transcript.Read(ctx, s.Transcript, s.From, s.To, func(e transcript.Entry) bool {
 		switch file := writing[e.Call]; {
 		case e.File != "":
-			writing[e.Call] = d.relative(e.File)
+			writing[e.Call] = r.relative(e.File)
 		case e.Kind == transcript.ToolResult:
-			if delete(writing, e.Call); file != "" && !e.Failed && len(x.files) < maxFiles && !slices.Contains(x.files, file) {
+			delete(writing, e.Call)
+			if file != "" && !e.Failed && len(x.files) < maxFiles && !slices.Contains(x.files, file) {
 				x.files = append(x.files, file)
 			}
 		case e.Spoken():
@@ -54,7 +55,7 @@ func (d *Drafter) excerpt(ctx context.Context, s *events.Stretch) (*excerpt, err
 		}
 		return true
 	})
-	d.Logins.redact(x)
+	r.logins.redact(x)
 	x.Rewrite(func(text string) string { return ends(text, maxTurn) })
 	return x, err
 }
@@ -67,7 +68,8 @@ func (x *excerpt) add(e transcript.Entry) (size int) {
 	if triage.Cued(t.text) {
 		t.rank++
 	}
-	if x.turns, x.end = append(x.turns, t), e.Time; t.human && x.goal == "" {
+	x.turns, x.end = append(x.turns, t), e.Time
+	if t.human && x.goal == "" {
 		x.goal = t.text
 	}
 	return t.size()

@@ -36,7 +36,8 @@ func (j *job) extract(ctx context.Context) error {
 	files = slices.Compact(slices.Sorted(slices.Values(slices.Concat(files, j.files))))
 	if r, err := events.FromSentence(events.CategorySessionSummary, plain.Clip(plain.Line(cmp.Or(goal, j.goal)), longest)); err == nil {
 		content := r.Content.(*events.SessionSummary)
-		if r.RelatedFiles, content.KeyChanges = files, files; last != "" {
+		r.RelatedFiles, content.KeyChanges = files, files
+		if last != "" {
 			content.InProgress = []string{"Last state: " + plain.Clip(plain.Line(last), longest)}
 		}
 		j.keep(events.Draft{Record: r})
@@ -50,7 +51,7 @@ func (j *job) earlier(ctx context.Context) (goal string, files []string, err err
 	if old := j.summary(); old != nil {
 		return old.Record.Content.(*events.SessionSummary).Goal, old.Record.RelatedFiles, nil
 	}
-	x, err := j.Drafter.excerpt(ctx, &events.Stretch{Transcript: j.stretch.Transcript, To: j.stretch.From})
+	x, err := j.readExcerpt(ctx, &events.Stretch{Transcript: j.stretch.Transcript, To: j.stretch.From})
 	return x.goal, x.files, err
 }
 

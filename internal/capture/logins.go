@@ -1,56 +1,154 @@
 package capture
 
 import (
+	"context"
+	"maps"
+	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"daybook/events"
 	"daybook/internal/capture/spool"
+	"daybook/internal/lib/clock"
 	"daybook/internal/secrets"
 )
 
-// Logins holds each session's login, in memory alone. It is safe for concurrent use.
-type Logins struct {
+// noSession holds the login that ProvideLogin was given.
+const noSession = ""
+
+// logins holds each session's login, in memory alone. It is safe for concurrent use.
+type logins struct {
 	mu       sync.Mutex
-	sessions map[string]spool.Login
+	sessions map[string]sessionLogin
+	changes  uint64
 }
 
-// Hold keeps a session's login. One that belongs to no session is held under "".
-func (l *Logins) Hold(session string, login spool.Login) {
+type sessionLogin struct {
+	login      spool.Login
+	unattended bool
+	seen       time.Time
+	ended      bool
+	version    uint64 // changes whenever the session is touched
+}
+
+// over reports whether the session has ended or was abandoned.
+func (s sessionLogin) over(now time.Time) bool { return s.ended || now.Sub(s.seen) >= abandoned }
+
+// touch notes a sign of life and, if there is one, a login. It reports whether that is new.
+func (l *logins) touch(session string, login spool.Login, unattended bool) (isNew bool) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
+	s, held := l.sessions[session]
+	if len(login) > 0 {
+		isNew = !slices.Equal(s.login, login)
+		s = sessionLogin{login: login, unattended: unattended}
+	} else if !held {
+		return false
+	}
+	l.changes++
+	s.seen, s.version = clock.Now(), l.changes
 	if l.sessions == nil {
-		l.sessions = map[string]spool.Login{}
+		l.sessions = map[string]sessionLogin{}
 	}
-	l.sessions[session] = login
+	l.sessions[session] = s
+	return isNew
 }
 
-// find returns a session's login. After a restart that is one of its kind and destination, else
-// the client's stored login, but never that for a conversation which went to another provider or account.
-func (l *Logins) find(session string, was events.Login) (login spool.Login, ok bool) {
+// end notes that a session is over.
+func (l *logins) end(session string) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if login, ok = l.sessions[session]; ok {
-		return login, true
+	if s, held := l.sessions[session]; held {
+		s.ended = true
+		l.sessions[session] = s
 	}
-	for _, other := range l.sessions {
-		if mark, _ := other.Mark(); mark == was.Mark {
-			return other, true
+}
+
+// all returns a copy of what is held, by session.
+func (l *logins) all() map[string]sessionLogin {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return maps.Clone(l.sessions)
+}
+
+// over returns the sessions that have ended or were abandoned.
+func (l *logins) over(now time.Time) map[string]sessionLogin {
+	sessions := l.all()
+	maps.DeleteFunc(sessions, func(_ string, s sessionLogin) bool { return !s.over(now) })
+	return sessions
+}
+
+// release forgets the logins of the given sessions, unless they have been touched since.
+func (l *logins) release(sessions map[string]sessionLogin) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	for session, s := range sessions {
+		if l.sessions[session].version == s.version {
+			delete(l.sessions, session)
 		}
+	}
+}
+
+// source returns the session whose login a capture uses: its own or, after a restart, the latest with
+// a login of the same kind and destination.
+func source(held map[string]sessionLogin, session string, was events.Login) (from string, found bool) {
+	if _, ok := held[session]; ok {
+		return session, true
+	}
+	for other, s := range held {
+		fingerprint, _ := s.login.Fingerprint()
+		if fingerprint == was.Mark && (!found || s.version > held[from].version) {
+			from, found = other, true
+		}
+	}
+	return from, found
+}
+
+// find returns the login for a session's capture. Without a source that is the client's stored login,
+// but never for a conversation that went to another provider or account.
+func (l *logins) find(session string, was events.Login) (login spool.Login, ok bool) {
+	held := l.all()
+	if from, found := source(held, session, was); found {
+		return held[from].login, true
 	}
 	return nil, !was.Gateway
 }
 
 // redact masks what looks like a secret, and the held credentials whatever they look like.
-func (l *Logins) redact(v secrets.Value) {
+func (l *logins) redact(v secrets.Value) {
 	var pairs []string
-	l.mu.Lock()
-	for _, login := range l.sessions {
-		for _, secret := range login.Secrets() {
+	for _, s := range l.all() {
+		for _, secret := range s.login.Secrets() {
 			pairs = append(pairs, secret, secrets.Mask)
 		}
 	}
-	l.mu.Unlock()
 	v.Rewrite(strings.NewReplacer(pairs...).Replace)
 	secrets.Redact(v)
+}
+
+// releaseLogins forgets the logins of sessions that are over, but for those that a request has yet to be
+// drafted with. A request whose retries are used up needs none: "daybook capture" brings its own.
+func (r *Runner) releaseLogins(ctx context.Context, over map[string]sessionLogin) error {
+	if len(over) == 0 {
+		return nil
+	}
+	held := r.logins.all()
+	for _, request := range r.openRequests() {
+		if request.Drafted.Seq != 0 || request.Failures > 0 && request.Retry == 0 {
+			continue
+		}
+		e, err := r.Journal.Get(ctx, request.Ref.Seq)
+		if err != nil {
+			return err
+		}
+		if e.Body.Capture == nil { // it was erased
+			continue
+		}
+		if from, found := source(held, request.Session, e.Body.Capture.Stretch.Login); found {
+			delete(over, from)
+		}
+	}
+	r.logins.release(over)
+	return nil
 }

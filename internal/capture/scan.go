@@ -17,29 +17,27 @@ type scan struct {
 	events.Stretch
 	triage.Tally
 	requested int64  // the session's offset in the journal when this began
-	marked    int64  // the time of the mark that it was last read for
+	trigger   string // the ID of the trigger that it was last read for
 	answer    string // the assistant's latest words
 }
 
 // read takes in the bytes that are new. A transcript that shrank is another one, and is read afresh.
-func (w *Watcher) read(ctx context.Context, session, path string) (*scan, error) {
+func (r *Runner) read(ctx context.Context, session, path string) (*scan, error) {
 	size, err := transcript.Size(path)
 	if err != nil {
 		return nil, err
 	}
-	s, offset := w.scans[session], w.session(session).Offset
+	s, offset := r.scans[session], r.session(session).Offset
 	if s == nil || s.requested != offset || s.Transcript != path || size < s.To {
 		s = &scan{requested: offset, Stretch: events.Stretch{Transcript: path}}
 		if offset <= size {
 			s.From, s.To = offset, offset
 		}
-		if w.scans == nil {
-			w.scans = map[string]*scan{}
-		}
-		w.scans[session] = s
+		r.scans[session] = s
 	}
 	p, err := transcript.Read(ctx, path, s.To, size, func(e transcript.Entry) bool {
-		if s.Add(e); e.Kind == transcript.Assistant {
+		s.Add(e)
+		if e.Kind == transcript.Assistant {
 			s.answer = e.Text
 		}
 		return true

@@ -61,7 +61,7 @@ func (c Client) Ask(ctx context.Context, q Question) (Answer, error) {
 	var stdout, stderr capped
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(q.Prompt), &stdout, &stderr
 	cmd.Env, cmd.Dir, cmd.WaitDelay = c.environ(), filepath.VolumeName(path)+string(filepath.Separator), time.Second
-	release, err := tether(cmd)
+	release, err := killWithParent(cmd)
 	if err != nil {
 		return Answer{}, fmt.Errorf("start claude: %w", err)
 	}
@@ -69,10 +69,10 @@ func (c Client) Ask(ctx context.Context, q Question) (Answer, error) {
 	err = cmd.Run()
 	var r result
 	switch {
+	case json.Unmarshal(stdout.data.Bytes(), &r) == nil: // a whole answer is paid for, even if ctx has ended since
+		return r.answer(q.Model)
 	case ctx.Err() != nil:
 		return Answer{}, context.Cause(ctx)
-	case json.Unmarshal(stdout.data.Bytes(), &r) == nil:
-		return r.answer(q.Model)
 	case err != nil:
 		return Answer{}, fmt.Errorf("claude failed (%w): %s", err, plain.Line(stderr.data.String()))
 	}

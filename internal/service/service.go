@@ -18,6 +18,7 @@ import (
 
 	"daybook/internal/api/client"
 	"daybook/internal/api/rpc"
+	"daybook/internal/capture"
 	"daybook/internal/ledger"
 	"daybook/internal/lib/version"
 	"daybook/internal/project"
@@ -52,8 +53,9 @@ func Run(ctx context.Context, opts Options) (err error) {
 	if err := opts.Project.Register(); err != nil {
 		log.Error("the project could not be listed", "error", err)
 	}
+	var retained capture.Retained
 	for how := new(ops.OpenOptions); how != nil && ctx.Err() == nil; {
-		how, err = serve(ctx, opts, log, *how)
+		how, err = serve(ctx, opts, log, *how, &retained)
 		if ledger.JournalFailed(err) {
 			log.Error("the journal failed", "cause", err)
 		}
@@ -113,7 +115,7 @@ type service struct {
 
 // serve opens the journal and serves it. It returns the reason why it stopped and, if the journal is to
 // be opened again, how.
-func serve(ctx context.Context, opts Options, log *slog.Logger, how ops.OpenOptions) (next *ops.OpenOptions, reason error) {
+func serve(ctx context.Context, opts Options, log *slog.Logger, how ops.OpenOptions, retained *capture.Retained) (next *ops.OpenOptions, reason error) {
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	snapshot := make(chan *ledger.Snapshot, 1)
@@ -134,7 +136,7 @@ func serve(ctx context.Context, opts Options, log *slog.Logger, how ops.OpenOpti
 	}
 
 	s.server, s.failure = ops.Start(ctx, ops.Options{
-		Project: opts.Project, Journal: j, Opened: how, Snapshot: <-snapshot, Process: s, Log: log,
+		Project: opts.Project, Journal: j, Opened: how, Snapshot: <-snapshot, Retained: retained, Process: s, Log: log,
 	})
 	if s.failure != nil {
 		stop(s.failure)

@@ -9,6 +9,7 @@ import (
 	"unicode"
 
 	"daybook/events"
+	"daybook/internal/capture/pipeline"
 	"daybook/projections/state"
 )
 
@@ -25,7 +26,7 @@ const (
 	ruleRetired     events.Rule = "retired"
 	ruleArchived    events.Rule = "archived"
 	ruleIDTaken     events.Rule = "id_taken"
-	ruleSessionCap  events.Rule = "session_cap"
+	ruleSessionCap  events.Rule = pipeline.RuleSessionCap
 	ruleDoubt       events.Rule = "doubt"
 )
 
@@ -34,7 +35,7 @@ const (
 	reviveCooldown = 24 * time.Hour
 	maxSimilar     = 3
 	// maxNew is how many memories drafts and agents may create in one session.
-	maxNew = 20
+	maxNew = pipeline.SessionCap
 
 	alreadySaid = "already says this"
 )

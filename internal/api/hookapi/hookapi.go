@@ -93,8 +93,9 @@ type Request struct {
 	PluginRoot string `json:"plugin_root,omitempty"`
 
 	Unattended bool     `json:"unattended,omitempty"`
-	Login      []string `json:"login,omitempty"` // secret: the service holds it in memory alone
-	At         int64    `json:"at,omitempty"`    // when the event happened, in Unix milliseconds
+	Login      []string `json:"login,omitempty"`   // secret: the service holds it in memory alone
+	At         int64    `json:"at,omitempty"`      // when the event happened, in Unix milliseconds
+	Trigger    string   `json:"trigger,omitempty"` // the ID of the capture trigger that the hook has spooled
 
 	Until   int64 `json:"until,omitempty"`   // when the hook stops waiting, in Unix milliseconds of the real clock
 	Patient bool  `json:"patient,omitempty"` // the hook has granted the Patience that it was asked for

@@ -11,7 +11,7 @@ func TestALoginsMarkOwesNothingToASecret(t *testing.T) {
 		mark, gateway := Login{
 			"ANTHROPIC_API_KEY=" + secret, "CLAUDE_CODE_OAUTH_TOKEN=" + secret,
 			"ANTHROPIC_BASE_URL=https://me:" + secret + "@" + host + "/" + secret,
-		}.Mark()
+		}.Fingerprint()
 		assert.True(t, gateway)
 		return mark
 	}

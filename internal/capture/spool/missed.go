@@ -18,10 +18,11 @@ func missedDir(journalDir string) string { return filepath.Join(dir(journalDir),
 // PutMissed keeps the ids, paths and time of a request, since a hook cannot redact its text.
 func PutMissed(journalDir string, r *hookapi.Request) error {
 	in := &r.Input
-	return put(missedDir(journalDir), r.At, hookapi.Request{At: r.At, Input: hookapi.Input{
+	_, err := put(missedDir(journalDir), r.At, hookapi.Request{At: r.At, Input: hookapi.Input{
 		Event: in.Event, Session: in.Session, Transcript: in.Transcript, Source: in.Source,
 		AgentID: in.AgentID, AgentType: in.AgentType, AgentTranscript: in.AgentTranscript,
 	}})
+	return err
 }
 
 // ListMissed returns the missed events, oldest first.

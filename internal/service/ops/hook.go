@@ -2,33 +2,44 @@ package ops
 
 import (
 	"context"
+	"time"
 
 	"daybook/internal/api/hookapi"
+	"daybook/internal/capture"
+	"daybook/internal/capture/spool"
 )
 
 // hook answers an event of Claude Code. It leaves capture's work to the background.
 func (s *Server) hook(ctx context.Context, r hookapi.Request) (hookapi.Output, error) {
-	c := &s.capturing
 	if r.Unattended {
-		c.unattended.Store(true)
+		s.unattended.Store(true)
 	} else {
-		c.attended.Store(true)
+		s.attended.Store(true)
 	}
-	if len(r.Login) > 0 {
-		c.logins.Hold(r.Input.Session, r.Login)
+	s.capture.Touch(r.Input.Session, r.Login, r.Unattended)
+	if !r.Input.Pauses() {
+		return s.hooks.Handle(ctx, &r)
 	}
-	if r.Input.Pauses() {
-		c.watcher.Hear(&r)
-	}
+	trigger := triggerOf(&r)
+	s.capture.Notify(trigger)
 	out, err := s.hooks.Handle(ctx, &r)
-	if r.Input.Pauses() {
-		select {
-		case c.marked <- struct{}{}:
-		default:
-		}
-		if ask := c.watcher.Inline(ctx, &r); ask != "" {
-			out.Specific = &hookapi.Specific{Event: r.Input.Event, AdditionalContext: ask}
-		}
+	if err != nil {
+		return out, err
 	}
-	return out, err
+	if ask := s.capture.Inline(ctx, trigger); ask != "" {
+		out.Specific = &hookapi.Specific{Event: r.Input.Event, AdditionalContext: ask}
+	}
+	return out, nil
+}
+
+func triggerOf(r *hookapi.Request) capture.Trigger {
+	in := &r.Input
+	t := capture.Trigger{
+		ID: r.Trigger, Kind: spool.Kind(in.Event), Session: in.Session, Transcript: in.Transcript,
+		Unattended: r.Unattended, LastMessage: in.LastMessage, Continued: in.StopHookActive,
+	}
+	if r.Until != 0 {
+		t.Deadline = time.UnixMilli(r.Until)
+	}
+	return t
 }

@@ -42,7 +42,7 @@ func (s *Server) operations() map[string]operation {
 	register(ops, api.Entry, s.entry)
 	register(ops, api.Head, s.head)
 	register(ops, api.Capture, s.captureNow)
-	register(ops, api.Lend, s.lend)
+	register(ops, api.ProvideLogin, s.provideLogin)
 	register(ops, api.Why, s.why)
 	register(ops, api.Review, s.review)
 	register(ops, api.Settle, s.settle)

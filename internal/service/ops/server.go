@@ -8,11 +8,13 @@ import (
 	"fmt"
 	"log/slog"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"daybook/events"
 	"daybook/hooks"
 	"daybook/internal/activity"
+	"daybook/internal/capture"
 	"daybook/internal/config"
 	"daybook/internal/host/claude/plugin"
 	"daybook/internal/ledger"
@@ -44,12 +46,13 @@ type OpenOptions struct {
 	Request  events.ID // that asked for this opening, and that its client will send again
 }
 
-// Options are what a Server works with. All are required.
+// Options are what a Server works with. All but Retained are required.
 type Options struct {
 	Project  project.Project
 	Journal  *journal.Journal
-	Opened   OpenOptions      // how Journal was opened
-	Snapshot *ledger.Snapshot // from ledger.ReadSnapshot
+	Opened   OpenOptions       // how Journal was opened
+	Snapshot *ledger.Snapshot  // from ledger.ReadSnapshot
+	Retained *capture.Retained // the same for all Servers of a process
 	Process  Process
 	Log      *slog.Logger
 }
@@ -71,12 +74,15 @@ type Server struct {
 	stale     *stale.Checker
 	hooks     *hooks.Handler
 	enforce   consumers.Enforce
-	capturing capturing
+	capture   *capture.Runner
+	retained  *capture.Retained
 	importer  *importing.Importer
 	team      *team.Syncer
 	consumers []*journal.Consumer
 	logFiles  logFiles
 	troubled  bool // the journal opened with warnings
+
+	attended, unattended atomic.Bool // which kinds of session have called
 
 	workers     sync.WaitGroup
 	stopWorkers context.CancelFunc
@@ -86,7 +92,7 @@ type Server struct {
 func Start(ctx context.Context, o Options) (*Server, error) {
 	s := &Server{
 		project: o.Project, journal: o.Journal, opened: o.Opened, process: o.Process, progress: o.Process.ShowProgress, log: o.Log,
-		config: config.For(o.Project.Root), notices: notice.NewBoard(o.Project.JournalDir, o.Log),
+		config: config.For(o.Project.Root), notices: notice.NewBoard(o.Project.JournalDir, o.Log), retained: o.Retained,
 	}
 	s.byName = s.operations()
 	var err error
@@ -157,7 +163,7 @@ func (s *Server) Close() {
 
 // Busy reports whether background work is under way.
 func (s *Server) Busy() bool {
-	return s.consumersBehind() || s.capturing.working.Load() > 0 || s.team.Busy()
+	return s.consumersBehind() || s.capture.Busy() || s.team.Busy()
 }
 
 // ApplyLimits logs its failure and nothing more: enforcement never fails what led to it.

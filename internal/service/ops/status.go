@@ -25,7 +25,7 @@ func (s *Server) status(ctx context.Context, _ api.None) (api.Status, error) {
 		Project: s.project.Root, Enabled: s.project.Enabled(),
 		Journal:  api.JournalStatus{Dir: s.project.JournalDir, Seq: head.Seq, Head: head.Hash.String(), Backup: backup},
 		Service:  api.ServiceStatus{PID: os.Getpid(), Version: version.Current().String()},
-		Capture:  s.captureStatus(ctx),
+		Capture:  s.capture.Status(ctx),
 		Drift:    append([]views.Problem{}, drift...),
 		Warnings: append([]string{}, slices.Concat(cfg.Warnings, cfg.Remarks)...),
 	}
@@ -88,7 +88,7 @@ func (s *Server) crowding(category events.Category) string {
 
 // wait returns once the files have been taken in, and the consumers, views and backup have caught up.
 func (s *Server) wait(ctx context.Context, _ api.None) (api.Settled, error) {
-	if err := s.catchUp(ctx, false); err != nil {
+	if err := s.capture.CatchUp(ctx); err != nil {
 		return api.Settled{}, err
 	}
 	if err := s.ledger.Look(ctx); err != nil {

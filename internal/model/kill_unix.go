@@ -7,9 +7,9 @@ import (
 	"syscall"
 )
 
-// tether puts cmd into a process group that is killed on release, or when this process dies in any
+// killWithParent puts cmd into a process group that is killed on release, or when this process dies in any
 // way. The group's leader is a shell that waits for a pipe from here to close.
-func tether(cmd *exec.Cmd) (release func(), err error) {
+func killWithParent(cmd *exec.Cmd) (release func(), err error) {
 	leader := exec.Command("/bin/sh", "-c", "read line; kill -s KILL 0")
 	leader.Env, leader.SysProcAttr = []string{}, &syscall.SysProcAttr{Setpgid: true}
 	pipe, err := leader.StdinPipe()

@@ -3,6 +3,7 @@
 package capture_test
 
 import (
+	"fmt"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -14,13 +15,12 @@ import (
 
 	"daybook/internal/api"
 	"daybook/internal/api/hookapi"
-	"daybook/internal/capture/spool"
 	"daybook/internal/testing/sandbox"
 )
 
-// sweptPast returns once the watcher has looked at the marks of the clock's first second. It sweeps
+// triagedPast returns once triage has seen the triggers of the clock's first second. It goes
 // oldest first, so the model call of a later session shows that.
-func (d desk) sweptPast(later string) {
+func (d desk) triagedPast(later string) {
 	said := "This is session " + later + ". "
 	d.StopClock(sandbox.Epoch.Add(2 * time.Second))
 	d.say(later, line("user", said+decided))
@@ -30,11 +30,11 @@ func (d desk) sweptPast(later string) {
 		time.Minute, 20*time.Millisecond)
 }
 
-// unheard leaves the mark of a hook whose request has not reached the service.
-func (d desk) unheard(event string) {
-	require.NoError(d.t, spool.Put(d.Path(".git/daybook"), spool.Mark{
-		Event: event, Session: "a", Transcript: d.home("a.jsonl"), Launch: d.Project, Time: sandbox.Epoch.UnixNano(),
-	}))
+// spoolOnly leaves the trigger of a hook whose request has not reached the service.
+func (d desk) spoolOnly(event string) {
+	// This is the file as the first release wrote it.
+	d.Write(fmt.Sprintf(".git/daybook/spool/%019d-1", sandbox.Epoch.UnixNano()), fmt.Sprintf(
+		`{"event":%q,"session":"a","transcript":%q,"launch":%q,"time":%d}`, event, d.home("a.jsonl"), d.Project, sandbox.Epoch.UnixNano()))
 }
 
 func TestTheMessageThatStopAnnouncesIsWaitedFor(t *testing.T) {
@@ -43,9 +43,9 @@ func TestTheMessageThatStopAnnouncesIsWaitedFor(t *testing.T) {
 	d.send(hookapi.Input{Event: "Stop", Session: "a", LastMessage: "Fine.\nIt is in WAL mode."})
 	d.StopClock(sandbox.Epoch.Add(time.Millisecond))
 	d.hook("SessionEnd", "a")
-	d.sweptPast("b") // with no transcript yet
+	d.triagedPast("b") // with no transcript yet
 	d.say("a", line("user", decided))
-	d.sweptPast("c")
+	d.triagedPast("c")
 
 	d.say("a", line("assistant", "Fine."), line("assistant", "It is in WAL mode."))
 	d.Run("daybook", "wait")
@@ -53,12 +53,12 @@ func TestTheMessageThatStopAnnouncesIsWaitedFor(t *testing.T) {
 	assert.Len(t, d.lines("calls"), 3, "one for each session")
 }
 
-func TestAMarkWaitsForTheLoginThatItsHookBrings(t *testing.T) {
+func TestATriggerWaitsForTheLoginThatItsHookBrings(t *testing.T) {
 	d := newDesk(t)
 	d.say("a", line("user", decided))
 	d.StopClock(sandbox.Epoch)
-	d.unheard("SessionEnd")
-	d.sweptPast("b")
+	d.spoolOnly("SessionEnd")
+	d.triagedPast("b")
 
 	d.Env = append(d.Env, "ANTHROPIC_API_KEY=of-this-session")
 	d.hook("SessionEnd", "a")
@@ -67,13 +67,13 @@ func TestAMarkWaitsForTheLoginThatItsHookBrings(t *testing.T) {
 	assert.Equal(t, []string{"key= off=1", "key=of-this-session off=1"}, d.lines("calls"))
 }
 
-func TestAStopThatWasNeverHeardGetsTheLongestWait(t *testing.T) {
+func TestAStopWhoseRequestNeverArrivesGetsTheLongestWait(t *testing.T) {
 	d := newDesk(t)
 	d.say("a", line("user", decided))
 	d.StopClock(sandbox.Epoch.Add(time.Millisecond))
-	d.unheard("Stop")
+	d.spoolOnly("Stop")
 	d.hook("SessionEnd", "a")
-	d.sweptPast("b")
+	d.triagedPast("b")
 
 	d.say("a", line("assistant", "It is in WAL mode."))
 	d.StopClock(sandbox.Epoch.Add(11 * time.Second))
@@ -82,7 +82,7 @@ func TestAStopThatWasNeverHeardGetsTheLongestWait(t *testing.T) {
 	assert.Len(t, d.lines("calls"), 2, "one for each session")
 }
 
-func TestAMarkThatWasReadDoesNotHoldUpTheNextService(t *testing.T) {
+func TestATriggerThatWasReadDoesNotHoldUpTheNextService(t *testing.T) {
 	d := newDesk(t)
 	d.say("a", line("user", "Which store?"))
 	d.StopClock(sandbox.Epoch)
@@ -110,8 +110,8 @@ func TestWhatIsWrittenAfterTheLastHookIsCaptured(t *testing.T) {
 			d.SetClock(sandbox.Epoch.Add(2 * time.Hour))
 			d.Run("daybook", "wait")
 			assert.Equal(t, sqlite, d.titles())
-			marks, _ := filepath.Glob(d.Path(".git/daybook/spool/0*"))
-			assert.Empty(t, marks)
+			triggers, _ := filepath.Glob(d.Path(".git/daybook/spool/0*"))
+			assert.Empty(t, triggers)
 		})
 	}
 }

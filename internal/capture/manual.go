@@ -1,0 +1,127 @@
+package capture
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"daybook/events"
+	"daybook/internal/api"
+	"daybook/internal/capture/spool"
+	"daybook/internal/config"
+	"daybook/internal/lib/clock"
+	"daybook/internal/transcript"
+)
+
+// Now does what "daybook capture" asks: it retries every open request, and captures what is new in the
+// given transcripts, all on the caller's login. A dry run calls no model and stores nothing.
+func (r *Runner) Now(ctx context.Context, cmd events.Command, q api.CaptureRequest) (api.Captured, error) {
+	from := r.Journal.Head().Seq + 1
+	result := api.Captured{Captures: []api.CapturedStretch{}, Results: []string{}, DryRun: q.DryRun}
+	if !q.DryRun {
+		for _, open := range r.openRequests() { // its own login may be what failed
+			defer r.substituteLogin(open.Session, q.Login)()
+		}
+		if err := r.drafting.await(ctx, true); err != nil {
+			return result, err
+		}
+	}
+	for _, path := range q.Transcripts {
+		session := strings.TrimSuffix(filepath.Base(path), ".jsonl")
+		if !q.DryRun {
+			defer r.substituteLogin(session, q.Login)()
+		}
+		stretch, worth, err := r.requestTranscript(ctx, cmd, q, session, path)
+		if err != nil {
+			return result, err
+		}
+		if worth {
+			result.Captures, result.Calls = append(result.Captures, stretch), result.Calls+stretch.Calls
+		}
+	}
+	if !q.DryRun {
+		if err := r.catchUp(ctx, true); err != nil {
+			return result, err
+		}
+	}
+	for e, err := range r.Journal.Read(ctx, from) {
+		if err != nil {
+			return result, err
+		}
+		if e.Type == events.CaptureCompleted || e.Type == events.CaptureFailed {
+			result.Results = append(result.Results, fmt.Sprintf("session %s: %s", e.Actor.Session, e.Body.Reason))
+		}
+	}
+	result.Status = r.Status(ctx)
+	return result, nil
+}
+
+// substituteLogin gives a session another login. If the session was over, it is again after done.
+func (r *Runner) substituteLogin(session string, login spool.Login) (done func()) {
+	before, held := r.logins.all()[session]
+	r.logins.touch(session, login, before.unattended)
+	if held && !before.over(clock.Now()) {
+		return func() {}
+	}
+	return func() { r.endSession(session) }
+}
+
+// requestTranscript requests what is new in a transcript, and reports whether that is worth a capture.
+func (r *Runner) requestTranscript(ctx context.Context, cmd events.Command, q api.CaptureRequest, session, path string) (c api.CapturedStretch, worth bool, err error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	cfg := r.Config.Load()
+	s, err := r.read(ctx, session, path)
+	if err != nil {
+		return c, false, err
+	}
+	if !q.Past && s.From == 0 && s.Empty() && s.Skipped > 0 {
+		return c, false, fmt.Errorf("%s has no conversation, and lines that are not JSON in UTF-8; give a transcript as Claude Code wrote it", path)
+	}
+	c = api.CapturedStretch{Session: session, Transcript: path, Drafter: drafterOf(cfg, q.Login), Bytes: s.To - s.From}
+	free := c.Drafter == config.DrafterExtract
+	if !s.worth(cfg, free, true) && (q.Past || free || s.Empty()) {
+		return c, false, nil
+	}
+	c.Categories = s.Categories
+	if !free {
+		c.Calls = 1
+		if cfg.Capture.Verify {
+			c.Calls++
+		}
+	}
+	if q.DryRun {
+		if free {
+			c.Drafts, err = r.preview(ctx, cfg, session, &s.Stretch)
+		}
+		return c, true, err
+	}
+	s.Login.Mark, s.Login.Gateway = q.Login.Fingerprint()
+	s.Past, cmd.Actor.Session = q.Past, session
+	if q.Past {
+		cmd.Origin = events.Origin{} // today's commit says nothing of then
+	}
+	e, err := r.request(ctx, cmd, s)
+	c.Seq, s.Past = e.Seq, false
+	return c, true, err
+}
+
+// preview returns what the extract drafter would propose.
+func (r *Runner) preview(ctx context.Context, cfg *config.Config, session string, s *events.Stretch) (drafts []api.Preview, err error) {
+	j := &job{
+		Runner: r, cfg: cfg, session: session, stretch: s,
+		result: events.Capture{Drafter: config.DrafterExtract, Outcomes: map[string]int{}},
+	}
+	err = j.draft(ctx)
+	for _, d := range j.result.Drafts {
+		drafts = append(drafts, api.Preview{Category: d.Record.Category, Title: d.Record.Title})
+	}
+	return drafts, err
+}
+
+// Launch returns the directory in which a transcript's session began, or "".
+func Launch(ctx context.Context, path string) (dir string) {
+	_, _ = transcript.Read(ctx, path, 0, transcript.End, func(e transcript.Entry) bool { dir = e.Cwd; return false })
+	return dir
+}

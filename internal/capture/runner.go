@@ -1,0 +1,181 @@
+// Package capture turns conversations into memories. One Runner does all of it, in two loops:
+//
+//   - Triage reads the triggers that hooks leave in the spool, scores what is new in each transcript,
+//     and appends a request to the journal where it finds something.
+//   - Drafting consumes those requests. It drafts from each, and package pipeline records the steps.
+//
+// The loops run apart, so that a slow model delays no triage. Each sleeps until it is woken or something
+// is due. Neither works while the journal takes no writes.
+//
+// The conversation is read from its transcript each time and never stored. Only what a person or the
+// assistant said reaches a model, redacted, and only that can be a draft's evidence.
+package capture
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"slices"
+	"sync"
+
+	"daybook/events"
+	"daybook/internal/activity"
+	"daybook/internal/capture/pipeline"
+	"daybook/internal/capture/spool"
+	"daybook/internal/config"
+	"daybook/internal/ledger"
+	"daybook/internal/lib/clock"
+	"daybook/internal/model"
+	"daybook/internal/notice"
+	"daybook/internal/project"
+	"daybook/journal"
+	"daybook/projections/state"
+)
+
+// Options are what a Runner works with. All but Retained and Idle are required.
+type Options struct {
+	Project  project.Project
+	Journal  *journal.Journal
+	Ledger   *ledger.Ledger
+	Config   *config.Files
+	Notices  notice.Board
+	Activity activity.Log
+	Log      *slog.Logger
+	Retained *Retained
+	Idle     IdleWork
+}
+
+// Retained is what a Runner leaves to the next one when the service opens its journal again. The zero
+// value is ready to use.
+type Retained struct {
+	logins  logins
+	results map[events.ID]result // by request
+}
+
+// A Runner captures the conversations of one project. It is safe for concurrent use.
+type Runner struct {
+	Options
+	logins   *logins
+	arrivals arrivals
+	results  results
+	steps    pipeline.Pipeline
+
+	triaging, drafting *loop
+
+	// mu is held while a transcript is read. Of the hooks, only a Stop in inline mode waits for it.
+	mu    sync.Mutex
+	scans map[string]*scan          // by session
+	asked map[string][]events.Event // by session: what inline mode has asked, and has yet to record
+}
+
+// New returns a Runner. The caller must call Run, and make the Runner a consumer of the journal.
+func New(ctx context.Context, o Options) (*Runner, error) {
+	o.Retained = cmp.Or(o.Retained, new(Retained))
+	r := &Runner{Options: o, logins: &o.Retained.logins, scans: map[string]*scan{}, asked: map[string][]events.Event{}}
+	r.triaging = newLoop(o.Log, r.triagePass, nil)
+	r.drafting = newLoop(o.Log, r.draftPass, r.idlePass)
+	r.steps = pipeline.Pipeline{Ledger: o.Ledger, Get: o.Journal.Get, Draft: r.draftOnce, Completed: o.Notices.Post, Failed: r.tellFailure}
+	return r, r.restoreResults(ctx)
+}
+
+// Run works until ctx ends. It returns early, with the cause, if the journal has to be opened again.
+func (r *Runner) Run(ctx context.Context) error {
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	ended := make(chan error)
+	go func() { ended <- r.triaging.run(ctx) }()
+	go func() { ended <- r.drafting.run(ctx) }()
+	err := <-ended
+	stop()
+	return errors.Join(err, <-ended)
+}
+
+// Busy reports whether work would be delayed or lost if the process exited now.
+func (r *Runner) Busy() bool {
+	return r.triaging.busy.Load() || r.drafting.busy.Load() || r.results.onlyInMemory.Load()
+}
+
+// CatchUp returns once the triggers in the spool have been triaged, and the requests that are due have
+// been worked on.
+func (r *Runner) CatchUp(ctx context.Context) error { return r.catchUp(ctx, false) }
+
+// catchUp is CatchUp. With force, no session waits for its cooldown.
+func (r *Runner) catchUp(ctx context.Context, force bool) error {
+	defer r.endSession(noSession)
+	if err := r.triaging.await(ctx, force); err != nil {
+		return err
+	}
+	return r.drafting.await(ctx, false)
+}
+
+// Touch notes that a session is alive, with its login if the hook brought one. Call it at every event.
+func (r *Runner) Touch(session string, login spool.Login, unattended bool) {
+	if r.logins.touch(session, login, unattended) {
+		r.drafting.wake() // a request may be waiting for a login like this one
+	}
+}
+
+// ProvideLogin offers a terminal's login to the requests that wait for one like it. It is let go after
+// the next CatchUp.
+func (r *Runner) ProvideLogin(login spool.Login) { r.logins.touch(noSession, login, false) }
+
+// endSession lets triage release a session's login as soon as nothing needs it.
+func (r *Runner) endSession(session string) {
+	r.logins.end(session)
+	r.triaging.wake()
+}
+
+// Name returns "capture". With Types, Handle and Park it makes a Runner a journal.Handler.
+func (*Runner) Name() string { return pipeline.Name }
+
+// Types returns the type of requests.
+func (*Runner) Types() []events.Type { return []events.Type{events.CaptureRequested} }
+
+// Handle returns once the requests that are due have been worked on, which includes the batch.
+func (r *Runner) Handle(ctx context.Context, _ []events.Event) error {
+	_ = r.drafting.await(ctx, false) // a failure belongs to its request, which stays open, and not to the batch
+	return ctx.Err()
+}
+
+// Park records nothing, since Handle fails only when the service stops.
+func (*Runner) Park(_ context.Context, _ events.Event, cause error) error { return cause }
+
+// draftPass works on the requests that are due or, with force, on all that are open.
+func (r *Runner) draftPass(ctx context.Context, force bool) (next schedule, err error) {
+	defer r.dropRecordedResults()
+	if err := r.Journal.ReadOnly(); err != nil {
+		if force || r.requestIsDue() {
+			return next, err
+		}
+		return next, nil
+	}
+	before := r.Journal.Head()
+	err = r.steps.Work(ctx, force)
+	if r.Journal.Head() != before {
+		r.triaging.wake() // a login may no longer be needed
+	}
+	now := events.At(clock.Now())
+	for _, request := range r.openRequests() {
+		if request.Retry > now {
+			next.at(request.Retry.Time())
+		}
+	}
+	return next, err
+}
+
+func (r *Runner) openRequests() (open []state.Request) {
+	r.Ledger.Read(func(s *state.State) { open = s.Requests() })
+	return open
+}
+
+func (r *Runner) requestIsDue() bool {
+	now := events.At(clock.Now())
+	return slices.ContainsFunc(r.openRequests(), func(request state.Request) bool { return request.Due(now) })
+}
+
+func (r *Runner) tellFailure(cause string) {
+	day := model.Today().Day
+	r.Notices.Raise("capture-failed:"+day+cause, fmt.Sprintf(`Capture failed on %s: %s. "daybook capture" tries again now.`, day, cause))
+}
