@@ -16,6 +16,10 @@ const (
 	CaptureFailed    Type = "capture.failed"
 )
 
+// CaptureCued records a call that asked a model for cues, and what it cost. It is the cause of the memory.cued
+// events that came of the call.
+const CaptureCued Type = "capture.cued"
+
 // A Capture is what the events of a capture say. Only Drafts holds anything of the conversation.
 type Capture struct {
 	Stretch *Stretch `json:"stretch,omitempty"` // of a request

@@ -45,9 +45,9 @@ var revisionTypes = []Type{
 // Types returns every type that this release writes.
 func Types() []Type {
 	return slices.Concat(revisionTypes, AgentTypes(), []Type{
-		MemoryProposed, MemoryDuplicate, MemoryHeld, MemoryRejected, MemoryReconciled,
+		MemoryProposed, MemoryDuplicate, MemoryHeld, MemoryRejected, MemoryReconciled, MemoryCued,
 		FileQuarantined, ConfigChanged, ConsumerParked, LogsPruned, JournalRepaired, JournalLost, MemoryErased,
-		CaptureRequested, CaptureDrafted, CaptureCompleted, CaptureFailed,
+		CaptureRequested, CaptureDrafted, CaptureCompleted, CaptureFailed, CaptureCued,
 	})
 }
 
@@ -123,7 +123,10 @@ type Body struct {
 	Proposal *Proposal `json:"proposal,omitempty"`
 	Similar  []Key     `json:"similar,omitempty"`
 
-	// Category is that of the memory which is erased or reconciled. It decides who in a team hears of it.
+	// Wording is that of the record for which the cues of a memory.cued event were written.
+	Wording Key `json:"wording,omitempty,omitzero"`
+
+	// Category is that of the memory which is erased, reconciled or cued. It decides who in a team hears of it.
 	Category Category `json:"category,omitempty"`
 
 	Path    string   `json:"path,omitempty"` // of a quarantined file, within the views
@@ -137,9 +140,13 @@ type Body struct {
 
 // Notes are what is known of a memory that its view has no field for. Every revision repeats them.
 type Notes struct {
-	Cues    []string `json:"cues,omitempty"`    // words that someone would use when they need it
+	Cues    []string `json:"cues,omitempty"`    // requests during which it should be recalled
 	Session string   `json:"session,omitempty"` // the session that a summary is about
 	Source  string   `json:"source,omitempty"`  // the item that it was imported from
+
+	// NewCues says that Cues were written for the record beside them, and are not repeated from an earlier
+	// revision. Only an event has it set, never a Memory.
+	NewCues bool `json:"new_cues,omitempty"`
 }
 
 // IsZero reports whether there are no notes.
@@ -184,7 +191,7 @@ type Setting struct {
 // Ref returns a reference to the event.
 func (e *Event) Ref() Ref { return Ref{e.ID, e.Seq} }
 
-// Category returns the category of the memory that a revision, an erasure or a reconciliation is about.
+// Category returns the category of the memory that a revision, an erasure, a reconciliation or cues are about.
 func (e *Event) Category() Category {
 	if e.Type.IsRevision() && !e.Erased {
 		return e.Body.Record.Category

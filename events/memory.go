@@ -16,6 +16,10 @@ type Memory struct {
 	Minted string `json:"minted,omitempty"`
 	// Shared is set once any of its revisions came from a teammate.
 	Shared bool `json:"shared,omitempty"`
+	// Cued is set if Notes.Cues were written for what Record says. Otherwise it has none, or earlier ones.
+	Cued bool `json:"cued,omitempty"`
+	// CueSets are all the cues that it was ever given, for any wording.
+	CueSets []CueSet `json:"cue_sets,omitempty"`
 
 	Head      Revision `json:"head"`             // the revision in force
 	Entered   Revision `json:"entered"`          // the latest revision that made it active
@@ -46,29 +50,38 @@ func (r Revision) after(other Revision) bool {
 	return cmp.Or(cmp.Compare(r.Lamport, other.Lamport), r.ID.Compare(other.ID)) > 0
 }
 
-// Apply returns m after the revision e. The first revision is applied to nil. The record in force
-// is that of the highest (Lamport counter, event id), in whatever order revisions arrive.
+// Apply returns m after e, which is a revision or a memory.cued event. The first revision is applied to nil,
+// and cues never are. The record in force is that of the highest (Lamport counter, event id), in whatever order
+// revisions arrive.
 func Apply(m *Memory, e *Event) *Memory {
 	next := Memory{Key: e.Key}
 	if m != nil {
 		next = *m
 	}
-	next.Revisions = append(slices.Clip(next.Revisions), e.Seq)
-	next.Shared = next.Shared || e.Pulled()
+	if e.Type != MemoryCued {
+		next.noteRevision(e)
+	}
+	next.noteCues(e)
+	next.chooseCues()
+	return &next
+}
+
+func (m *Memory) noteRevision(e *Event) {
+	m.Revisions = append(slices.Clip(m.Revisions), e.Seq)
+	m.Shared = m.Shared || e.Pulled()
 	rev := e.revision()
-	if rev.after(next.Head) {
-		next.Head, next.Record, next.File, next.Notes = rev, e.Body.Record, e.Body.File, e.Body.Notes
+	if rev.after(m.Head) {
+		m.Head, m.Record, m.File, m.Notes = rev, e.Body.Record, e.Body.File, e.Body.Notes
 		if e.Type == MemoryCreated || e.Type == MemoryUpdated {
-			next.Origin = e.Body.Origin
+			m.Origin = e.Body.Origin
 		}
 	}
-	if (e.Type == MemoryCreated || e.Type == MemoryRestored || e.Type == MemoryUnarchived) && rev.after(next.Entered) {
-		next.Entered = rev
+	if (e.Type == MemoryCreated || e.Type == MemoryRestored || e.Type == MemoryUnarchived) && rev.after(m.Entered) {
+		m.Entered = rev
 	}
-	if e.Body.Record.Status != StatusActive && e.Type != MemoryUpdated && e.Type != MemoryCleaned && rev.after(next.Left) {
-		next.Left = rev
+	if e.Body.Record.Status != StatusActive && e.Type != MemoryUpdated && e.Type != MemoryCleaned && rev.after(m.Left) {
+		m.Left = rev
 	}
-	return &next
 }
 
 // Renamed returns m with the first hex digits of its key added to its id, which makes the id unique.

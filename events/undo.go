@@ -51,6 +51,8 @@ func (c Command) Undo(m, before, after *Memory) (Event, error) {
 	e, err := c.replace(m, r)
 	if err == nil && slices.Equal(m.Notes.Cues, after.Notes.Cues) {
 		e.Body.Notes.Cues = before.Notes.Cues
+		// The cues that after gave would stay in force if the wording stays, unless the earlier ones are given anew.
+		e.Body.Notes.NewCues = after.Cued && r.Wording() == after.Record.Wording()
 	}
 	return e, err
 }

@@ -8,6 +8,8 @@ import (
 	"reflect"
 	"regexp"
 	"slices"
+
+	"daybook/internal/lib/cuelist"
 )
 
 // Limits on an event that another device wrote.
@@ -21,7 +23,9 @@ const (
 var ruleName = regexp.MustCompile(`^[\w.-]{0,80}$`)
 
 // Travels reports whether events of this type are sent to a team, if their memory's category is.
-func (t Type) Travels() bool { return t.IsRevision() || t == MemoryErased || t == MemoryReconciled }
+func (t Type) Travels() bool {
+	return t.IsRevision() || t == MemoryErased || t == MemoryReconciled || t == MemoryCued
+}
 
 // Vet is Open for an entry that another device wrote. It accepts only what this release could have
 // written and sent itself, apart from fields that it does not know. Its errors quote nothing.
@@ -72,6 +76,13 @@ func (e *Event) vetBody(size int) (err error) {
 	if e.Type.IsRevision() {
 		err = rest.Record.vet(size, rest.File)
 		rest.Record, rest.File, rest.Notes, rest.Similar = nil, nil, Notes{}, nil
+	}
+	if e.Type == MemoryCued {
+		if rest.Wording.IsZero() || len(rest.Notes.Cues) == 0 {
+			return errors.New("it is incomplete")
+		}
+		err = cuelist.Check(rest.Notes.Cues)
+		rest.Wording, rest.Notes.Cues = Key{}, nil
 	}
 	if !reflect.ValueOf(rest).IsZero() {
 		return errors.New("it has fields that its type does not")

@@ -17,6 +17,7 @@ type saveCmd struct {
 	Input    []string     `arg:"" optional:"" name:"file|text" help:"A JSON record's file, or - for standard input. With --category, the sentence to save."`
 	Category categoryFlag `short:"c" placeholder:"CATEGORY" help:"decision, constraint, preference, runbook, tech_debt or session_summary."`
 	Tags     []string     `short:"t" placeholder:"TAG" help:"Tags to add."`
+	Cues     []string     `name:"cue" sep:"none" placeholder:"TEXT" help:"A request during which it should be recalled. Repeat the flag for more."`
 	Force    bool         `help:"Save it even if it matches a retired or archived memory."`
 }
 
@@ -24,12 +25,13 @@ func (saveCmd) Help() string {
 	return `A record needs a category, a title and that category's content; "daybook show ID --json" prints one.` + "\n\n" + examples(
 		`save -c decision "Use PostgreSQL because we need transactions"`,
 		`save -c constraint -t api,limits "The carrier API allows 120 requests a minute"`,
+		`save -c preference "Run gofmt first" --cue "commit this" --cue "open a pull request"`,
 		`save record.json`,
 	)
 }
 
 func (c *saveCmd) Run(a *app) error {
-	r := api.SaveRequest{Caller: a.caller(""), Category: events.Category(c.Category), Tags: c.Tags, Force: c.Force}
+	r := api.SaveRequest{Caller: a.caller(""), Category: events.Category(c.Category), Tags: c.Tags, Cues: c.Cues, Force: c.Force}
 	input := strings.Join(c.Input, " ")
 	switch {
 	case len(input) > events.MaxRecordBytes:

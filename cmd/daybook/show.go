@@ -56,7 +56,7 @@ func printMemory(shown api.Shown) {
 	}
 	t.Row("")
 	field("tags", strings.Join(r.Topics(), ", "))
-	field("cues", strings.Join(shown.Cues, ", "))
+	field("cues", shown.Cues...)
 	field("files", r.RelatedFiles...)
 	if r.Confidence != nil {
 		field("confidence", fmt.Sprint(*r.Confidence))

@@ -22,16 +22,18 @@ type SaveRequest struct {
 	Record   []byte          `json:"record"` // as the user's file has it
 	Sentence string          `json:"sentence,omitempty"`
 	Tags     []string        `json:"tags,omitempty"`
+	Cues     []string        `json:"cues,omitempty"`
 	Force    bool            `json:"force,omitempty"`
 }
 
 // An UpdateRequest lays a partial record over a memory.
 type UpdateRequest struct {
-	Caller     Caller `json:"caller"`
-	ID         string `json:"id"`
-	Patch      []byte `json:"patch"`
-	Whole      bool   `json:"whole,omitempty"` // what Patch leaves out is cleared, not kept
-	IfRevision *int   `json:"if_revision,omitempty"`
+	Caller     Caller   `json:"caller"`
+	ID         string   `json:"id"`
+	Patch      []byte   `json:"patch"`
+	Whole      bool     `json:"whole,omitempty"` // what Patch leaves out is cleared, not kept
+	Cues       []string `json:"cues,omitempty"`  // in place of those it has
+	IfRevision *int     `json:"if_revision,omitempty"`
 }
 
 // A MoveRequest changes a memory's status. Type is the event that is wanted.

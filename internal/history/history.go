@@ -50,7 +50,30 @@ func Locate(ctx context.Context, j Journal, p api.Point, head uint64) (seq uint6
 
 // At returns m as it was after the journal's first seq events, or nil if it did not exist yet.
 func At(ctx context.Context, j Journal, m *events.Memory, seq uint64) (*events.Memory, error) {
-	return Revision(ctx, j, m, Count(m, seq))
+	seqs := seqsUpTo(m, seq)
+	if len(seqs) == 0 {
+		return nil, nil
+	}
+	if !changedAfter(m, seq) {
+		return m, nil
+	}
+	return fold(ctx, j, m, seqs)
+}
+
+// seqsUpTo returns which of the journal's first seq events make up m: its revisions, and then its cues.
+func seqsUpTo(m *events.Memory, seq uint64) []uint64 {
+	seqs := slices.Clone(m.Revisions[:Count(m, seq)])
+	for _, set := range m.CueSets {
+		if len(seqs) > 0 && set.Event.Type == events.MemoryCued && set.Event.Seq <= seq {
+			seqs = append(seqs, set.Event.Seq)
+		}
+	}
+	return seqs
+}
+
+// changedAfter reports whether m has a revision or cues from after the journal's first seq events.
+func changedAfter(m *events.Memory, seq uint64) bool {
+	return Count(m, seq) < m.Revision() || slices.ContainsFunc(m.CueSets, func(set events.CueSet) bool { return set.Event.Seq > seq })
 }
 
 // Count returns how many of m's revisions are among the journal's first seq events.
@@ -60,16 +83,23 @@ func Count(m *events.Memory, seq uint64) int {
 }
 
 // Revision returns m as it was at its nth revision, or nil for n = 0.
-func Revision(ctx context.Context, j Journal, m *events.Memory, n int) (past *events.Memory, err error) {
+func Revision(ctx context.Context, j Journal, m *events.Memory, n int) (*events.Memory, error) {
 	switch {
 	case n < 0 || n > m.Revision():
 		return nil, fmt.Errorf("%s has no revision %d; its latest is %d", m.Record.ID, n, m.Revision())
 	case n == m.Revision():
 		return m, nil
 	}
-	revisions, err := load(ctx, j, m.Revisions[:n])
-	for i := range revisions {
-		past = events.Apply(past, &revisions[i])
+	return fold(ctx, j, m, m.Revisions[:n])
+}
+
+// fold returns what m's events at seqs add up to.
+func fold(ctx context.Context, j Journal, m *events.Memory, seqs []uint64) (past *events.Memory, err error) {
+	loaded, err := load(ctx, j, seqs)
+	for i := range loaded {
+		if past != nil || loaded[i].Type.IsRevision() { // an erasure may have taken the revisions meanwhile
+			past = events.Apply(past, &loaded[i])
+		}
 	}
 	return withCurrentID(past, m), err
 }

@@ -12,8 +12,8 @@ func StoreAt(ctx context.Context, j Journal, memories []*events.Memory, seq uint
 	const fetchCost = 8 // fetching one event takes about as long as reading this many in a row
 	fetches := 0
 	for _, m := range memories {
-		if n := Count(m, seq); n < m.Revision() {
-			fetches += n
+		if changedAfter(m, seq) {
+			fetches += len(seqsUpTo(m, seq))
 		}
 	}
 	at := func(m *events.Memory) (*events.Memory, error) { return At(ctx, j, m, seq) }
@@ -37,12 +37,23 @@ func StoreAt(ctx context.Context, j Journal, memories []*events.Memory, seq uint
 
 func foldUpTo(ctx context.Context, j Journal, seq uint64) (map[events.Key]*events.Memory, error) {
 	folded := map[events.Key]*events.Memory{}
+	var cued []events.Event // applied last, since cues may come before their memory
 	for e, err := range j.Read(ctx, 1) {
-		if err != nil || e.Seq > seq {
-			return folded, err
+		if err != nil {
+			return nil, err
 		}
-		if e.Type.IsRevision() && !e.Erased {
+		if e.Seq > seq {
+			break
+		}
+		if e.Type == events.MemoryCued {
+			cued = append(cued, e)
+		} else if e.Type.IsRevision() && !e.Erased {
 			folded[e.Key] = events.Apply(folded[e.Key], &e)
+		}
+	}
+	for _, e := range cued {
+		if m := folded[e.Key]; m != nil {
+			folded[e.Key] = events.Apply(m, &e)
 		}
 	}
 	return folded, nil

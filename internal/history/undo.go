@@ -30,6 +30,8 @@ func EventTargets(ctx context.Context, j Journal, seq uint64) (Targets, error) {
 		return nil, fmt.Errorf("event %d was erased, which cannot be undone", e.Seq)
 	case e.Type == events.MemoryCleaned:
 		return nil, fmt.Errorf(`event %d only cleaned a retired memory away; "daybook restore %s" brings it back`, e.Seq, e.Body.Record.ID)
+	case e.Type == events.MemoryCued:
+		return nil, fmt.Errorf(`event %d only gave a memory cues; "daybook update ID --cue TEXT" replaces them`, e.Seq)
 	case !e.Type.IsRevision():
 		return nil, fmt.Errorf("event %d is %s; only a change to a memory can be undone", e.Seq, e.Type)
 	}

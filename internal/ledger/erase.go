@@ -68,7 +68,11 @@ func (l *Ledger) Erase(ctx context.Context, cmd events.Command, r Erasing) (done
 			memories = append(memories, twin.Called(m.Record.ID))
 		}
 	}
-	plan, err := erasure.Trace(l.events(ctx, 1, l.state.Seq()), memories, event)
+	var strays []events.Key
+	if r.pending {
+		strays = l.state.PendingCueErasures()
+	}
+	plan, err := erasure.Trace(l.events(ctx, 1, l.state.Seq()), memories, event, strays...)
 	if err != nil {
 		return done, err
 	}
@@ -103,7 +107,7 @@ func (l *Ledger) Erase(ctx context.Context, cmd events.Command, r Erasing) (done
 // ErasePending erases the text of the memories that teammates have erased, and returns their number.
 func (l *Ledger) ErasePending(ctx context.Context) (int, error) {
 	var pending int
-	l.Read(func(s *state.State) { pending = len(s.PendingErasures()) })
+	l.Read(func(s *state.State) { pending = len(s.PendingErasures()) + len(s.PendingCueErasures()) })
 	if pending == 0 {
 		return 0, nil
 	}

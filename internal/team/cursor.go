@@ -31,6 +31,9 @@ type cursor struct {
 	// Synced is when they last agreed. While it is zero, the hub may lack any event, not just a new one.
 	Synced events.Instant `json:"synced"`
 
+	// Unwraps is unset in the cursor of a release that passed over wrapped events, and sent none.
+	Unwraps bool `json:"unwraps"`
+
 	Refused  int             `json:"refused"`
 	SetAside []api.SetAside  `json:"set_aside"`
 	Build    version.Version `json:"build"` // the build that refused them; another build checks them again

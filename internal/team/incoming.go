@@ -29,6 +29,7 @@ func (a *incoming) validate(scanner *secrets.Scanner) {
 	if a.err != nil {
 		return
 	}
+	a.Entry = unwrap(a.Entry)
 	a.event, a.err = a.Vet()
 	if a.err != nil {
 		return

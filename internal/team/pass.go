@@ -42,7 +42,7 @@ func newPass(l Local, c cursor) *pass {
 
 // restart forgets what is known of the hub. The pass then reads all of it, and sends whatever it lacks.
 func (p *pass) restart() {
-	p.cursor = cursor{Device: p.Local.Journal.Device(), Build: version.Current()}
+	p.cursor = cursor{Device: p.Local.Journal.Device(), Build: version.Current(), Unwraps: true}
 	p.Ledger.Read(func(s *state.State) { p.Swept = s.LastErasure() })
 	p.localIDs, p.end = nil, 0
 	clear(p.onHub)
@@ -52,12 +52,12 @@ func (p *pass) restart() {
 }
 
 // outdated reports whether a local change has made the cursor invalid: an erasure, a recovery, a new device
-// id, or a new build that may accept what the old one refused.
+// id, or a new build that may accept what the old one refused or passed over.
 func (p *pass) outdated(ctx context.Context) bool {
 	var erasure uint64
 	p.Ledger.Read(func(s *state.State) { erasure = s.LastErasure() })
 	return erasure != p.Swept || p.Device != p.Local.Journal.Device() || !p.Local.Journal.Holds(ctx, p.cursor.Journal) ||
-		p.Refused > 0 && p.Build != version.Current()
+		!p.Unwraps || p.Refused > 0 && p.Build != version.Current()
 }
 
 // run returns once the hub has the journal's events, and the journal has the hub's. It reads back what it

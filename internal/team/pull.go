@@ -3,6 +3,7 @@ package team
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"daybook/events"
 	"daybook/internal/api"
@@ -145,6 +146,8 @@ func (p *pass) choose(ctx context.Context, a *incoming) (err error) {
 		a.err = errNotShared
 	case e.Type.IsRevision() && e.Outranks(m): // so the journal cannot have it
 		a.accept()
+	case e.Type == events.MemoryCued && m != nil && !hasCueSet(m, e.ID):
+		a.accept()
 	default:
 		if p.localIDs == nil {
 			p.localIDs, err = p.readLocalIDs(ctx)
@@ -155,6 +158,10 @@ func (p *pass) choose(ctx context.Context, a *incoming) (err error) {
 		}
 	}
 	return err
+}
+
+func hasCueSet(m *events.Memory, event events.ID) bool {
+	return slices.ContainsFunc(m.CueSets, func(set events.CueSet) bool { return set.Event.ID == event })
 }
 
 // concerns reports whether an event is of a category that this device shares. The erasure of a memory

@@ -41,7 +41,7 @@ func (l Local) outbox(ctx context.Context, t *target, after, upTo uint64, relay 
 				yield(outgoing{}, err)
 				return
 			}
-			if travels(l.Ledger, t, &e) && !yield(outgoing{wireEvent{entry.Envelope, entry.Body}, e.ID, seq, e.Pulled()}, nil) {
+			if travels(l.Ledger, t, &e) && !yield(outgoing{toWire(entry, &e), e.ID, seq, e.Pulled()}, nil) {
 				return
 			}
 		}

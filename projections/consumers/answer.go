@@ -10,6 +10,7 @@ import (
 
 	"daybook/events"
 	"daybook/internal/capture/pipeline"
+	"daybook/internal/lib/cuelist"
 	"daybook/projections/state"
 )
 
@@ -173,14 +174,24 @@ func (v verdict) merge(m match) events.Event {
 	e, err := v.cmd.Update(m.Memory, wanted, func(string) bool { return false })
 	switch {
 	case errors.Is(err, events.ErrUnchanged):
-		return v.refuse(events.MemoryDuplicate, m.Memory, m.rule, alreadySaid)
+		return v.repeat(m.Memory, m.rule, v.notes.NewCues && !m.Cued)
 	case err != nil:
 		return v.refuse(events.MemoryRejected, m.Memory, ruleError, err.Error())
 	}
 	if len(v.notes.Cues) > 0 {
-		e.Body.Notes.Cues = v.notes.Cues
+		e.Body.Notes.Cues, e.Body.Notes.NewCues = v.notes.Cues, v.notes.NewCues
 	}
 	return e
+}
+
+// repeat answers a proposal that adds nothing to m's record. With takeCues, m gets the proposal's cues, unless
+// a person has yet to see the proposal.
+func (v verdict) repeat(m *events.Memory, rule events.Rule, takeCues bool) events.Event {
+	v.cmd.Rule = rule
+	if e, err := v.cmd.Cue(m, cuelist.Tidy(v.notes.Cues)); err == nil && takeCues && v.Doubt == "" {
+		return e
+	}
+	return v.refuse(events.MemoryDuplicate, m, rule, alreadySaid)
 }
 
 // targeted answers a proposal that names its memory and the revision that it saw.

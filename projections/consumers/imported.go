@@ -26,7 +26,7 @@ func (v verdict) imported(moved *events.Memory) events.Event {
 		if m.rule == ruleSameSession {
 			return v.refuse(events.MemoryRejected, m.Memory, m.rule, m.Record.ID+" already sums up that session")
 		}
-		return v.refuse(events.MemoryDuplicate, m.Memory, m.rule, alreadySaid)
+		return v.repeat(m.Memory, m.rule, !m.Cued)
 	}
 	for _, m := range matches {
 		// A memory that was imported as retired was not rejected by anyone here, and its source may also hold
@@ -52,10 +52,12 @@ func (v verdict) imported(moved *events.Memory) events.Event {
 func (v verdict) reimport(m *events.Memory, unedited bool) events.Event {
 	v.cmd.Rule = ruleSameSource
 	switch {
-	case len(events.Compare(m.Record, v.record)) == 0 && slices.Equal(m.Notes.Cues, v.notes.Cues):
-		return v.refuse(events.MemoryDuplicate, m, ruleSameSource, alreadySaid)
+	case len(events.Compare(m.Record, v.record)) == 0:
+		return v.repeat(m, ruleSameSource, v.bringsCues(m))
 	case !m.Active() && (m.Left.By != events.ActorImport || v.record.Status == events.StatusActive):
 		return v.leftAlone(m)
+	case !unedited && len(v.notes.Cues) > 0 && !m.Cued && m.Record.Wording() == v.record.Wording():
+		return v.repeat(m, ruleSameSource, true) // its tags or files stay as they are here
 	case !unedited:
 		return v.refuse(events.MemoryRejected, m, ruleStale, "it differs from "+m.Record.ID+", which was written or edited here and stays as it is")
 	}
@@ -71,7 +73,7 @@ func (v verdict) reimport(m *events.Memory, unedited bool) events.Event {
 	}
 	switch {
 	case errors.Is(err, events.ErrUnchanged):
-		return v.refuse(events.MemoryDuplicate, m, ruleSameSource, alreadySaid)
+		return v.repeat(m, ruleSameSource, v.bringsCues(m))
 	case errors.Is(err, events.ErrStale):
 		return v.refuse(events.MemoryRejected, m, ruleStale, "it is older than "+m.Record.ID)
 	case err != nil:
@@ -79,6 +81,15 @@ func (v verdict) reimport(m *events.Memory, unedited bool) events.Event {
 	}
 	e.Body.Notes = v.notes
 	return e
+}
+
+// bringsCues reports whether the item's cues should replace those of m, which came from it. They never replace
+// cues that a person or an agent gave.
+func (v verdict) bringsCues(m *events.Memory) bool {
+	givenHere := func(set events.CueSet) bool {
+		return set.Event.By == events.ActorUser || set.Event.By == events.ActorAgent
+	}
+	return !slices.Equal(m.Notes.Cues, v.notes.Cues) && (!m.Cued || !slices.ContainsFunc(m.CueSets, givenHere))
 }
 
 // leftAlone refuses an item that would bring back a retired or archived memory.

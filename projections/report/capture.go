@@ -9,7 +9,7 @@ import (
 
 // EventTypes returns the types of the journal's events that a Fold needs.
 func EventTypes() []events.Type {
-	return []events.Type{events.CaptureRequested, events.CaptureDrafted, events.CaptureCompleted, events.CaptureFailed}
+	return []events.Type{events.CaptureRequested, events.CaptureDrafted, events.CaptureCompleted, events.CaptureFailed, events.CaptureCued}
 }
 
 // Event folds in an event of the journal.

@@ -64,12 +64,12 @@ func (d *device) shown(t *rapid.T) (lines []string) {
 		require.Same(t, m, d.At(m.Record.Category, m.Record.ID))
 		require.False(t, d.ErasedKey(m.Key))
 		require.Contains(t, d.Match(m.Record, m.Notes).Title, m)
-		if lines = append(lines, fmt.Sprintf("%s %d %s", m.Key, m.Revision(), m.View())); m.Active() {
+		if lines = append(lines, fmt.Sprintf("%s %d %s %q %t", m.Key, m.Revision(), m.View(), m.Notes.Cues, m.Cued)); m.Active() {
 			active++
 		}
 	}
 	require.Equal(t, active, d.Active(events.CategoryDecision))
-	for _, hit := range d.Search("cache queue", 100, all) {
+	for _, hit := range d.Search("cache queue slow retry", 100, all) {
 		lines = append(lines, fmt.Sprintf("found %s %.6f", hit.Record.ID, hit.Score))
 	}
 	slices.Sort(lines)
@@ -82,12 +82,13 @@ func (d *device) write(t *rapid.T, cmd events.Command) (e events.Event, ok bool)
 	require.NoError(t, err)
 	memories, losses := d.Sorted(func(*events.Memory) bool { return true }), d.LosingRevisions()
 	free := func(slug string) bool { return d.At(record.Category, slug) == nil && !d.Erased(record.Category, slug) }
+	cues := rapid.SampledFrom([][]string{nil, {"why is it slow"}, {"add a retry"}}).Draw(t, "cues")
 	var m *events.Memory
 	if len(memories) > 0 {
 		m = rapid.SampledFrom(memories).Draw(t, "memory")
 	}
 
-	switch action := rapid.SampledFrom([]string{"save", "save", "adopt", "update", "update", "move", "reconcile", "erase"}).Draw(t, "action"); {
+	switch action := rapid.SampledFrom([]string{"save", "save", "adopt", "update", "update", "move", "cue", "cue", "reconcile", "erase"}).Draw(t, "action"); {
 	case action == "adopt":
 		record.ID, record.CreatedAt = record.Slug(1), "2026-01-01T00:00:00Z"
 		record.UpdatedAt, record.TimesUpdated = record.CreatedAt, rapid.IntRange(0, 2).Draw(t, "updates")
@@ -101,9 +102,12 @@ func (d *device) write(t *rapid.T, cmd events.Command) (e events.Event, ok bool)
 		for !free(record.Slug(n)) {
 			n++
 		}
-		e = cmd.Create(record, record.Slug(n), events.Notes{})
+		e = cmd.Create(record, record.Slug(n), events.Notes{Cues: cues, NewCues: rapid.Bool().Draw(t, "new cues")})
 	case action == "update":
 		e, err = cmd.Update(m, record, nil)
+	case action == "cue":
+		e, err = cmd.Cue(m, cues)
+		e.Lamport = rapid.Uint64Range(0, 1).Draw(t, "a model's rank")
 	case action == "move":
 		e, err = cmd.Move(m, rapid.SampledFrom([]events.Type{events.MemoryRetired, events.MemoryRestored, events.MemoryArchived}).Draw(t, "move"))
 	case action == "reconcile" && len(losses) > 0:

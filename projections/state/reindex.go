@@ -1,6 +1,7 @@
 package state
 
 import (
+	"slices"
 	"sync"
 
 	"daybook/events"
@@ -30,10 +31,13 @@ func (s *State) ResolveIDs() []Change {
 	changes := make([]Change, 0, len(s.unresolved))
 	for key, old := range s.unresolved {
 		m := s.memories[key]
-		if old == m || old != nil && m != nil && old.Head == m.Head && old.Record.ID == m.Record.ID {
+		sameRecord := old != nil && m != nil && old.Head == m.Head && old.Record.ID == m.Record.ID
+		if old == m || sameRecord && slices.Equal(old.Notes.Cues, m.Notes.Cues) {
 			continue
 		}
-		changes = append(changes, Change{key, old, m})
+		if !sameRecord { // cues alone are searched, but are in no view
+			changes = append(changes, Change{key, old, m})
+		}
 		if _, noted := s.unindexed[key]; !noted {
 			s.unindexed[key] = old
 		}

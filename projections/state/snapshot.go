@@ -21,6 +21,8 @@ type snapshot struct {
 	Index     []byte                    `json:"index"`
 	Memories  [][]byte                  `json:"memories"`
 	Shadowed  []*events.Memory          `json:"aside"`
+
+	EarlyCues map[events.Key][]events.Event `json:"early_cues"`
 }
 
 // MarshalBinary returns a reindexed state in a form that loads in time proportional to its memories, however
@@ -28,6 +30,7 @@ type snapshot struct {
 func (s *State) MarshalBinary() ([]byte, error) {
 	chunks := slices.Collect(slices.Chunk(slices.Collect(maps.Values(s.memories)), snapshotChunk))
 	snap := snapshot{Facts: s.facts, DedupKeys: s.dedupKeys, Memories: make([][]byte, len(chunks)), Shadowed: slices.Collect(maps.Values(s.shadowed))}
+	snap.EarlyCues = s.earlyCues
 	err := inParallel(len(chunks),
 		func() (err error) { snap.Index, err = s.index.MarshalBinary(); return err },
 		func(i int) (err error) { snap.Memories[i], err = pack.Marshal(chunks[i]); return err })
@@ -52,6 +55,7 @@ func Load(data []byte) (*State, error) {
 		return nil, err
 	}
 	s.facts, s.dedupKeys = snap.Facts, snap.DedupKeys
+	s.earlyCues = snap.EarlyCues
 	shown := slices.Concat(chunks...)
 	if slices.ContainsFunc(slices.Concat(shown, snap.Shadowed), func(m *events.Memory) bool { return m == nil || m.Record == nil }) {
 		return nil, errors.New("a memory has no record")

@@ -24,6 +24,8 @@ type State struct {
 	shadowed map[events.Key]*events.Memory // the originals of those that are renamed or hidden
 	twins    map[events.Key]events.Key     // each twin, and the memory that stands for it
 
+	earlyCues map[events.Key][]events.Event // that came before their memory's first revision
+
 	erasing, clashing bool // there is work for ResolveIDs
 
 	// Derived from memories.
@@ -98,6 +100,8 @@ func (s *State) Apply(e *events.Event) {
 		s.erase(e)
 	case e.Type == events.MemoryReconciled: // even without its body, which may have named an erased memory
 		s.facts.Forks.apply(s.Folded(e.Key), e)
+	case e.Type == events.MemoryCued:
+		s.cue(e)
 	case e.Erased:
 	case e.Type.IsRevision():
 		s.revise(e)
@@ -134,7 +138,7 @@ func (s *State) revise(e *events.Event) {
 		put(&s.facts.FirstContent, e.Key, max(s.facts.FirstContent[e.Key], contentHash(e.Body.Record)))
 	}
 	s.facts.Forks.apply(old, e)
-	s.putFolded(events.Apply(old, e), created)
+	s.putFolded(s.withEarlyCues(events.Apply(old, e)), created)
 }
 
 // show makes m what readers get for a key. With nil they get nothing.

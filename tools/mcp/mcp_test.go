@@ -85,6 +85,7 @@ func TestTheToolsAreThoseThatTheHookAllows(t *testing.T) {
 		assert.True(t, hookapi.MemoryTool(hookapi.ToolPrefix+tool.Name), tool.Name)
 		if schema, _ := json.Marshal(tool.InputSchema); tool.Name == "save" || tool.Name == "update" {
 			assert.Contains(t, string(schema), `"rejected_reason":{"type":"string"}`)
+			assert.Contains(t, string(schema), "Five requests")
 		}
 	}
 	assert.ElementsMatch(t, []string{"search", "get", "save", "update", "retire", "restore", "history"}, names)
@@ -119,6 +120,22 @@ func TestAMemorysWholeLife(t *testing.T) {
 
 	notice := a.Try(`{"hook_event_name":"UserPromptSubmit","prompt":"hello"}`, "daybook-hook").Stdout
 	assert.Contains(t, notice, "Claude saved decision/use-postgresql, updated decision/use-postgresql, retired")
+}
+
+func TestAnAgentGivesCues(t *testing.T) {
+	a := connect(t)
+	cues := func() []string { return use[api.Shown](a, "get", `{"id":"use-tabs"}`).Cues }
+	use[api.Written](a, "save", `{"category":"preference","text":"Use tabs","cues":["reformat this file"]}`)
+	assert.Equal(t, []string{"reformat this file"}, cues())
+
+	written := use[api.Written](a, "update", `{"id":"use-tabs","cues":["fix the indentation"]}`)
+	assert.Equal(t, "cued", written.Status)
+	assert.Equal(t, 1, written.Revision)
+	assert.Equal(t, []string{"fix the indentation"}, cues())
+
+	use[api.Written](a, "update", `{"id":"use-tabs","title":"Use tabs in Makefiles","cues":["add a make target"]}`)
+	assert.Contains(t, a.refusal("update", `{"id":"use-tabs","cues":["ask <private>Ann</private>"]}`), "nothing was stored")
+	assert.Equal(t, []string{"add a make target"}, cues())
 }
 
 func TestEveryWriteIsAnAgents(t *testing.T) {
@@ -161,7 +178,7 @@ func TestBadArgumentsAreNamed(t *testing.T) {
 		{"search", `{"query":"a","status":"gone"}`, "one of active"},
 		{"save", `{"category":"idea","text":"a"}`, "category should be one of decision"},
 		{"save", `{"category":"decision","text":"a","force":true}`, `unknown field "force"`},
-		{"save", `{"category":"decision","text":"a","title":"b"}`, "text goes with category and tags alone"},
+		{"save", `{"category":"decision","text":"a","title":"b"}`, "text goes with category, tags and cues alone"},
 		{"save", `{"category":"decision","title":"a","content":{"decision":"b"}}`, "content.rationale: is missing"},
 		{"save", `{"category":"decision","text":"` + strings.Repeat("a", events.MaxRecordBytes) + `"}`, "256 KiB"},
 	} {

@@ -8,11 +8,13 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 
 	"daybook/events"
+	"daybook/internal/lib/cuelist"
 )
 
 // Arguments whose schema says more than their Go type.
 type (
 	status       string
+	cues         []string
 	content      struct{ json.RawMessage }
 	contentPatch struct{ json.RawMessage }
 )
@@ -25,6 +27,7 @@ func schemaFor[Args any]() *jsonschema.Schema {
 	schema, err := jsonschema.For[Args](&jsonschema.ForOptions{TypeSchemas: map[reflect.Type]*jsonschema.Schema{
 		reflect.TypeFor[events.Category](): oneOf(events.Categories()...),
 		reflect.TypeFor[status]():          oneOf(events.StatusActive, events.StatusRetired, events.StatusArchived, statusAll),
+		reflect.TypeFor[cues]():            {Type: "array", Items: &jsonschema.Schema{Type: "string"}, Description: cuelist.Guidance},
 		reflect.TypeFor[content]():         contents(false),
 		reflect.TypeFor[contentPatch]():    contents(true),
 	}})

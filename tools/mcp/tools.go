@@ -18,8 +18,10 @@ func (s *server) addTools() {
 	addTool(s, tool("get", true, "Read one memory in full, with its revision."), get)
 	addTool(s, tool("history", true, "List who changed a memory, when and why."), history)
 	addTool(s, tool("save", false, "Remember something about this project for later sessions. "+
-		"Give a title and content, or just one sentence as text. A repeat makes no second memory."), save)
-	addTool(s, tool("update", false, "Change some fields of a memory. The rest stay as they are."), update)
+		"Give a title and content, or just one sentence as text. "+
+		"Give cues too: they are how it is found again. A repeat makes no second memory."), save)
+	addTool(s, tool("update", false, "Change some fields of a memory. The rest stay as they are. "+
+		"If what it says changes, give new cues."), update)
 	addTool(s, tool("retire", false, "Stop recalling a memory that no longer holds. It can be restored."), move(events.MemoryRetired))
 	addTool(s, tool("restore", false, "Bring back a retired memory."), move(events.MemoryRestored))
 }

@@ -36,10 +36,11 @@ type saveArgs struct {
 	heading
 	Content content `json:"content,omitzero" jsonschema:"The fields of the chosen category."`
 	Text    string  `json:"text,omitempty" jsonschema:"One sentence, in place of title and content."`
+	Cues    cues    `json:"cues,omitempty"`
 }
 
 func save(ctx context.Context, c *call, args saveArgs) (result writeResult, err error) {
-	request := api.SaveRequest{Caller: c.caller("")}
+	request := api.SaveRequest{Caller: c.caller(""), Cues: args.Cues}
 	request.Category, err = parseCategory(args.Category)
 	if err != nil {
 		return result, err
@@ -48,7 +49,7 @@ func save(ctx context.Context, c *call, args saveArgs) (result writeResult, err 
 	case args.Text == "":
 		request.Record, err = args.record(args.Content.RawMessage)
 	case args.Title != "" || args.Content.RawMessage != nil || len(args.RelatedFiles) > 0 || args.Confidence != nil:
-		err = errors.New("text goes with category and tags alone; for the other arguments, give a title and content instead")
+		err = errors.New("text goes with category, tags and cues alone; for the other arguments, give a title and content instead")
 	default:
 		request.Sentence, request.Tags = args.Text, args.Tags
 	}
@@ -68,6 +69,7 @@ type updateArgs struct {
 	changeArgs
 	heading
 	Content contentPatch `json:"content,omitzero" jsonschema:"The fields to replace. null clears an optional one."`
+	Cues    cues         `json:"cues,omitempty"`
 }
 
 func update(ctx context.Context, c *call, args updateArgs) (writeResult, error) {
@@ -75,7 +77,8 @@ func update(ctx context.Context, c *call, args updateArgs) (writeResult, error) 
 	if err != nil {
 		return writeResult{}, err
 	}
-	return write(ctx, c, api.Update, api.UpdateRequest{Caller: c.caller(args.Reason), ID: args.ID, Patch: patch, IfRevision: args.IfRevision})
+	request := api.UpdateRequest{Caller: c.caller(args.Reason), ID: args.ID, Patch: patch, Cues: args.Cues, IfRevision: args.IfRevision}
+	return write(ctx, c, api.Update, request)
 }
 
 func move(t events.Type) func(context.Context, *call, changeArgs) (writeResult, error) {

@@ -1,7 +1,7 @@
 // Package erasure works out which events hold the text of a memory or a draft. It only reads: the
 // memory.erased events that it returns are what make the journal drop those bodies.
 //
-// It never takes a revision from another memory. One that names the erased memory is reported.
+// It never takes a revision or cues from another memory. One that names the erased memory is reported.
 package erasure
 
 import (
@@ -28,6 +28,7 @@ type Plan struct {
 	Quarantined []string // files that were set aside, within the memory folder
 
 	memories []*events.Memory
+	strays   []events.Key
 	keys     map[events.Key]bool
 	owners   map[events.ID]events.Key // each event, and the memory for which it goes; zero for a draft
 	slugs    map[string]events.Key
@@ -41,6 +42,9 @@ type link struct {
 	cause events.ID
 	key   events.Key
 }
+
+// isPartOfMemory reports whether events of a type make up a memory, and so go only with that memory.
+func isPartOfMemory(t events.Type) bool { return t.IsRevision() || t == events.MemoryCued }
 
 // chains holds the link of each event that has text.
 type chains map[events.ID]link
@@ -56,14 +60,18 @@ func (c chains) start(id events.ID) events.ID {
 	return id
 }
 
-// Trace reads the journal three times, and returns the plan for some memories or else for one event.
-func Trace(journal iter.Seq2[events.Event, error], memories []*events.Memory, event events.ID) (*Plan, error) {
+// Trace reads the journal three times, and returns the plan for some memories or else for one event. strays are
+// the keys of further memories, of which the journal has cues and no revision.
+func Trace(journal iter.Seq2[events.Event, error], memories []*events.Memory, event events.ID, strays ...events.Key) (*Plan, error) {
 	p := &Plan{
-		memories: memories, keys: map[events.Key]bool{}, owners: map[events.ID]events.Key{},
+		memories: memories, strays: strays, keys: map[events.Key]bool{}, owners: map[events.ID]events.Key{},
 		slugs: map[string]events.Key{}, phrases: map[string]events.Key{}, sources: map[events.Key]events.Key{},
 	}
 	for _, m := range memories {
 		p.keys[m.Key], p.slugs[m.Record.ID] = true, m.Key
+	}
+	for _, key := range strays {
+		p.keys[key] = true
 	}
 	links := chains{}
 	for e, err := range journal {
@@ -98,7 +106,7 @@ func (p *Plan) follow(links chains, event events.ID) error {
 	}
 	asked := links.start(event)
 	for id, l := range links {
-		if l.IsRevision() && links.start(id) == asked {
+		if isPartOfMemory(l.Type) && links.start(id) == asked {
 			return fmt.Errorf("event %s is part of a memory; erase that memory by its id", event)
 		}
 		if p.keys[l.key] {
@@ -110,7 +118,7 @@ func (p *Plan) follow(links chains, event events.ID) error {
 }
 
 // close adds the proposals that led to the claimed events, the drafts behind those, and all their
-// answers but revisions.
+// answers but the parts of other memories.
 func (p *Plan) close(links chains) {
 	starts := map[events.ID]events.Key{}
 	for id, owner := range p.owners {
@@ -120,7 +128,7 @@ func (p *Plan) close(links chains) {
 		}
 	}
 	for id, l := range links {
-		if owner, ok := starts[links.start(id)]; ok && !l.IsRevision() {
+		if owner, ok := starts[links.start(id)]; ok && !isPartOfMemory(l.Type) {
 			p.owners[id] = owner
 		}
 	}
@@ -148,8 +156,9 @@ func (p *Plan) learn(e *events.Event) {
 // search claims the events that no cause links to the others, but that repeat their text.
 func (p *Plan) search(e *events.Event) {
 	family, _, _ := strings.Cut(string(e.Type), ".")
-	erasable := slices.Contains([]string{"memory", "file", "consumer", "agent"}, family) || e.Type == events.CaptureDrafted
-	if erasable && !e.Erased && !e.Type.IsRevision() && e.Type != events.MemoryErased {
+	erasable := slices.Contains([]string{"memory", "file", "consumer", "agent"}, family) ||
+		e.Type == events.CaptureDrafted || e.Type == events.CaptureCued
+	if erasable && !e.Erased && !isPartOfMemory(e.Type) && e.Type != events.MemoryErased {
 		run := cmp.Or(e.Body.Run, new(events.AgentRun))
 		owner, found := p.slugIn(strings.Join([]string{e.Body.Reason, e.Body.Path, run.Task, run.Message}, " "))
 		e.Rewrite(func(text string) string {
@@ -205,7 +214,7 @@ func (p *Plan) Len() int { return len(p.owners) }
 // Mentions returns the ids of the other memories that name what is erased.
 func (p *Plan) Mentions(all iter.Seq[*events.Memory]) (ids []string) {
 	for m := range all {
-		if !p.keys[m.Key] && p.Names(string(m.Record.JSON())) {
+		if !p.keys[m.Key] && p.Names(string(m.Record.JSON())+strings.Join(m.Notes.Cues, "\n")) {
 			ids = append(ids, m.Record.ID)
 		}
 	}
@@ -236,6 +245,9 @@ func (p *Plan) Events(cmd events.Command) (batch []events.Event) {
 	}
 	for _, m := range p.memories {
 		add(m.Key, events.PlaceKey(m.Record.Category, m.Record.ID), m.Record.Category)
+	}
+	for _, key := range p.strays {
+		add(key, events.Key{}, "")
 	}
 	add(events.Key{}, events.Key{}, "")
 	return batch

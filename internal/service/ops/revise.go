@@ -18,6 +18,10 @@ func (s *Server) update(ctx context.Context, r api.UpdateRequest) (api.Written, 
 		_, err := os.Lstat(filepath.Join(r.Caller.Worktree, path))
 		return err != nil
 	}
+	cues, redactedInCues, err := cleanCues(r.Caller.Actor, r.Cues)
+	if err != nil {
+		return api.Written{}, err
+	}
 	var wanted *events.Record
 	result, err := s.revise(ctx, r.Caller, r.ID, r.IfRevision, func(cmd events.Command, m *events.Memory) (e events.Event, err error) {
 		if r.Whole {
@@ -32,8 +36,8 @@ func (s *Server) update(ctx context.Context, r api.UpdateRequest) (api.Written, 
 			return e, err
 		}
 		redacted := secrets.Redact(wanted)
-		e, err = cmd.Update(m, wanted, gone)
-		e.Body.Redacted = redacted
+		e, err = updateWithCues(cmd, m, wanted, cues, gone)
+		e.Body.Redacted = append(redacted, redactedInCues...)
 		return e, err
 	})
 	if err == nil && wanted != nil {

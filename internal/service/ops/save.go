@@ -15,15 +15,19 @@ func (s *Server) save(ctx context.Context, r api.SaveRequest) (api.Written, erro
 	if err != nil {
 		return api.Written{}, err
 	}
+	cues, redactedInCues, err := cleanCues(r.Caller.Actor, r.Cues)
 	switch {
+	case err != nil:
+		return api.Written{}, err
 	case !s.config.Load().Categories[record.Category].Enabled:
 		return api.Written{}, fmt.Errorf("categories.%s.enabled is false in the configuration", record.Category)
 	case r.Force && r.Caller.Actor.Kind != events.ActorUser:
 		return api.Written{}, api.OnlyPerson("pass --force")
 	}
 	err = s.once(ctx, r.Caller, func(_ *state.State, cmd events.Command) (events.Event, error) {
-		e := cmd.Propose(record, events.Notes{}, events.Proposal{Force: r.Force, Sentence: r.Record == nil})
-		e.Body.Redacted = redacted
+		notes := events.Notes{Cues: cues, NewCues: len(cues) > 0}
+		e := cmd.Propose(record, notes, events.Proposal{Force: r.Force, Sentence: r.Record == nil})
+		e.Body.Redacted = append(redactedInCues, redacted...)
 		return e, nil
 	})
 	if err != nil {

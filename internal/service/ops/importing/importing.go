@@ -148,7 +148,7 @@ func describeImport(result *api.Imported, answer *events.Event, m *events.Memory
 	switch {
 	case answer.Type == events.MemoryCreated:
 		result.Status = api.StatusCreated
-	case answer.Type.IsRevision():
+	case answer.Type.IsRevision(), answer.Type == events.MemoryCued:
 		result.Status = api.StatusUpdated
 	case answer.Type == events.MemoryDuplicate:
 		result.Reason = result.ID + " " + answer.Body.Reason

@@ -26,7 +26,7 @@ export async function memoryPage({ id, query, signal }) {
     return [
       title(shown, query.at),
       recordView(shown.record),
-      shown.cues && row("Cues", shown.cues.join(", ")),
+      shown.cues && row("Cues", shown.cues.map((cue) => el("p", { class: "text" }, cue))),
       sources.length > 0 && originRow(sources[0]),
       !query.at && row("Kept in", shown.path ? el("code", {}, shown.path) : "The journal only: its file has been cleaned away."),
       section("History",

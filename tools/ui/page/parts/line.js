@@ -9,7 +9,7 @@ import { memoryLink, titled } from "./text.js";
 const inks = {
   green: ["created", "restored", "unarchived", "completed", "approved"],
   red: ["retired", "rejected", "erased", "failed", "quarantined", "parked", "interrupted"],
-  blue: ["updated", "archived", "changed", "started"],
+  blue: ["updated", "archived", "changed", "started", "cued"],
   amber: ["held", "repaired"],
 };
 
