@@ -29,6 +29,8 @@ func repositoryAt(dir string) repository {
 	return repository{dir: gitDir, common: join(gitDir, firstLine(filepath.Join(gitDir, "commondir")))}
 }
 
+func isWorktree(dir string) bool { return repositoryAt(dir).exists() }
+
 func isBare(dir string) bool {
 	return firstLine(filepath.Join(dir, "HEAD")) != "" &&
 		isDir(filepath.Join(dir, "objects")) && isDir(filepath.Join(dir, "refs"))

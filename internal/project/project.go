@@ -46,7 +46,8 @@ func Find(dir string) (Project, error) {
 	}
 
 	p := Project{Root: launch, Worktree: launch, Launch: launch, home: home}
-	if top, ok := p.climb(func(dir string) bool { p.git = repositoryAt(dir); return p.git.exists() }); ok {
+	if top, ok := p.climb(isWorktree); ok {
+		p.git = repositoryAt(top)
 		p.Worktree, p.Root = top, p.git.mainWorktree(top)
 	} else if isBare(launch) {
 		p.git = repository{dir: launch, common: launch}
