@@ -228,9 +228,9 @@ func (l *Ledger) apply(batch []events.Event) {
 	for i := range batch {
 		l.state.Apply(&batch[i])
 	}
-	changes := l.state.Arrange()
+	changes := l.state.ResolveIDs()
 	if l.unsettled = batch[0].Pulled(); !l.unsettled {
-		l.state.Settle()
+		l.state.Reindex()
 	}
 	l.mu.Unlock()
 	for _, c := range changes {

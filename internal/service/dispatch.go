@@ -49,7 +49,7 @@ func (s *service) receive(ctx context.Context, msg *nats.Msg) {
 		defer s.requests.end()
 		defer s.heartbeat(r)()
 		result, err := s.perform(ctx, name, msg.Data, r.warn)
-		if errors.Is(err, journal.ErrReadOnly) && s.journal.Stale() != nil {
+		if errors.Is(err, journal.ErrReadOnly) && s.journal.NeedsReopen() != nil {
 			s.Reopen(ops.OpenOptions{})
 			return
 		}

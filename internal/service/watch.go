@@ -45,7 +45,7 @@ func (s *service) watch(ctx context.Context, socket *listener) {
 			s.stop(errGone)
 		case socket.socketRemoved():
 			s.stop(errAsked)
-		case s.journal.Stale() != nil:
+		case s.journal.NeedsReopen() != nil:
 			s.Reopen(ops.OpenOptions{})
 		case s.Idle > 0 && quiet > s.idleLimit() && !s.server.Busy():
 			s.stop(errIdle)

@@ -15,7 +15,7 @@ import (
 // conflicts describes the changes that lost to concurrent ones.
 func (s *Server) conflicts(ctx context.Context) ([]api.Conflict, error) {
 	var losses []state.Loss
-	s.ledger.Read(func(st *state.State) { losses = st.Losses() })
+	s.ledger.Read(func(st *state.State) { losses = st.LosingRevisions() })
 	found, err := history.Conflicts(ctx, s.journal, losses)
 	conflicts := make([]api.Conflict, len(found))
 	for i, c := range found {
@@ -39,7 +39,7 @@ func (s *Server) reconcile(ctx context.Context, r api.SettleRequest, loser *even
 		if _, done := st.Outcome(r.Caller.Request); done {
 			return nil, nil
 		}
-		if !slices.ContainsFunc(st.Losses(), func(l state.Loss) bool { return l.Seq == r.Seq }) {
+		if !slices.ContainsFunc(st.LosingRevisions(), func(l state.Loss) bool { return l.Seq == r.Seq }) {
 			return nil, fmt.Errorf(`event %d is in no conflict; "daybook review" lists those that are`, r.Seq)
 		}
 		batch := []events.Event{cmd.Event(events.MemoryReconciled)}

@@ -97,12 +97,12 @@ func (s *Server) recover(ctx context.Context, r api.RecoverRequest) (result api.
 		return result, cmp.Or(s.journal.ReadOnly(), s.ledger.Replay(ctx))
 	}
 	recovery := journal.Recovery{Recover: r.Path, Salvage: r.Salvage, By: s.ledger.As(r.Caller.Actor).Actor}
-	after, err := s.journal.Rehearse(ctx, recovery)
+	after, err := s.journal.PlanRecovery(ctx, recovery)
 	if errors.Is(err, journal.ErrOtherEvents) {
 		if recovery.Replace = r.Replace || s.onlyAdopted(ctx); !recovery.Replace {
 			return result, fmt.Errorf("%w; --replace sets the journal aside and recovers anyway", err)
 		}
-		after, err = s.journal.Rehearse(ctx, recovery)
+		after, err = s.journal.PlanRecovery(ctx, recovery)
 	}
 	if err != nil || s.journal.Holds(ctx, after) && s.journal.ReadOnly() == nil {
 		return result, err

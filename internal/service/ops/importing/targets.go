@@ -77,7 +77,7 @@ func (r *dryRunTarget) Write(_ context.Context, decide func(*state.State) ([]eve
 		r.state.Apply(e)
 		r.written[e.Cause] = *e
 	}
-	r.state.Settle()
+	r.state.Reindex()
 	return batch, nil
 }
 
