@@ -1,7 +1,7 @@
 version: "2"
 
 run:
-  build-tags: [e2e, browser, distcheck]
+  build-tags: [e2e, browser, distcheck, model]
 
 linters:
   default: standard

@@ -7,9 +7,10 @@ COMMITTED := $(shell git log -1 --format=%ct 2>/dev/null)
 LDFLAGS := -s -w -X daybook/internal/lib/version.release=$(VERSION) -X daybook/internal/lib/version.committed=$(COMMITTED)
 LINT_VERSION := v2.15.0
 LINT := .cache/golangci-lint-$(LINT_VERSION)/golangci-lint
+MODEL_CACHE ?= $(CURDIR)/.cache/model
 COVER := $(CURDIR)/.cache/cover
 
-.PHONY: build demo install dist distcheck test browser e2e cover lint soak bench clean
+.PHONY: build demo install dist distcheck test test-model test-arm64 browser e2e cover lint soak bench clean
 
 build:
 	CGO_ENABLED=0 go build -trimpath -ldflags '$(LDFLAGS)' -o bin/ ./cmd/...
@@ -33,6 +34,16 @@ distcheck:
 test:
 	go test -count=1 -timeout 30m $(TESTFLAGS) ./...
 
+# Downloads the embedding model once, and runs the tests that need it.
+test-model: build
+	XDG_CACHE_HOME='$(MODEL_CACHE)' bin/daybook model pull
+	DAYBOOK_TEST_MODEL='$(MODEL_CACHE)' go test -count=1 -tags model -run '^TestModel' \
+		$$(grep -rl --include='*_test.go' '^//go:build model' ./* | xargs -n 1 dirname | sort -u)
+
+# Runs the encoder's NEON assembly on another processor. Needs qemu-user-static.
+test-arm64:
+	GOARCH=arm64 go test -exec qemu-aarch64-static ./internal/embedding/minilm/...
+
 # Needs chromium on PATH.
 browser:
 	go test -count=1 -tags browser -run Browser ./tools/ui
@@ -48,7 +59,7 @@ cover:
 	go tool cover -func '$(COVER)/profile' | tail -n 1
 
 lint: $(LINT)
-	go vet -tags e2e,browser,distcheck ./...
+	go vet -tags e2e,browser,distcheck,model ./...
 	GOOS=darwin go vet ./cmd/...
 	GOOS=windows go vet ./cmd/...
 	$(LINT) run

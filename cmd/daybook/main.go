@@ -61,8 +61,9 @@ type cli struct {
 	MCP    mcpCmd    `cmd:"" group:"Service" help:"Serve the memory to an MCP client, over standard input and output."`
 	Stop   stopCmd   `cmd:"" group:"Service" help:"Stop this project's service."`
 
-	Install    installCmd    `cmd:"" group:"Setup" help:"Add the plugin to Claude Code."`
+	Install    installCmd    `cmd:"" group:"Setup" help:"Add the plugin to Claude Code, and download the model."`
 	Uninstall  uninstallCmd  `cmd:"" group:"Setup" help:"Remove the plugin and stop the services. Memories stay."`
+	Model      modelCmd      `cmd:"" group:"Setup" help:"Download, check or remove the model that lets recall match by meaning."`
 	Completion completionCmd `cmd:"" group:"Setup" help:"Print the script that completes commands in bash, zsh or fish."`
 	Doctor     doctorCmd     `cmd:"" group:"Setup" help:"Check the installation and this project, and say how to fix what is wrong."`
 	Config     configCmd     `cmd:"" group:"Setup" help:"Read and change settings."`

@@ -14,7 +14,7 @@ import (
 )
 
 type uninstallCmd struct {
-	Purge bool `help:"Also delete every journal, the backups and your settings. The memories' files stay, but their history is lost."`
+	Purge bool `help:"Also delete every journal, the backups, the model and your settings. The memories' files stay, but their history is lost."`
 }
 
 func (uninstallCmd) Help() string { return examples(`uninstall`) }
@@ -47,7 +47,7 @@ func (c *uninstallCmd) Run(a *app) (err error) {
 		}
 	}
 	if c.Purge && err == nil {
-		err = errors.Join(os.RemoveAll(project.DataDir()), os.RemoveAll(filepath.Dir(project.UserConfig())))
+		err = errors.Join(os.RemoveAll(project.DataDir()), os.RemoveAll(project.CacheDir()), os.RemoveAll(filepath.Dir(project.UserConfig())))
 	}
 	if err != nil {
 		return err

@@ -27,6 +27,11 @@ func DataDir() string {
 // BackupDir returns the directory of the user's continuous backups.
 func BackupDir() string { return filepath.Join(DataDir(), "backups") }
 
+// CacheDir returns the user's directory for what can be downloaded or computed again, such as the embedding model.
+func CacheDir() string {
+	return filepath.Join(xdg("XDG_CACHE_HOME", userHome(), ".cache"), "daybook")
+}
+
 // UserConfig returns the path of the user's own configuration file.
 func UserConfig() string {
 	return filepath.Join(xdg("XDG_CONFIG_HOME", userHome(), ".config"), "daybook", "config.json")

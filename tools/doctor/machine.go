@@ -10,6 +10,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	"daybook/internal/embedding/minilm"
+	"daybook/internal/embedding/modelcache"
 	"daybook/internal/host/claude/plugin"
 	"daybook/internal/lib/plain"
 	"daybook/internal/project"
@@ -39,6 +41,14 @@ func (e *exam) plugin(ctx context.Context, build plugin.Build) string {
 		e.note(warning, strings.Join(a.Commands, " && "), "%s", a.Text)
 	}
 	return "registered with Claude Code"
+}
+
+func (e *exam) model() string {
+	status := modelcache.User().Status()
+	if status.State != modelcache.Ready {
+		e.note(warning, status.Fix, "%s Recall matches words alone.", status.Reason)
+	}
+	return fmt.Sprintf("%s, with %s instructions", status.Model, minilm.InstructionSet())
 }
 
 func (e *exam) permissions() string {

@@ -24,7 +24,7 @@ const startTimeout = 2 * time.Minute
 
 // inherited is all that a service sees of its starter's environment, which may hold API keys.
 var inherited = []string{
-	"HOME", "PATH", "TMPDIR", "TZ", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_RUNTIME_DIR",
+	"HOME", "PATH", "TMPDIR", "TZ", "XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_RUNTIME_DIR",
 	"USERPROFILE", "SystemRoot", "TEMP", // Windows
 	"GOCOVERDIR", "GORACE", // instrumented builds
 }

@@ -59,6 +59,7 @@ func New(t testing.TB) *Sandbox {
 	s.Env = []string{
 		"HOME=" + s.Home, "PATH=" + s.Bin, "XDG_RUNTIME_DIR=" + run, "TMPDIR=" + temp, "TZ=UTC",
 		"GIT_CONFIG_NOSYSTEM=1",
+		"HF_ENDPOINT=http://127.0.0.1:0", // Nothing can listen on this port, so no test downloads the model.
 		"GORACE=atexit_sleep_ms=0 log_path=" + filepath.Join(dir, "race"),
 	}
 	if cover := os.Getenv(coverVariable); cover != "" {
