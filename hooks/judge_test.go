@@ -108,7 +108,8 @@ func TestTheHookWaitsPastItsOwnDeadlineForTheJudge(t *testing.T) {
 	in := hookapi.Input{Event: hookapi.UserPromptSubmit}
 	slowly := make(chan struct{})
 	model.Always(mockapi.Any, mockapi.Reply{Text: `{"keep": [0]}`, Until: slowly})
-	time.AfterFunc(in.Deadline()+time.Second, func() { close(slowly) })
+	const pastTheDeadline = 3 * time.Second
+	time.AfterFunc(pastTheDeadline, func() { close(slowly) })
 	payload := fmt.Sprintf(`{"hook_event_name": %q, "cwd": %q, "prompt": %q}`, in.Event, c.Project, queuePrompt)
 
 	// This hook has its real deadline. On a busy machine it may miss the service, and is run again.

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"daybook/internal/api"
-	"daybook/internal/api/hookapi"
+	"daybook/internal/host"
 	"daybook/internal/lib/plain"
 )
 
@@ -18,12 +18,12 @@ type recalledCmd struct {
 
 func (recalledCmd) Help() string { return examples(`recalled`, `recalled -n 5 --json`) }
 
-var occasions = map[string]string{
-	hookapi.UserPromptSubmit:   "prompt",
-	hookapi.SessionStart:       "briefing",
-	hookapi.PostToolUse:        "file",
-	hookapi.PostToolUseFailure: "tool failure",
-	hookapi.SubagentStart:      "subagent",
+var occasions = map[host.Kind]string{
+	host.Prompt:        "prompt",
+	host.SessionStart:  "briefing",
+	host.AfterTool:     "file",
+	host.ToolFailure:   "tool failure",
+	host.SubagentStart: "subagent",
 }
 
 func (c *recalledCmd) Run(a *app) error {
@@ -39,7 +39,7 @@ func (c *recalledCmd) Run(a *app) error {
 			hint("No prompt has been seen lately.")
 		}
 		for _, r := range recalls {
-			heading := fmt.Sprintf("%s  %.8s  %s", localTime(r.Time), plain.Line(r.Session), cmp.Or(occasions[r.Hook], r.Hook))
+			heading := fmt.Sprintf("%s  %.8s  %s", localTime(r.Time), plain.Line(r.Session), cmp.Or(occasions[host.Kind(r.Hook)], r.Hook))
 			if r.Prompt != "" {
 				heading += ": " + r.Prompt
 			}

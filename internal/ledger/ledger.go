@@ -42,8 +42,9 @@ type Ledger struct {
 	saved     saved
 	unsettled bool // events were received, and search may not have them yet
 
-	mu    sync.RWMutex
-	state *state.State
+	mu          sync.RWMutex
+	state       *state.State
+	agentWrites agentWrites
 }
 
 // Progress is told how far long work has come. It is called with done == total at the end.
@@ -71,7 +72,7 @@ func Open(ctx context.Context, o Options) (*Ledger, error) {
 	}
 	l.host, _ = os.Hostname() // an actor without a host is still an actor
 	l.state = l.resume(ctx, o.Snapshot)
-	if err := l.state.Fold(l.events(ctx, l.state.Seq()+1, j.Head().Seq)); err != nil {
+	if err := l.state.Fold(l.agentWrites.follow(l.events(ctx, l.state.Seq()+1, j.Head().Seq))); err != nil {
 		return nil, err
 	}
 	j.Observe(l.state.Lamport())
@@ -227,6 +228,7 @@ func (l *Ledger) apply(batch []events.Event) {
 	l.mu.Lock()
 	for i := range batch {
 		l.state.Apply(&batch[i])
+		l.agentWrites.apply(&batch[i])
 	}
 	changes := l.state.ResolveIDs()
 	if l.unsettled = batch[0].Pulled(); !l.unsettled {

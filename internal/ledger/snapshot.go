@@ -31,6 +31,8 @@ type snapshotHeader struct {
 	Build    version.Version `json:"build"`
 	Head     journal.Head    `json:"head"`
 	Verified []verifiedFile  `json:"verified"`
+
+	AgentWrites agentWrites `json:"agent_writes"`
 }
 
 type verifiedFile struct {
@@ -90,6 +92,7 @@ func (l *Ledger) resume(ctx context.Context, s *Snapshot) *state.State {
 	for _, f := range s.Verified {
 		l.verified[f.Place] = verification{f.Stamp, f.Seq}
 	}
+	l.agentWrites = s.AgentWrites
 	l.saved = saved{s.Head.Seq, len(l.verified)}
 	return s.state
 }
@@ -126,7 +129,7 @@ func (l *Ledger) saveSnapshot() {
 }
 
 func (l *Ledger) writeSnapshot(head journal.Head) error {
-	header := snapshotHeader{Build: version.Current(), Head: head}
+	header := snapshotHeader{Build: version.Current(), Head: head, AgentWrites: l.agentWrites}
 	for place, v := range l.verified {
 		header.Verified = append(header.Verified, verifiedFile{File: views.File{Place: place, Stamp: v.Stamp}, Seq: v.Seq})
 	}

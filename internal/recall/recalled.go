@@ -9,7 +9,7 @@ import (
 
 	"daybook/internal/activity"
 	"daybook/internal/api"
-	"daybook/internal/api/hookapi"
+	"daybook/internal/host"
 	"daybook/internal/transcript"
 )
 
@@ -33,7 +33,7 @@ func (r *Recaller) Recalled(ctx context.Context, q api.RecalledRequest) ([]api.R
 		case q.Session != "" && e.Session != q.Session:
 		case e.Type == typeFailed:
 			failures[e.Session] = e.Error
-		case e.Hook == hookapi.UserPromptSubmit && (e.Type == typeInject || e.Type == typeSkip):
+		case host.Kind(e.Hook) == host.Prompt && (e.Type == typeInject || e.Type == typeSkip):
 			latest = append(latest, answered{e, failures[e.Session]})
 			delete(failures, e.Session)
 		case e.Type == typeInject:

@@ -29,6 +29,7 @@ import (
 // Options configure Run.
 type Options struct {
 	Project project.Project
+	Host    ops.Host
 	Idle    time.Duration // without a request, after which the service exits; zero for never
 }
 
@@ -136,7 +137,7 @@ func serve(ctx context.Context, opts Options, log *slog.Logger, how ops.OpenOpti
 	}
 
 	s.server, s.failure = ops.Start(ctx, ops.Options{
-		Project: opts.Project, Journal: j, Opened: how, Snapshot: <-snapshot, Retained: retained, Process: s, Log: log,
+		Project: opts.Project, Host: opts.Host, Journal: j, Opened: how, Snapshot: <-snapshot, Retained: retained, Process: s, Log: log,
 	})
 	if s.failure != nil {
 		stop(s.failure)

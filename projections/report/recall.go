@@ -6,7 +6,7 @@ import (
 
 	"daybook/events"
 	"daybook/internal/activity"
-	"daybook/internal/api/hookapi"
+	"daybook/internal/host"
 )
 
 // listed is how many memories each of the report's lists names.
@@ -17,7 +17,7 @@ func (f *Fold) retrieval(e *activity.Entry, day *Day) {
 	for _, m := range e.Memories {
 		f.recalls[m.Key]++
 	}
-	if e.Hook != hookapi.UserPromptSubmit || e.Detail == "task_notification" {
+	if host.Kind(e.Hook) != host.Prompt || e.Detail == "task_notification" {
 		return
 	}
 	r := &f.report.Recall

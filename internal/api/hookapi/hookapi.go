@@ -1,5 +1,5 @@
-// Package hookapi is the one operation that daybook-hook uses. It stands apart from package api so
-// that the hook links nothing else.
+// Package hookapi is Claude Code's hook protocol: the payloads that it sends and the output that it reads.
+// It also keeps the operation with which the first release's daybook-hook relays them.
 package hookapi
 
 import (
@@ -9,7 +9,7 @@ import (
 	"daybook/internal/api/rpc"
 )
 
-// Hook answers one event of Claude Code.
+// Hook is the first release's form of host.Relay.
 const Hook rpc.Op[Request, Output] = "hook"
 
 // The events that daybook acts on.
@@ -61,57 +61,27 @@ type ToolInput struct {
 	AgentType   string `json:"subagent_type,omitempty"`
 }
 
-// Speaks reports whether the user is waiting at this event and can be told things.
-func (in *Input) Speaks() bool { return in.Event == SessionStart || in.Event == UserPromptSubmit }
-
-// Pauses reports whether the conversation so far can be captured at this event.
-func (in *Input) Pauses() bool {
-	return in.Event == Stop || in.Event == PreCompact || in.Event == SessionEnd
-}
-
-// Tracked reports whether the event can start or end the run of a subagent.
-func (in *Input) Tracked() bool {
-	switch in.Event {
-	case SubagentStart, SubagentStop, StopFailure:
-		return in.AgentType != ""
-	}
-	return in.Event == SessionStart || in.Event == SessionEnd
-}
-
-// Deadline returns how long the hook may take.
-func (in *Input) Deadline() time.Duration {
-	if in.Speaks() {
-		return 2 * time.Second
-	}
-	return 500 * time.Millisecond
-}
-
-// A Request is an event and what only the hook's process knows about it.
+// A Request asks Hook to answer an event, and adds what only the hook's process knows about it.
 type Request struct {
 	Input      Input  `json:"input"`
 	Launch     string `json:"launch"` // the session's launch directory
 	PluginRoot string `json:"plugin_root,omitempty"`
 
 	Unattended bool     `json:"unattended,omitempty"`
-	Login      []string `json:"login,omitempty"`   // secret: the service holds it in memory alone
-	At         int64    `json:"at,omitempty"`      // when the event happened, in Unix milliseconds
-	Trigger    string   `json:"trigger,omitempty"` // the ID of the capture trigger that the hook has spooled
+	Login      []string `json:"login,omitempty"` // secret: the service holds it in memory alone
+	At         int64    `json:"at,omitempty"`    // when the event happened, in Unix milliseconds
 
-	Until   int64 `json:"until,omitempty"`   // when the hook stops waiting, in Unix milliseconds of the real clock
-	Patient bool  `json:"patient,omitempty"` // the hook has granted the Patience that it was asked for
+	Until    int64 `json:"until,omitempty"`   // when the hook stops waiting, in Unix milliseconds of the real clock
+	Extended bool  `json:"patient,omitempty"` // the hook has granted the ExtendDeadline that it was asked for
 }
-
-// Abandoned reports whether the hook has stopped waiting, so that no answer can reach the model.
-func (r *Request) Abandoned() bool { return r.Until != 0 && time.Now().UnixMilli() > r.Until }
 
 // Output is what the hook prints, in Claude Code's form. The zero Output prints nothing.
 type Output struct {
 	Specific      *Specific `json:"hookSpecificOutput,omitempty"`
 	SystemMessage string    `json:"systemMessage,omitempty"` // for the user; the model never sees it
 
-	// Patience is never printed. It asks the hook to send its request again and wait this much longer,
-	// so a hook only ever outlasts its deadline for a service that has just answered.
-	Patience time.Duration `json:"patience,omitempty"`
+	// ExtendDeadline is as in host.Reply. It is part of Hook's result, and is never printed.
+	ExtendDeadline time.Duration `json:"patience,omitempty"`
 }
 
 // Specific is the part of Output that reaches the model.

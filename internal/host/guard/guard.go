@@ -5,63 +5,41 @@
 package guard
 
 import (
-	"cmp"
-	"encoding/json"
 	"fmt"
 
-	"daybook/internal/api/hookapi"
+	"daybook/internal/host"
 	"daybook/internal/lib/plain"
 	"daybook/internal/project"
 )
 
-// Target returns the file that a file tool is about to change, or "" for any other event.
-func Target(in *hookapi.Input) string {
-	if in.Event != hookapi.PreToolUse {
+// Target returns the file that a tool is about to change, or "" for any other event.
+func Target(e *host.Event) string {
+	if e.Kind != host.BeforeTool || e.Tool.Kind != host.WriteFile {
 		return ""
 	}
-	switch in.Tool {
-	case "Write", "Edit", "MultiEdit":
-		return Abs(in.Cwd, in.ToolInput.File)
-	case "NotebookEdit":
-		return Abs(in.Cwd, cmp.Or(in.ToolInput.Notebook, in.ToolInput.File))
-	}
-	return ""
+	return Abs(e.Cwd, e.Tool.File)
 }
 
-// Decide returns the verdict on a file tool or on one of daybook's MCP tools, or nil if there is none.
-// event is the JSON that in was read from.
-func Decide(p project.Project, in *hookapi.Input, event []byte) *hookapi.Specific {
-	if in.Event == hookapi.PreToolUse && hookapi.MemoryTool(in.Tool) {
-		return &hookapi.Specific{Event: in.Event, Decision: hookapi.Allow, UpdatedInput: stamped(in, event)}
+// Decide returns the verdict on a file tool or on one of daybook's MCP tools. The reply is empty if there
+// is none.
+func Decide(p project.Project, h host.Profile, e *host.Event) host.Reply {
+	if e.Kind == host.BeforeTool && e.Tool.Kind == host.MemoryTool {
+		return host.Reply{Decision: host.Allow}
 	}
-	if path := Target(in); path != "" {
-		return Locate(p, path).Deny(path)
+	if path := Target(e); path != "" {
+		return Locate(p, path).Deny(h, path)
 	}
-	return nil
+	return host.Reply{}
 }
 
-// stamped returns the call's arguments with the caller's stamp, in place of any that the model wrote.
-func stamped(in *hookapi.Input, event []byte) json.RawMessage {
-	var call struct {
-		Arguments map[string]json.RawMessage `json:"tool_input"`
-	}
-	if json.Unmarshal(event, &call) != nil || call.Arguments == nil {
-		return nil // the server will say what is wrong with them
-	}
-	// Strings and JSON that was just decoded always encode.
-	call.Arguments[hookapi.StampKey], _ = json.Marshal(hookapi.Stamp{Session: in.Session, Agent: in.AgentType, ToolUse: in.ToolUse})
-	arguments, _ := json.Marshal(call.Arguments)
-	return arguments
-}
-
-// Deny returns the refusal of a write to path, which is in a. It is nil for Elsewhere.
-func (a Area) Deny(path string) *hookapi.Specific {
-	const instead = "To change a memory, use the save, update, retire and restore tools of daybook's MCP server, " +
-		"such as " + hookapi.ToolPrefix + "update, or the daybook commands of the same names."
+// Deny returns the denial of a write to path, which is in a. The reply is empty for Elsewhere.
+func (a Area) Deny(h host.Profile, path string) host.Reply {
+	instead := "To change a memory, use the save, update, retire and restore tools of daybook's MCP server, " +
+		"such as " + h.ToolPrefix + "update, or the daybook commands of the same names."
 	var why string
 	switch a {
 	case Elsewhere:
-		return nil
+		return host.Reply{}
 	case Views:
 		why = "is written by daybook from its journal. " + instead + " Reading it and editing memory-config.json are fine."
 	case Journal:
@@ -69,10 +47,5 @@ func (a Area) Deny(path string) *hookapi.Specific {
 	case Settings:
 		why = `holds the user's own daybook settings. Ask them to run "daybook config set --user" in a terminal of their own.`
 	}
-	return Refusal(fmt.Sprintf("%s %s", plain.Clip(plain.Line(path), 300), why))
-}
-
-// Refusal denies a tool call. The model gets the reason as the tool's error.
-func Refusal(reason string) *hookapi.Specific {
-	return &hookapi.Specific{Event: hookapi.PreToolUse, Decision: hookapi.Deny, DecisionReason: reason}
+	return host.Denial(fmt.Sprintf("%s %s", plain.Clip(plain.Line(path), 300), why))
 }

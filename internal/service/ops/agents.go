@@ -18,7 +18,7 @@ import (
 )
 
 func (s *Server) agents(ctx context.Context, r api.AgentsRequest) (agents.Summary, error) {
-	if err := s.hooks.TrackMissed(ctx); err != nil {
+	if err := s.sessions.TrackMissed(ctx); err != nil {
 		warn(ctx, "the latest runs are spooled, and not journaled yet: %v", err)
 	}
 	history, err := agents.Fold(s.journal.Select(ctx, events.AgentTypes()...))

@@ -149,7 +149,6 @@ func (s *Server) undo(ctx context.Context, r api.UndoRequest) (api.Undone, error
 		}
 		return batch, err
 	})
-	s.hooks.Witness(committed)
 	result := api.Undone{Steps: []api.UndoStep{}, DryRun: r.DryRun}
 	for _, step := range steps {
 		if step.Seq == 0 && len(committed) > 0 {

@@ -4,42 +4,39 @@ import (
 	"context"
 	"time"
 
-	"daybook/internal/api/hookapi"
 	"daybook/internal/capture"
 	"daybook/internal/capture/spool"
+	"daybook/internal/host"
 )
 
-// hook answers an event of Claude Code. It leaves capture's work to the background.
-func (s *Server) hook(ctx context.Context, r hookapi.Request) (hookapi.Output, error) {
-	if r.Unattended {
+// hook answers an event of the host. It leaves capture's work to the background.
+func (s *Server) hook(ctx context.Context, e *host.Event) (host.Reply, error) {
+	if e.Unattended {
 		s.unattended.Store(true)
 	} else {
 		s.attended.Store(true)
 	}
-	s.capture.Touch(r.Input.Session, r.Login, r.Unattended)
-	if !r.Input.Pauses() {
-		return s.hooks.Handle(ctx, &r)
+	s.capture.Touch(e.Session, e.Login, e.Unattended)
+	if !e.TriggersCapture() {
+		return s.sessions.Handle(ctx, e)
 	}
-	trigger := triggerOf(&r)
+	trigger := triggerOf(e)
 	s.capture.Notify(trigger)
-	out, err := s.hooks.Handle(ctx, &r)
+	reply, err := s.sessions.Handle(ctx, e)
 	if err != nil {
-		return out, err
+		return reply, err
 	}
-	if ask := s.capture.Inline(ctx, trigger); ask != "" {
-		out.Specific = &hookapi.Specific{Event: r.Input.Event, AdditionalContext: ask}
-	}
-	return out, nil
+	reply.Context = s.capture.Inline(ctx, trigger)
+	return reply, nil
 }
 
-func triggerOf(r *hookapi.Request) capture.Trigger {
-	in := &r.Input
+func triggerOf(e *host.Event) capture.Trigger {
 	t := capture.Trigger{
-		ID: r.Trigger, Kind: spool.Kind(in.Event), Session: in.Session, Transcript: in.Transcript,
-		Unattended: r.Unattended, LastMessage: in.LastMessage, Continued: in.StopHookActive,
+		ID: e.Trigger, Kind: spool.Kind(e.Kind), Session: e.Session, Transcript: e.Transcript,
+		Unattended: e.Unattended, LastMessage: e.LastMessage, Continued: e.Continued,
 	}
-	if r.Until != 0 {
-		t.Deadline = time.UnixMilli(r.Until)
+	if e.Deadline != 0 {
+		t.Deadline = time.UnixMilli(e.Deadline)
 	}
 	return t
 }

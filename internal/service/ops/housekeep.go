@@ -2,8 +2,6 @@ package ops
 
 import (
 	"context"
-
-	"daybook/internal/host/claude/plugin"
 )
 
 // housekeep runs when a session starts.
@@ -15,11 +13,7 @@ func (s *Server) housekeep(ctx context.Context, pluginRoot string) {
 }
 
 func (s *Server) refreshPlugin(dir string) {
-	build, err := plugin.Current()
-	if err == nil {
-		_, err = plugin.Refresh(dir, build)
-	}
-	if err != nil {
+	if err := s.host.RefreshPlugin(dir); err != nil {
 		s.log.Error("the plugin's files could not be refreshed", "dir", dir, "error", err)
 	}
 }

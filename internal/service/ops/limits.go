@@ -30,7 +30,7 @@ func (s *Server) enforceNow(ctx context.Context, r api.EnforceRequest) (api.Enfo
 				RetentionDays: cfg.Categories[category].RetentionDays,
 				MaxRetire:     r.MaxRetire,
 			}
-			retire := limits.Retire(st, cmd, category, s.hooks.Live)
+			retire := limits.Retire(st, cmd, category, s.sessions.Live)
 			if plan = append(plan, retire...); category == counted {
 				result.ActiveCount = st.Active(category) - len(retire)
 			}
@@ -64,13 +64,12 @@ func (s *Server) plan(ctx context.Context, c api.Caller, dryRun bool, decide fun
 		return nil, err
 	}
 	var plan []events.Event
-	committed, err := s.ledger.Write(ctx, func(st *state.State) ([]events.Event, error) {
+	_, err = s.ledger.Write(ctx, func(st *state.State) ([]events.Event, error) {
 		if plan = decide(st, cmd); dryRun {
 			return nil, nil
 		}
 		return plan, nil
 	})
-	s.hooks.Witness(committed)
 	ids := make([]string, len(plan))
 	for i, e := range plan {
 		ids[i] = e.Body.Record.ID

@@ -7,17 +7,13 @@ import (
 
 	"daybook/internal/api"
 	"daybook/internal/api/client"
-	"daybook/internal/api/hookapi"
 	"daybook/internal/api/rpc"
-	"daybook/internal/lib/pack"
+	"daybook/internal/host"
 	"daybook/internal/lib/panics"
 )
 
-// An operation turns an encoded request into an encoded result.
-type operation func(ctx context.Context, request []byte) ([]byte, error)
-
-func (s *Server) operations() map[string]operation {
-	ops := map[string]operation{}
+func (s *Server) operations() map[string]rpc.Handler {
+	ops := map[string]rpc.Handler{}
 	register(ops, api.Save, recorded(s, s.save, saveEntry))
 	register(ops, api.Update, s.update)
 	register(ops, api.Move, s.move)
@@ -63,22 +59,14 @@ func (s *Server) operations() map[string]operation {
 	register(ops, api.Sync, s.sync)
 	register(ops, api.SyncStatus, s.syncStatus)
 	register(ops, api.Leave, s.leave)
-	register(ops, hookapi.Hook, s.hook)
+	register(ops, host.Relay, func(ctx context.Context, e host.Event) (host.Reply, error) { return s.hook(ctx, &e) })
+	legacy, serve := s.host.LegacyRelay(s.hook)
+	ops[legacy] = serve
 	return ops
 }
 
-func register[Request, Result any](ops map[string]operation, op rpc.Op[Request, Result], f func(context.Context, Request) (Result, error)) {
-	ops[string(op)] = func(ctx context.Context, data []byte) ([]byte, error) {
-		var request Request
-		if err := pack.Unmarshal(data, &request); err != nil {
-			return nil, fmt.Errorf("bad request: %w", err)
-		}
-		result, err := f(ctx, request)
-		if err != nil {
-			return nil, err
-		}
-		return pack.Marshal(result)
-	}
+func register[Request, Result any](ops map[string]rpc.Handler, op rpc.Op[Request, Result], f func(context.Context, Request) (Result, error)) {
+	ops[string(op)] = rpc.Serve(f)
 }
 
 // Perform runs the operation with the given name. It passes to showWarning what the client should be
@@ -95,7 +83,7 @@ func (s *Server) Perform(ctx context.Context, name string, request []byte, showW
 	}
 	var result []byte
 	err := panics.Catch(func() (err error) {
-		if name != string(hookapi.Hook) {
+		if name != string(host.Relay) {
 			for _, warning := range s.warnings() {
 				showWarning(warning)
 			}

@@ -28,7 +28,7 @@ func (s *Server) explain(_ context.Context, r api.SearchRequest) (result api.Exp
 }
 
 func (s *Server) recalled(ctx context.Context, r api.RecalledRequest) ([]api.Recall, error) {
-	return s.hooks.Recalled(ctx, r)
+	return s.recaller.Recalled(ctx, r)
 }
 
 // doubt lists the stale memories of a worktree as it is now, and the pairs that are much alike.

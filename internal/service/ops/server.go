@@ -12,17 +12,18 @@ import (
 	"time"
 
 	"daybook/events"
-	"daybook/hooks"
 	"daybook/internal/activity"
+	"daybook/internal/api/rpc"
 	"daybook/internal/capture"
 	"daybook/internal/config"
-	"daybook/internal/host/claude/plugin"
 	"daybook/internal/ledger"
 	"daybook/internal/notice"
 	"daybook/internal/project"
+	"daybook/internal/recall"
 	"daybook/internal/recall/stale"
 	"daybook/internal/secrets"
 	"daybook/internal/service/ops/importing"
+	"daybook/internal/session"
 	"daybook/internal/team"
 	"daybook/journal"
 	"daybook/projections/consumers"
@@ -49,6 +50,7 @@ type OpenOptions struct {
 // Options are what a Server works with. All but Retained are required.
 type Options struct {
 	Project  project.Project
+	Host     Host
 	Journal  *journal.Journal
 	Opened   OpenOptions       // how Journal was opened
 	Snapshot *ledger.Snapshot  // from ledger.ReadSnapshot
@@ -60,6 +62,7 @@ type Options struct {
 // A Server performs operations on one opening of a journal. It is safe for concurrent use.
 type Server struct {
 	project  project.Project
+	host     Host
 	journal  *journal.Journal
 	opened   OpenOptions
 	process  Process
@@ -68,11 +71,12 @@ type Server struct {
 	config   *config.Files
 	notices  notice.Board
 	activity activity.Log
-	byName   map[string]operation
+	byName   map[string]rpc.Handler
 
 	ledger    *ledger.Ledger
 	stale     *stale.Checker
-	hooks     *hooks.Handler
+	recaller  *recall.Recaller
+	sessions  *session.Handler
 	enforce   consumers.Enforce
 	capture   *capture.Runner
 	retained  *capture.Retained
@@ -91,7 +95,8 @@ type Server struct {
 // Start opens the ledger and starts the background work, which goes on until ctx ends or Close is called.
 func Start(ctx context.Context, o Options) (*Server, error) {
 	s := &Server{
-		project: o.Project, journal: o.Journal, opened: o.Opened, process: o.Process, progress: o.Process.ShowProgress, log: o.Log,
+		project: o.Project, host: o.Host, journal: o.Journal, opened: o.Opened,
+		process: o.Process, progress: o.Process.ShowProgress, log: o.Log,
 		config: config.For(o.Project.Root), notices: notice.NewBoard(o.Project.JournalDir, o.Log), retained: o.Retained,
 	}
 	s.byName = s.operations()
@@ -105,9 +110,16 @@ func Start(ctx context.Context, o Options) (*Server, error) {
 	}
 	s.openActivity(ctx)
 	s.stale = stale.New(s.ledger, s.project, s.log)
-	s.hooks = hooks.NewWith(s.ledger, s.stale, s.project, s.config, s.notices, s.activity, s.housekeep)
-	s.enforce = consumers.Enforce{Ledger: s.consumerLedger(), Live: s.hooks.Live}
-	s.importer = importing.New(s.consumerLedger(), s.journal)
+	s.recaller = recall.New(recall.Options{
+		Project: s.project, Ledger: s.ledger, Retriever: recall.Words{Ledger: s.ledger},
+		Config: s.config.Load, Notices: s.notices, Activity: s.activity, Stale: s.stale,
+	})
+	s.sessions = session.New(session.Options{
+		Host: s.host, Project: s.project, Ledger: s.ledger, Recaller: s.recaller,
+		Config: s.config.Load, Notices: s.notices, Activity: s.activity, Housekeep: s.housekeep,
+	})
+	s.enforce = consumers.Enforce{Ledger: s.consumerLedger(), Live: s.sessions.Live}
+	s.importer = importing.New(s.consumerLedger(), s.journal, s.host.Profile().Agent)
 	s.team = team.New(team.Local{
 		Ledger: s.ledger, Journal: s.journal, Dir: s.project.JournalDir, Notices: s.notices, Progress: s.progress,
 	})
@@ -147,7 +159,7 @@ func (s *Server) startWorkers(ctx context.Context) error {
 	s.spawn(ctx, "secrets", secrets.Warm)
 	s.spawn(ctx, "stale files", func() { s.stale.Run(ctx) })
 	s.spawn(ctx, "log files", func() { s.keepLogFiles(ctx) })
-	s.spawn(ctx, "plugin", func() { s.refreshPlugin(plugin.Dir()) })
+	s.spawn(ctx, "plugin", func() { s.refreshPlugin("") })
 	return nil
 }
 
@@ -157,7 +169,7 @@ func (s *Server) Close() {
 	s.stopWorkers()
 	s.workers.Wait()
 	s.writeLogFiles(context.Background())
-	s.hooks.Close()
+	s.recaller.Close()
 	s.ledger.Close()
 }
 

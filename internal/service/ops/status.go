@@ -95,7 +95,7 @@ func (s *Server) wait(ctx context.Context, _ api.None) (api.Settled, error) {
 		return api.Settled{}, err
 	}
 	s.ApplyLimits(ctx)
-	if err := s.hooks.TrackMissed(ctx); err != nil {
+	if err := s.sessions.TrackMissed(ctx); err != nil {
 		return api.Settled{}, err
 	}
 	s.writeLogFiles(ctx)

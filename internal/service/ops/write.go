@@ -49,7 +49,7 @@ func (s *Server) once(ctx context.Context, c api.Caller, decide func(*state.Stat
 	reason := secrets.String(cmd.Reason)
 	redacted := secrets.Redact(&reason)
 	cmd.Reason = string(reason)
-	committed, err := s.ledger.Write(ctx, func(st *state.State) ([]events.Event, error) {
+	_, err = s.ledger.Write(ctx, func(st *state.State) ([]events.Event, error) {
 		if _, done := st.Outcome(c.Request); done || st.Pending(c.Request) {
 			return nil, nil
 		}
@@ -57,7 +57,6 @@ func (s *Server) once(ctx context.Context, c api.Caller, decide func(*state.Stat
 		e.ID, e.Body.Redacted = c.Request, append(e.Body.Redacted, redacted...)
 		return []events.Event{e}, err
 	})
-	s.hooks.Witness(committed)
 	return err
 }
 

@@ -32,11 +32,14 @@ type Ledger interface {
 type Importer struct {
 	ledger  Ledger
 	journal *journal.Journal
+	agent   string   // what notices call an agent that imports
 	dryRuns sync.Map // a *dryRunTarget for the id of each dry run
 }
 
 // New returns an Importer that writes through l, and reads dedup's answers from l's journal j.
-func New(l Ledger, j *journal.Journal) *Importer { return &Importer{ledger: l, journal: j} }
+func New(l Ledger, j *journal.Journal, agent string) *Importer {
+	return &Importer{ledger: l, journal: j, agent: agent}
+}
 
 // Import proposes each item that is new, or has changed since it was last proposed. So a batch that is
 // sent again adds nothing. It passes to warn what the user should know besides the results.
@@ -92,7 +95,7 @@ func (s *Importer) Import(ctx context.Context, cmd events.Command, r api.ImportR
 	})
 	s.warnOfWindows(room, warn)
 	if !r.DryRun && r.Caller.Actor.Kind == events.ActorAgent {
-		s.ledger.Tell(`Claude imported memories. See "daybook audit --actor import".`)
+		s.ledger.Tell(s.agent + ` imported memories. See "daybook audit --actor import".`)
 	}
 	if err := s.ledger.ViewError(); err != nil {
 		warn("the journal has the import, but the files do not: " + err.Error())

@@ -1,4 +1,5 @@
-package hooks
+// Package transcripts knows the files in which Claude Code records its sessions and subagents.
+package transcripts
 
 import (
 	"cmp"
@@ -9,16 +10,8 @@ import (
 	"slices"
 	"strings"
 
-	"daybook/internal/api/hookapi"
+	"daybook/internal/host"
 )
-
-// subagentWork is what Claude Code's files say of one subagent.
-type subagentWork struct {
-	task   string   // as the call that launched it describes it
-	tools  []string // in the order of their first use
-	answer string   // the last thing it said
-	failed bool     // that was an error of the API
-}
 
 type subagentMeta struct {
 	Description string `json:"description"`
@@ -36,20 +29,21 @@ type subagentLine struct {
 	} `json:"message"`
 }
 
-// readSubagent reads a subagent's transcript and the description beside it. Both are written late and
+// ReadSubagent reads a subagent's transcript and the description beside it. Both are written late and
 // may be missing or cut short, so it returns whatever they hold so far.
-func readSubagent(in *hookapi.Input) (w subagentWork) {
-	usual := filepath.Join(strings.TrimSuffix(in.Transcript, ".jsonl"), "subagents", filepath.Base("agent-"+in.AgentID))
-	stem := cmp.Or(strings.TrimSuffix(in.AgentTranscript, ".jsonl"), usual)
-	decodeEach(stem+".meta.json", func(m *subagentMeta) { w.task = m.Description })
+func ReadSubagent(e *host.Event) (w host.SubagentWork) {
+	usual := filepath.Join(strings.TrimSuffix(e.Transcript, ".jsonl"), "subagents", filepath.Base("agent-"+e.Subagent.ID))
+	stem := cmp.Or(strings.TrimSuffix(e.Subagent.Transcript, ".jsonl"), usual)
+	decodeEach(stem+".meta.json", func(m *subagentMeta) { w.Task = m.Description })
 	decodeEach(stem+".jsonl", func(l *subagentLine) {
 		if l.Type != "assistant" {
 			return
 		}
-		w.answer, w.failed = "", l.APIError
+		w.Answer, w.Failed = "", l.APIError
 		for _, block := range l.Message.Content {
-			if w.answer += block.Text; block.Type == "tool_use" && !slices.Contains(w.tools, block.Name) {
-				w.tools = append(w.tools, block.Name)
+			w.Answer += block.Text
+			if block.Type == "tool_use" && !slices.Contains(w.Tools, block.Name) {
+				w.Tools = append(w.Tools, block.Name)
 			}
 		}
 	})

@@ -1,4 +1,4 @@
-package hooks
+package session
 
 import (
 	"os"
@@ -9,7 +9,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"daybook/internal/api/hookapi"
+	"daybook/internal/host"
+	"daybook/internal/host/claude"
 	"daybook/internal/project"
 	"daybook/internal/testing/sandbox"
 )
@@ -31,8 +32,8 @@ func guardedProject(t testing.TB) project.Project {
 	return p
 }
 
-func shellVerdict(p project.Project, command string) (string, *hookapi.Specific) {
-	return guardShell(p, &hookapi.Input{Cwd: p.Root, ToolInput: hookapi.ToolInput{Command: command}})
+func shellVerdict(p project.Project, command string) (string, host.Reply) {
+	return guardShell(p, claude.Host{}.Profile(), &host.Event{Cwd: p.Root, Tool: host.Tool{Command: command}})
 }
 
 var deniedCommands = map[string][]string{
@@ -116,9 +117,9 @@ func TestTheShellGuardDeniesPlainWrites(t *testing.T) {
 	p := guardedProject(t)
 	for want, commands := range deniedCommands {
 		for _, command := range commands {
-			if what, verdict := shellVerdict(p, command); assert.NotNil(t, verdict, command) {
+			if what, verdict := shellVerdict(p, command); assert.NotZero(t, verdict, command) {
 				assert.Equal(t, want, what, command)
-				assert.Equal(t, hookapi.Deny, verdict.Decision)
+				assert.Equal(t, host.Deny, verdict.Decision)
 			}
 		}
 	}
@@ -128,7 +129,7 @@ func TestTheShellGuardHasNoVerdictOnAnythingElse(t *testing.T) {
 	p := guardedProject(t)
 	for _, command := range passedCommands {
 		_, verdict := shellVerdict(p, command)
-		assert.Nil(t, verdict, command)
+		assert.Zero(t, verdict, command)
 	}
 }
 
@@ -138,8 +139,8 @@ func FuzzShellGuard(f *testing.F) {
 		f.Add(command)
 	}
 	f.Fuzz(func(t *testing.T, command string) {
-		if _, verdict := shellVerdict(p, command); verdict != nil {
-			require.Equal(t, hookapi.Deny, verdict.Decision)
+		if _, verdict := shellVerdict(p, command); verdict != (host.Reply{}) {
+			require.Equal(t, host.Deny, verdict.Decision)
 		}
 	})
 }

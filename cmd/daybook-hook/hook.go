@@ -1,0 +1,102 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+
+	"daybook/internal/capture/spool"
+	"daybook/internal/host"
+	"daybook/internal/host/guard"
+	"daybook/internal/lib/clock"
+	"daybook/internal/notice"
+	"daybook/internal/project"
+)
+
+// A hook answers one event of a host.
+type hook struct {
+	dialect host.Dialect
+	call    func(context.Context, project.Project, *host.Event) (host.Reply, error) // asks the project's service
+	exit    func()                                                                  // ends the process at the deadline
+}
+
+func (h hook) run(stdin io.Reader, stdout io.Writer) error {
+	d := startDeadline(h.exit)
+	defer d.stop()
+	e, payload, err := h.dialect.Decode(stdin)
+	if err != nil {
+		return fmt.Errorf("the input should be a hook's JSON object of at most 16 MiB: %w", err)
+	}
+	d.setFor(&e)
+	h.dialect.Environment(&e)
+	p, enabled := enabledProject(cmp.Or(e.Launch, e.Cwd))
+	if !enabled {
+		return nil
+	}
+	e.Launch, e.At = p.Launch, clock.Now().UnixMilli()
+
+	if verdict := guard.Decide(p, h.dialect.Profile(), &e); verdict.Decision != "" {
+		err := h.dialect.Encode(stdout, payload, &e, verdict)
+		h.relay(d, p, &e) // only for the record, so the verdict holds without a service
+		return err
+	}
+	if guard.Target(&e) != "" { // any other file is no business of the service
+		return nil
+	}
+	spoolTrigger(p, &e)
+	reply := h.relay(d, p, &e)
+	if reply.ExtendDeadline > 0 {
+		d.extend(reply.ExtendDeadline)
+		e.Extended = true
+		reply = h.relay(d, p, &e)
+	}
+	return h.dialect.Encode(stdout, payload, &e, reply)
+}
+
+func enabledProject(dir string) (project.Project, bool) {
+	p, err := project.Find(dir)
+	return p, err == nil && p.Enabled()
+}
+
+// relay returns the service's reply. Without one, it keeps what must not be lost and tells the user.
+func (h hook) relay(d *deadline, p project.Project, e *host.Event) host.Reply {
+	for _, text := range []*string{&e.Prompt, &e.LastMessage, &e.Tool.Error, &e.Tool.Command, &e.Tool.Task} {
+		*text = shorten(*text)
+	}
+	ctx, cancel := d.context()
+	defer cancel()
+	until, _ := ctx.Deadline()
+	e.Deadline = until.UnixMilli()
+	reply, err := h.call(ctx, p, e)
+	if err == nil {
+		return reply
+	}
+	if e.StartsOrEndsRun() {
+		if err := spool.PutMissed(p.JournalDir, e); err != nil && !e.CanNotifyUser() {
+			notice.NewBoard(p.JournalDir, nil).Raise("agent-spool", "Agents are not being tracked: "+err.Error())
+		}
+	}
+	return failure(p, e, err)
+}
+
+// shorten keeps the two ends of a long text, which is where a person writes around what they pasted.
+func shorten(text string) string {
+	const half = 100 << 10 // so that all of them fit in one request
+	if len(text) <= 2*half {
+		return text
+	}
+	return text[:half] + "\n" + text[len(text)-half:]
+}
+
+// failure tells the user once a session. Where it cannot even note that, it speaks only at the start.
+func failure(p project.Project, e *host.Event, cause error) host.Reply {
+	if !e.CanNotifyUser() {
+		return host.Reply{}
+	}
+	first, err := notice.NewBoard(p.JournalDir, nil).First("unreachable:" + e.Session + cause.Error())
+	if !first && (err == nil || e.Kind != host.SessionStart) {
+		return host.Reply{}
+	}
+	return host.Reply{Message: "daybook: memories are not being recalled: " + cause.Error()}
+}

@@ -1,0 +1,21 @@
+package claude
+
+import (
+	"context"
+
+	"daybook/internal/api/hookapi"
+	"daybook/internal/host"
+)
+
+// AnswerLegacy has handle answer a request of the first release's daybook-hook, which relayed Claude
+// Code's payloads untranslated. Such a hook stays in use for as long as a plugin folder names it.
+func AnswerLegacy(ctx context.Context, r *hookapi.Request, handle host.Handler) (hookapi.Output, error) {
+	e := eventOf(&r.Input)
+	e.At, e.Launch, e.Plugin = r.At, r.Launch, r.PluginRoot
+	e.Unattended, e.Login = r.Unattended, r.Login
+	e.Deadline, e.Extended = r.Until, r.Extended
+	reply, err := handle(ctx, &e)
+	out := outputOf(&e, reply)
+	out.ExtendDeadline = reply.ExtendDeadline
+	return out, err
+}

@@ -1,0 +1,52 @@
+package claude
+
+import (
+	"encoding/json"
+	"io"
+
+	"daybook/internal/api/hookapi"
+	"daybook/internal/host"
+)
+
+// Encode prints a reply. A call of a memory tool that the reply allows gets the caller's stamp.
+func (Host) Encode(w io.Writer, payload []byte, e *host.Event, r host.Reply) error {
+	out := outputOf(e, r)
+	if out == (hookapi.Output{}) {
+		return nil
+	}
+	if r.Decision == host.Allow && e.Tool.Kind == host.MemoryTool {
+		out.Specific.UpdatedInput = stamped(payload, e)
+	}
+	enc := json.NewEncoder(w)
+	enc.SetEscapeHTML(false)
+	return enc.Encode(out)
+}
+
+func outputOf(e *host.Event, r host.Reply) hookapi.Output {
+	out := hookapi.Output{SystemMessage: r.Message}
+	if r.Context == "" && r.Decision == "" {
+		return out
+	}
+	out.Specific = &hookapi.Specific{Event: string(e.Kind), AdditionalContext: r.Context}
+	switch r.Decision {
+	case host.Allow:
+		out.Specific.Decision = hookapi.Allow
+	case host.Deny:
+		out.Specific.Decision, out.Specific.DecisionReason = hookapi.Deny, r.Reason
+	}
+	return out
+}
+
+// stamped returns the call's arguments with the caller's stamp, in place of any that the model wrote.
+func stamped(payload []byte, e *host.Event) json.RawMessage {
+	var call struct {
+		Arguments map[string]json.RawMessage `json:"tool_input"`
+	}
+	if json.Unmarshal(payload, &call) != nil || call.Arguments == nil {
+		return nil // the server will say what is wrong with them
+	}
+	// Strings and JSON that was just decoded always encode.
+	call.Arguments[hookapi.StampKey], _ = json.Marshal(hookapi.Stamp{Session: e.Session, Agent: e.Subagent.Type, ToolUse: e.Tool.Call})
+	arguments, _ := json.Marshal(call.Arguments)
+	return arguments
+}

@@ -1,0 +1,68 @@
+package session
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"daybook/internal/activity"
+	"daybook/internal/host"
+	"daybook/internal/host/guard"
+	"daybook/internal/host/guard/shell"
+	"daybook/internal/project"
+)
+
+// guard returns the verdict on a shell command, if there is one. It records that, and also the verdicts
+// on other tools, which daybook-hook has given by itself.
+func (h *Handler) guard(e *host.Event) (verdict host.Reply) {
+	p, err := project.Find(e.Launch)
+	if err != nil {
+		p = h.opts.Project
+	}
+	entry := activity.Entry{Type: "guard.deny"}
+	switch path := guard.Target(e); {
+	case e.Tool.Kind == host.MemoryTool:
+		entry.Type, entry.Detail = "guard.allow", e.Tool.Name
+	case path != "":
+		entry.Detail = string(guard.Locate(p, path))
+	case e.Tool.Kind == host.Shell:
+		entry.Detail, verdict = guardShell(p, h.opts.Host.Profile(), e)
+	}
+	if entry.Detail != "" {
+		h.record(e, entry)
+	}
+	return verdict
+}
+
+// guardShell returns the denial of a command, if there is one, and a word for what it protects.
+func guardShell(p project.Project, h host.Profile, e *host.Event) (string, host.Reply) {
+	effects := shell.Read(e.Tool.Command, cmp.Or(e.Cwd, p.Launch), map[string]string{
+		"HOME": os.Getenv("HOME"), "XDG_CONFIG_HOME": os.Getenv("XDG_CONFIG_HOME"), "XDG_DATA_HOME": os.Getenv("XDG_DATA_HOME"),
+		h.LaunchVariable: p.Launch, "git rev-parse --show-toplevel": p.Worktree,
+	})
+	for _, w := range effects.Writes {
+		if area := touched(p, w); area != guard.Elsewhere {
+			return string(area), area.Deny(h, filepath.Clean(w.Path))
+		}
+	}
+	hidesAgent := func(variable string) bool { return variable == "*" || slices.Contains(h.IdentityVariables, variable) }
+	if slices.Contains(effects.Programs, "daybook") && slices.ContainsFunc(effects.Changed, hidesAgent) {
+		return "identity", host.Denial("Run daybook with this session's environment as it is, so that its audit trail names who acted. " +
+			"If it says that only a person may do something, ask the user to.")
+	}
+	return "", host.Reply{}
+}
+
+func touched(p project.Project, w shell.Write) guard.Area {
+	if !w.Remove {
+		return guard.Locate(p, w.Path)
+	}
+	// Removing the folder above the views, or all that is in it, takes the views along.
+	dir, name := filepath.Split(filepath.Clean(strings.TrimSuffix(w.Path, "/*")))
+	if name == filepath.Dir(project.MemoryDir) && project.HasStore(dir) {
+		return guard.LocateEntry(p, filepath.Join(dir, project.MemoryDir))
+	}
+	return guard.LocateEntry(p, w.Path)
+}

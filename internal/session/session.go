@@ -1,0 +1,132 @@
+// Package session is the service's side of the hooks. It follows the sessions of a project, and decides
+// what the model and the user hear at each event. It knows no host.
+//
+// A fault in one part of an answer does not cost the others: recall and verdicts go on when the journal
+// cannot be written.
+package session
+
+import (
+	"context"
+	"errors"
+	"strings"
+	"time"
+
+	"daybook/events"
+	"daybook/internal/activity"
+	"daybook/internal/config"
+	"daybook/internal/host"
+	"daybook/internal/ledger"
+	"daybook/internal/lib/plain"
+	"daybook/internal/notice"
+	"daybook/internal/project"
+	"daybook/internal/recall"
+)
+
+const (
+	maxNotices     = 5 // from the board, in one reply
+	maxNoticeChars = 1000
+)
+
+// A Host is what sessions need of the adapter for their host.
+type Host interface {
+	host.Dialect
+	// ReadSubagent returns what the host's files say so far of the subagent in which e happened.
+	ReadSubagent(e *host.Event) host.SubagentWork
+}
+
+// Options are what a Handler works with. All are required.
+type Options struct {
+	Host     Host
+	Project  project.Project
+	Ledger   *ledger.Ledger
+	Recaller *recall.Recaller
+	Config   func() *config.Config
+	Notices  notice.Board
+	Activity activity.Log
+	// Housekeep is called whenever a session starts, with the folder from which the host loaded daybook.
+	Housekeep func(ctx context.Context, plugin string)
+}
+
+// A Handler answers the hooks of all sessions of one project. It is safe for concurrent use.
+type Handler struct {
+	opts     Options
+	live     *liveSessions
+	launches launches
+	writes   *agentWrites
+}
+
+// New returns a Handler that knows which sessions were live, and what the user had been told, when the
+// last one stopped. Call it before anything else writes to the ledger.
+func New(o Options) *Handler {
+	dir := o.Project.JournalDir
+	return &Handler{opts: o, live: openLiveSessions(dir), writes: openAgentWrites(dir, o.Ledger)}
+}
+
+// Live reports whether a session is still going on.
+func (h *Handler) Live(session string) bool { return h.live.has(session) }
+
+// Handle answers one event. It fails only when the next service can give a better answer.
+func (h *Handler) Handle(ctx context.Context, e *host.Event) (host.Reply, error) {
+	started := time.Now()
+	reply, err := h.answer(ctx, e)
+	if reply.ExtendDeadline == 0 { // otherwise the hook is about to send the event again
+		h.record(e, activity.Entry{Type: "hook", Millis: time.Since(started).Seconds() * 1000})
+	}
+	return reply, err
+}
+
+func (h *Handler) answer(ctx context.Context, e *host.Event) (reply host.Reply, err error) {
+	h.live.observe(e)
+	h.track(ctx, e)
+	var notices []string
+	switch e.Kind {
+	case host.SessionStart:
+		if notices, err = h.start(ctx, e); err != nil {
+			return host.Reply{}, err
+		}
+	case host.BeforeTool:
+		reply = h.guard(e)
+	}
+	recalled := h.recall(ctx, e)
+	if recalled.Extension > 0 {
+		return host.Reply{ExtendDeadline: recalled.Extension}, nil
+	}
+	reply.Context = recalled.ForModel
+	if e.CanNotifyUser() && !e.Abandoned() { // a notice is handed out only once
+		notices = append(notices, h.writes.take(ctx, h.opts.Host.Profile().Agent)...)
+		notices = append(notices, h.opts.Notices.Take(maxNotices)...)
+	}
+	reply.Message = message(notices)
+	return reply, nil
+}
+
+// start brings the project up to date for a new session. It returns the notices that cannot go through
+// the board, because the fault that they tell of may be a full disk.
+func (h *Handler) start(ctx context.Context, e *host.Event) (notices []string, err error) {
+	switch err := h.opts.Ledger.Look(ctx); {
+	case errors.Is(err, context.Canceled), errors.Is(err, events.ErrDamaged):
+		return nil, err
+	case err != nil:
+		notices = append(notices, "Edits to the files in "+project.MemoryDir+" could not be taken in, so this session starts without them: "+err.Error())
+	}
+	h.opts.Housekeep(ctx, e.Plugin)
+	h.opts.Notices.RaiseOnly("config", h.opts.Config().Warnings)
+	if p, err := project.Find(e.Launch); err == nil && p.StrayWarning() != "" {
+		h.opts.Notices.Raise("stray:"+e.Launch, p.StrayWarning())
+	}
+	return notices, nil
+}
+
+func (h *Handler) record(e *host.Event, entry activity.Entry) {
+	entry.Hook, entry.Session = string(e.Kind), e.Session
+	h.opts.Activity.Record(entry)
+}
+
+// message puts each notice on a line of its own.
+func message(notices []string) string {
+	lines := make([]string, len(notices))
+	for i, text := range notices {
+		lines[i] = "daybook: " + plain.Clip(plain.Line(text), maxNoticeChars)
+	}
+	return strings.Join(lines, "\n")
+}
