@@ -6,11 +6,16 @@ PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
 COMMITTED := $(shell git log -1 --format=%ct 2>/dev/null)
 LDFLAGS := -s -w -X daybook/internal/lib/version.release=$(VERSION) -X daybook/internal/lib/version.committed=$(COMMITTED)
 LINT_VERSION := v2.15.0
+LINT_PACKAGE := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)
 LINT := .cache/golangci-lint-$(LINT_VERSION)/golangci-lint
 MODEL_CACHE ?= $(CURDIR)/.cache/model
+# Code that is only vetted never runs, so it is compiled without optimization.
+UNOPTIMIZED := -gcflags='all=-N -l -dwarf=false'
+# Go downloads as many modules at once as it has processors, though a download mostly waits.
+MANY_DOWNLOADS := GOMAXPROCS=32
 COVER := $(CURDIR)/.cache/cover
 
-.PHONY: build demo install dist distcheck test test-model test-arm64 browser e2e cover lint soak bench clean
+.PHONY: build demo install dist distcheck quick test test-model test-arm64 browser e2e cover lint modules lint-modules soak bench clean
 
 build:
 	CGO_ENABLED=0 go build -trimpath -ldflags '$(LDFLAGS)' -o bin/ ./cmd/...
@@ -29,6 +34,11 @@ dist:
 
 distcheck:
 	go test -count=1 -timeout 30m -tags distcheck -run EveryWayToInstall ./tools/dist
+
+# With -short no test runs daybook's binaries, so the test cache can skip what a change does not affect.
+quick:
+	go vet ./...
+	go test -short ./...
 
 # The tests run binaries that the test cache knows nothing of, hence -count=1.
 test:
@@ -60,12 +70,19 @@ cover:
 
 lint: $(LINT)
 	go vet -tags e2e,browser,distcheck,model ./...
-	GOOS=darwin go vet ./cmd/...
-	GOOS=windows go vet ./cmd/...
+	GOOS=darwin go vet $(UNOPTIMIZED) ./cmd/...
+	GOOS=windows go vet $(UNOPTIMIZED) ./cmd/...
 	$(LINT) run
 
 $(LINT):
-	GOBIN='$(CURDIR)/$(dir $(LINT))' go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)
+	GOBIN='$(CURDIR)/$(dir $(LINT))' go install -ldflags='-s -w' $(LINT_PACKAGE)
+
+# These two only download ahead of time. A dry run of "go install" fetches all that the real one needs.
+modules:
+	$(MANY_DOWNLOADS) go mod download
+
+lint-modules:
+	test -x $(LINT) || $(MANY_DOWNLOADS) go install -n $(LINT_PACKAGE) 2>/dev/null
 
 soak:
 	go test -count=1 -timeout 2h -v -run TestSoak ./internal/testing/soak -args -clients 32 -kills 200 $(SOAKFLAGS)

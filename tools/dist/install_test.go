@@ -114,18 +114,18 @@ func newBuilder(t *testing.T) builder {
 	t.Helper()
 	b := builder{newMachine(t)}
 	b.Link("go", "make", "mkdir", "install", "tar", "gzip", "shasum")
-	if runtime.GOOS == "linux" { // with the C compiler, Go builds as it did for this test, and finds that in its cache
+	// With the same C compiler and settings, Go builds as it did for this test, and finds that in its cache.
+	if runtime.GOOS == "linux" {
 		b.Link(slices.DeleteFunc([]string{"gcc", "as", "ld"}, func(name string) bool {
 			_, err := exec.LookPath(name)
 			return err != nil
 		})...)
 	}
-	for _, name := range []string{"GOCACHE", "GOMODCACHE"} {
-		value, err := exec.Command("go", "env", name).Output()
-		require.NoError(t, err)
-		b.Env = append(b.Env, name+"="+strings.TrimSpace(string(value)))
+	for _, name := range []string{"GOCACHE", "GOMODCACHE", "CGO_ENABLED"} {
+		b.Env = append(b.Env, name+"="+goEnv(t, name))
 	}
-	b.Env = append(b.Env, "GOPROXY=off")
+	// "go install" takes its version from the commit, which this machine's flags may have switched off.
+	b.Env = append(b.Env, "GOFLAGS="+goEnv(t, "GOFLAGS")+" -buildvcs=auto", "GOPROXY=off")
 	checkout, err := filepath.Abs("../..")
 	require.NoError(t, err)
 	b.sh(t, `go telemetry off
@@ -134,6 +134,13 @@ func newBuilder(t *testing.T) builder {
 		git tag v1.2.3
 		GIT_COMMITTER_DATE=2026-03-02T09:30:00Z git commit --quiet --message Later --allow-empty`, checkout)
 	return b
+}
+
+func goEnv(t *testing.T, name string) string {
+	t.Helper()
+	value, err := exec.Command("go", "env", name).Output()
+	require.NoError(t, err)
+	return strings.TrimSpace(string(value))
 }
 
 // inClone runs a script in a fresh clone of a branch or tag, and then deletes the clone.

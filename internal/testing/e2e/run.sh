@@ -1,6 +1,7 @@
 #!/bin/sh
 # Runs the end-to-end tests, passing its arguments on to "go test". Unless DAYBOOK_E2E_CLAUDE names
 # a client, it uses the version below, which it installs into the checkout's cache on first use.
+# With the one argument --install, it stops after that.
 set -eu
 
 version=2.1.328
@@ -36,6 +37,10 @@ if [ -z "${DAYBOOK_E2E_CLAUDE:-}" ]; then
 		echo "e2e: no client in $cache runs on $(uname -sm); delete that folder and try again" >&2
 		exit 1
 	fi
+fi
+
+if [ "$*" = --install ]; then
+	exit
 fi
 
 go test -tags=e2e -count=1 ./internal/testing/e2e "$@"
