@@ -9,8 +9,6 @@ LINT_VERSION := v2.15.0
 LINT_PACKAGE := github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)
 LINT := .cache/golangci-lint-$(LINT_VERSION)/golangci-lint
 MODEL_CACHE ?= $(CURDIR)/.cache/model
-# Code that is only vetted never runs, so it is compiled without optimization.
-UNOPTIMIZED := -gcflags='all=-N -l -dwarf=false'
 # Go downloads as many modules at once as it has processors, though a download mostly waits.
 MANY_DOWNLOADS := GOMAXPROCS=32
 COVER := $(CURDIR)/.cache/cover
@@ -70,8 +68,9 @@ cover:
 
 lint: $(LINT)
 	go vet -tags e2e,browser,distcheck,model ./...
-	GOOS=darwin go vet $(UNOPTIMIZED) ./cmd/...
-	GOOS=windows go vet $(UNOPTIMIZED) ./cmd/...
+	go build -o .cache/sourcevet ./internal/testing/sourcevet
+	GOOS=darwin .cache/sourcevet ./cmd/...
+	GOOS=windows .cache/sourcevet ./cmd/...
 	$(LINT) run
 
 $(LINT):
