@@ -28,7 +28,7 @@ func source(changed int) string {
 func (c chat) stale(args ...string) map[string][]related.Change {
 	c.t.Helper()
 	found := map[string][]related.Change{}
-	for _, m := range sandbox.JSON[api.Doubts](c.Sandbox, append(args, "review")...).Stale {
+	for _, m := range sandbox.JSON[api.LintResult](c.Sandbox, append(args, "review")...).Stale {
 		found[m.ID] = m.Files
 	}
 	return found
@@ -126,12 +126,12 @@ func TestReviewListsEachSimilarPairOnce(t *testing.T) {
 	c := sampleChat(t)
 	c.Run("daybook", "save", "-c", "constraint", "The upload limit for avatars is 100 MB")
 	c.Run("daybook", "save", "-c", "constraint", "The upload limit for avatars is 200 MB")
-	pairs := sandbox.JSON[api.Doubts](c.Sandbox, "review").Similar
+	pairs := sandbox.JSON[api.LintResult](c.Sandbox, "review").Similar
 	require.Len(t, pairs, 1)
 	assert.Equal(t, "the-upload-limit-for-avatars-is-100-mb", pairs[0].Memories[0].ID)
 	assert.Equal(t, "the-upload-limit-for-avatars-is-200-mb", pairs[0].Memories[1].ID)
 	assert.Contains(t, c.Run("daybook", "review"), "% alike")
 
 	c.Run("daybook", "retire", pairs[0].Memories[0].ID)
-	assert.Empty(t, sandbox.JSON[api.Doubts](c.Sandbox, "review").Similar)
+	assert.Empty(t, sandbox.JSON[api.LintResult](c.Sandbox, "review").Similar)
 }

@@ -11,6 +11,7 @@ import (
 
 	"daybook/events"
 	"daybook/internal/lib/feed"
+	"daybook/internal/lib/panics"
 )
 
 const (
@@ -25,7 +26,7 @@ type Handler interface {
 	Name() string
 	// Types lists the events that it wants. It never gets one that was pulled.
 	Types() []events.Type
-	// Handle acts on a batch, in journal order.
+	// Handle acts on a batch, in journal order. A panic counts as a failure.
 	Handle(ctx context.Context, batch []events.Event) error
 	// Park records that an event keeps failing. The consumer then moves on.
 	Park(ctx context.Context, e events.Event, cause error) error
@@ -134,14 +135,14 @@ func (c *Consumer) next(ctx context.Context) (batch []events.Event, last jetstre
 
 // handle tries the whole batch, then each event alone, so that a bad one blocks no other.
 func (c *Consumer) handle(ctx context.Context, batch []events.Event) error {
-	if len(batch) == 0 || c.handler.Handle(ctx, batch) == nil {
+	if len(batch) == 0 || c.try(ctx, batch) == nil {
 		return nil
 	}
 	for i, e := range batch {
-		err := c.handler.Handle(ctx, batch[i:i+1])
+		err := c.try(ctx, batch[i:i+1])
 		for attempt := 1; err != nil && attempt < attempts && ctx.Err() == nil; attempt++ {
 			time.Sleep(time.Duration(attempt) * retryPause)
-			err = c.handler.Handle(ctx, batch[i:i+1])
+			err = c.try(ctx, batch[i:i+1])
 		}
 		if err == nil {
 			continue
@@ -150,11 +151,19 @@ func (c *Consumer) handle(ctx context.Context, batch []events.Event) error {
 			return ctx.Err()
 		}
 		c.recordError(fmt.Errorf("event %d: %w", e.Seq, err))
-		if err := c.handler.Park(ctx, e, err); err != nil {
+		if err := c.park(ctx, e, err); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func (c *Consumer) try(ctx context.Context, batch []events.Event) error {
+	return panics.Catch(c.journal.opts.Log, c.handler.Name(), func() error { return c.handler.Handle(ctx, batch) })
+}
+
+func (c *Consumer) park(ctx context.Context, e events.Event, cause error) error {
+	return panics.Catch(c.journal.opts.Log, c.handler.Name(), func() error { return c.handler.Park(ctx, e, cause) })
 }
 
 func (c *Consumer) recordError(err error) {

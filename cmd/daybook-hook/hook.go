@@ -59,6 +59,12 @@ func enabledProject(dir string) (project.Project, bool) {
 	return p, err == nil && p.Enabled()
 }
 
+// runsLost is the condition of the notice that agents' runs can be neither sent nor spooled.
+const runsLost = "agent-spool"
+
+// unreachable is the condition of the notice that a session gets no answer from the service.
+func unreachable(e *host.Event) string { return "unreachable:" + e.Session }
+
 // relay returns the service's reply. Without one, it keeps what must not be lost and tells the user.
 func (h hook) relay(d *deadline, p project.Project, e *host.Event) host.Reply {
 	for _, text := range []*string{&e.Prompt, &e.LastMessage, &e.Tool.Error, &e.Tool.Command, &e.Tool.Task} {
@@ -69,12 +75,19 @@ func (h hook) relay(d *deadline, p project.Project, e *host.Event) host.Reply {
 	until, _ := ctx.Deadline()
 	e.Deadline = until.UnixMilli()
 	reply, err := h.call(ctx, p, e)
+	notices := notice.NewBoard(p.JournalDir, nil)
 	if err == nil {
+		notices.Clear(unreachable(e))
+		if e.StartsOrEndsRun() {
+			notices.Clear(runsLost)
+		}
 		return reply
 	}
 	if e.StartsOrEndsRun() {
-		if err := spool.PutMissed(p.JournalDir, e); err != nil && !e.CanNotifyUser() {
-			notice.NewBoard(p.JournalDir, nil).Raise("agent-spool", "Agents are not being tracked: "+err.Error())
+		if err := spool.PutMissed(p.JournalDir, e); err == nil {
+			notices.Clear(runsLost)
+		} else if !e.CanNotifyUser() {
+			notices.Raise(runsLost, "Agents are not being tracked: "+err.Error())
 		}
 	}
 	return failure(p, e, err)
@@ -89,12 +102,13 @@ func shorten(text string) string {
 	return text[:half] + "\n" + text[len(text)-half:]
 }
 
-// failure tells the user once a session. Where it cannot even note that, it speaks only at the start.
+// failure tells a session once, until the service answers it again. Where it cannot even note that, it
+// speaks only at the start.
 func failure(p project.Project, e *host.Event, cause error) host.Reply {
 	if !e.CanNotifyUser() {
 		return host.Reply{}
 	}
-	first, err := notice.NewBoard(p.JournalDir, nil).First("unreachable:" + e.Session + cause.Error())
+	first, err := notice.NewBoard(p.JournalDir, nil).First(unreachable(e))
 	if !first && (err == nil || e.Kind != host.SessionStart) {
 		return host.Reply{}
 	}

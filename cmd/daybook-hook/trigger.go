@@ -26,7 +26,11 @@ func spoolTrigger(p project.Project, e *host.Event) {
 	t.Fingerprint, t.Gateway = spool.Login(e.Login).Fingerprint()
 	id, err := spool.Put(p.JournalDir, t)
 	e.Trigger = id
-	if err != nil {
-		notice.NewBoard(p.JournalDir, nil).Raise("capture-spool", "Conversations are not being captured: "+err.Error()) // nobody else is left to tell
+	const condition = "capture-spool"
+	notices := notice.NewBoard(p.JournalDir, nil)
+	if err == nil {
+		notices.Clear(condition)
+	} else {
+		notices.Raise(condition, "Conversations are not being captured: "+err.Error()) // nobody else is left to tell
 	}
 }

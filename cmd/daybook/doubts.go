@@ -9,15 +9,15 @@ import (
 )
 
 // doubts asks which memories are stale in this worktree, and which are much alike.
-func doubts(a *app) (api.Doubts, error) {
+func doubts(a *app) (api.LintResult, error) {
 	p, err := a.project()
 	if err != nil {
-		return api.Doubts{}, err
+		return api.LintResult{}, err
 	}
-	return call(a, api.Doubt, api.DoubtRequest{Worktree: p.Worktree})
+	return call(a, api.Lint, api.LintRequest{Worktree: p.Worktree})
 }
 
-func printDoubts(d api.Doubts) {
+func printDoubts(d api.LintResult) {
 	if len(d.Stale) > 0 {
 		say(`Stale memories. Bring one up to date with "daybook edit ID", or drop it with "daybook retire ID":`)
 		for _, m := range d.Stale {

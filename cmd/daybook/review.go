@@ -31,12 +31,12 @@ func (reviewListCmd) Run(a *app) error {
 	}
 	all := struct {
 		api.Reviewed
-		api.Doubts
+		api.LintResult
 	}{result, doubted}
 	return emit(a, all, func() {
 		printHeld(all.Held)
 		printConflicts(all.Conflicts)
-		printDoubts(all.Doubts)
+		printDoubts(all.LintResult)
 	})
 }
 
@@ -98,7 +98,7 @@ func (c *reviewChoice) resolve(a *app, accept bool) error {
 	}
 	results := []api.Written{}
 	for _, d := range chosen {
-		result, err := call(a, api.Settle, api.SettleRequest{Caller: a.caller(c.Reason), Seq: d.Seq, Accept: accept})
+		result, err := call(a, api.ResolveReview, api.ResolveReviewRequest{Caller: a.caller(c.Reason), Seq: d.Seq, Accept: accept})
 		if err != nil {
 			return err
 		}

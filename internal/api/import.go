@@ -60,7 +60,8 @@ type ImportReport struct {
 
 // Add counts and lists an item.
 func (r *ImportReport) Add(item Imported) {
-	switch r.Items = append(r.Items, item); item.Status {
+	r.Items = append(r.Items, item)
+	switch item.Status {
 	case StatusCreated:
 		r.Created++
 	case StatusUpdated:

@@ -11,7 +11,7 @@ import (
 const (
 	Explain  rpc.Op[SearchRequest, Explanation] = "explain"
 	Recalled rpc.Op[RecalledRequest, []Recall]  = "recalled"
-	Doubt    rpc.Op[DoubtRequest, Doubts]       = "doubt"
+	Lint     rpc.Op[LintRequest, LintResult]    = "doubt"
 )
 
 // Named is enough of a memory for a person to know it.
@@ -66,13 +66,13 @@ type RecalledMemory struct {
 	Score float64 `json:"score,omitempty"`
 }
 
-// A DoubtRequest names the checkout whose files count.
-type DoubtRequest struct {
+// A LintRequest names the checkout whose files count.
+type LintRequest struct {
 	Worktree string `json:"worktree"`
 }
 
-// Doubts are the active memories that a person should look at again.
-type Doubts struct {
+// A LintResult has the active memories that a person should look at again.
+type LintResult struct {
 	Stale   []StaleMemory `json:"stale"`
 	Similar []SimilarPair `json:"similar"` // the closest first
 }

@@ -7,8 +7,8 @@ import (
 
 // Operations on what waits for a person's judgement.
 const (
-	Review rpc.Op[None, Reviewed]         = "review"
-	Settle rpc.Op[SettleRequest, Written] = "settle"
+	Review        rpc.Op[None, Reviewed]                = "review"
+	ResolveReview rpc.Op[ResolveReviewRequest, Written] = "settle"
 )
 
 // Reviewed is all that deserves a person's look.
@@ -43,8 +43,8 @@ type HeldDraft struct {
 	Record   *events.Record  `json:"record,omitempty"`
 }
 
-// A SettleRequest accepts or rejects the held draft or the conflict with the given Seq.
-type SettleRequest struct {
+// A ResolveReviewRequest accepts or rejects the held draft or the conflict with the given Seq.
+type ResolveReviewRequest struct {
 	Caller Caller `json:"caller"`
 	Seq    uint64 `json:"seq"`
 	Accept bool   `json:"accept,omitempty"`

@@ -9,7 +9,7 @@ import (
 // Operations on the service and the store as a whole.
 const (
 	Report rpc.Op[None, Status]            = "status"
-	Wait   rpc.Op[None, Settled]           = "wait"
+	Wait   rpc.Op[None, WaitResult]        = "wait"
 	Replay rpc.Op[ReplayRequest, Replayed] = "replay"
 )
 
@@ -72,8 +72,8 @@ type CaptureStatus struct {
 	DailyUSD   float64 `json:"daily_usd"`
 }
 
-// Settled is the result of Wait.
-type Settled struct {
+// WaitResult is the result of Wait.
+type WaitResult struct {
 	Seq uint64 `json:"seq"`
 }
 

@@ -2,7 +2,6 @@ package api
 
 import (
 	"daybook/internal/api/rpc"
-	"daybook/journal"
 	"daybook/projections/views"
 )
 
@@ -27,11 +26,20 @@ type Verified struct {
 	OK       bool            `json:"ok"`
 	Seq      uint64          `json:"seq"`
 	Head     string          `json:"head"`
-	Faults   []journal.Fault `json:"faults"`
+	Faults   []Fault         `json:"faults"`
 	Drift    []views.Problem `json:"drift"`
 	HeadSeq  *uint64         `json:"head_seq,omitempty"`  // where the hash asked about stands, if anywhere
 	Repaired string          `json:"repaired,omitempty"`  // when the journal was last opened
 	ReadOnly string          `json:"read_only,omitempty"` // why it takes no writes
+}
+
+// A Fault is what is wrong with one copy of the journal. It mirrors journal.Fault, so that a client does
+// not link the journal's server.
+type Fault struct {
+	Copy    string `json:"copy"`
+	Seq     uint64 `json:"seq"`     // the first bad event
+	Problem string `json:"problem"` // with that event
+	Events  int    `json:"events"`  // how many are bad
 }
 
 // A BackupRequest writes the journal to a file.

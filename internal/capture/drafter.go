@@ -78,6 +78,7 @@ func (r *Runner) prepareCall(cfg *config.Config) (release func(), ok bool) {
 			`"daybook config set --user" raises capture.daily_calls or capture.daily_usd.`, today.Day))
 		return nil, false
 	}
+	r.Notices.ClearGroup("capture-cap")
 	release, err := r.results.reserve()
 	if err != nil {
 		r.Notices.Raise(noRoom, "Capture waits until it can store what it drafts: "+err.Error()+".")

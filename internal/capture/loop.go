@@ -141,9 +141,5 @@ func (l *loop) runIdle(ctx context.Context) {
 
 // catchPanic logs a panic in f and returns it as an error, so that one odd transcript cannot end the service.
 func catchPanic(log *slog.Logger, f func() error) error {
-	err := panics.Catch(f)
-	if p, ok := errors.AsType[*panics.Error](err); ok {
-		log.Error("capture panicked", "panic", p.Value, "stack", p.Stack)
-	}
-	return err
+	return panics.Catch(log, "capture", f)
 }

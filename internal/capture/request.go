@@ -114,6 +114,7 @@ func (r *Runner) triageSession(ctx context.Context, triggers []spool.Trigger, fo
 	case err != nil:
 		r.Notices.Raise("capture-transcript:"+t.Session, "A conversation could not be captured: "+err.Error()+`. "daybook capture TRANSCRIPT" tries again.`)
 	default:
+		r.Notices.Clear("capture-transcript:" + t.Session)
 		if err := r.requestIfDue(ctx, t, s, last, next); err != nil {
 			return false, err
 		}

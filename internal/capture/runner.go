@@ -155,6 +155,9 @@ func (r *Runner) draftPass(ctx context.Context, force bool) (next schedule, err 
 	err = r.steps.Work(ctx, force)
 	if r.Journal.Head() != before {
 		r.triaging.wake() // a login may no longer be needed
+		if err == nil && !r.failing() {
+			r.Notices.ClearGroup(failures)
+		}
 	}
 	now := events.At(clock.Now())
 	for _, request := range r.openRequests() {
@@ -175,7 +178,19 @@ func (r *Runner) requestIsDue() bool {
 	return slices.ContainsFunc(r.openRequests(), func(request state.Request) bool { return request.Due(now) })
 }
 
+// failures is the group of notices about requests that have failed and are still open.
+const failures = "capture-failed"
+
+func (r *Runner) failing() bool {
+	return slices.ContainsFunc(r.openRequests(), func(request state.Request) bool { return request.Failures > 0 })
+}
+
 func (r *Runner) tellFailure(cause string) {
 	day := model.Today().Day
-	r.Notices.Raise("capture-failed:"+day+cause, fmt.Sprintf(`Capture failed on %s: %s. "daybook capture" tries again now.`, day, cause))
+	text := fmt.Sprintf(`Capture failed on %s: %s. "daybook capture" tries again now.`, day, cause)
+	if r.failing() {
+		r.Notices.Raise(failures+":"+day+cause, text)
+	} else { // The failure has closed its request, so nothing lasts.
+		r.Notices.Post(text)
+	}
 }

@@ -89,9 +89,7 @@ func (l *Ledger) Erase(ctx context.Context, cmd events.Command, r Erasing) (done
 		}
 	}
 	if err = errors.Join(l.scrub(plan, memories), l.scrubOutside()); err == nil {
-		l.views.held = true
-		err = l.commit(ctx, batch)
-		l.views.held = false
+		err = l.commitWithoutViews(ctx, batch)
 	}
 	if err != nil {
 		for _, m := range memories {
@@ -102,6 +100,12 @@ func (l *Ledger) Erase(ctx context.Context, cmd events.Command, r Erasing) (done
 	l.expire()
 	done.Committed = true
 	return done, nil
+}
+
+func (l *Ledger) commitWithoutViews(ctx context.Context, batch []events.Event) error {
+	l.views.paused = true
+	defer func() { l.views.paused = false }()
+	return l.commit(ctx, batch)
 }
 
 // ErasePending erases the text of the memories that teammates have erased, and returns their number.

@@ -16,6 +16,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"daybook/events"
+	"daybook/internal/lib/panics"
 	"daybook/internal/project"
 	"daybook/projections/state"
 	"daybook/projections/views"
@@ -37,14 +38,16 @@ type viewWriter struct {
 	timer    *time.Timer // for a long index
 	err      error       // why something is still due
 
-	held, closed bool
+	paused bool // while a file that differs may be a user's edit, or is being erased
+	closed bool // the ledger takes no more writes
 }
 
 func (w *viewWriter) changed(c state.Change) {
 	if _, ok := w.due[c.Key]; !ok {
 		w.due[c.Key] = c.Old
 	}
-	switch w.indexDue = true; {
+	w.indexDue = true
+	switch {
 	case w.index == nil:
 	case c.New == nil:
 		w.index.Delete(c.Key)
@@ -71,7 +74,7 @@ func (l *Ledger) resumeViews() {
 	if err != nil || cursor > l.state.Seq() {
 		cursor = 0
 	}
-	l.views = viewWriter{due: map[events.Key]*events.Memory{}, held: true}
+	l.views = viewWriter{due: map[events.Key]*events.Memory{}, paused: true}
 	for m := range l.state.All() {
 		if m.Head.Seq > cursor || m.Minted != "" && cursor < l.state.Seq() { // a rival's event renames it
 			l.views.rewrite(m)
@@ -92,7 +95,9 @@ func (l *Ledger) saveCursor() {
 func (l *Ledger) Flush(ctx context.Context) error {
 	l.writing.Lock()
 	defer l.writing.Unlock()
-	l.settle()
+	if err := l.indexPending(); err != nil {
+		return err
+	}
 	l.flush(ctx, true)
 	return l.views.err
 }
@@ -107,7 +112,7 @@ func (l *Ledger) ViewError() error {
 // flush never fails a write: the journal has it, and what cannot be written stays due.
 func (l *Ledger) flush(ctx context.Context, now bool) {
 	w := &l.views
-	if w.held || w.closed || !w.indexDue && len(w.due) == 0 {
+	if w.paused || w.closed || !w.indexDue && len(w.due) == 0 {
 		return
 	}
 	tree := views.Open(l.project.Root)
@@ -121,9 +126,11 @@ func (l *Ledger) flush(ctx context.Context, now bool) {
 		failed = cmp.Or(failed, l.writeIndex(tree, now))
 	}
 
-	if w.err = failed; failed != nil {
-		l.notices.Raise("views", fmt.Sprintf("The files in %s are behind the journal, which has everything: %v", project.MemoryDir, failed))
+	w.err = failed
+	if failed != nil {
+		l.notices.Raise(viewsBehind, fmt.Sprintf("The files in %s are behind the journal, which has everything: %v", project.MemoryDir, failed))
 	} else if !w.indexDue {
+		l.notices.Clear(viewsBehind)
 		l.saveCursor()
 	}
 }
@@ -141,7 +148,7 @@ func (l *Ledger) writeViews(ctx context.Context) error {
 			tree := views.Open(l.project.Root)
 			defer tree.Close()
 			for i := start; i < min(start+share, len(keys)); i++ {
-				errs[i] = l.writeView(ctx, tree, keys[i])
+				errs[i] = panics.Catch(l.log, "write a view", func() error { return l.writeView(ctx, tree, keys[i]) })
 			}
 			return nil
 		})
@@ -151,6 +158,7 @@ func (l *Ledger) writeViews(ctx context.Context) error {
 	for i, key := range keys {
 		if errs[i] == nil {
 			delete(l.views.due, key)
+			l.clearFaultsOfView(key)
 		}
 	}
 	if len(l.views.due) == 0 { // a map never shrinks, and walking a large empty one is slow
@@ -212,7 +220,7 @@ func (l *Ledger) writeIndex(tree *views.Tree, now bool) error {
 			l.writing.Lock()
 			defer l.writing.Unlock()
 			w.timer = nil
-			l.flush(context.Background(), true)
+			_ = panics.Catch(l.log, "write the index", func() error { l.flush(context.Background(), true); return nil }) // The index stays due.
 		})
 	}
 	return nil

@@ -47,9 +47,9 @@ var renamedID = regexp.MustCompile(`^(.+)-([0-9a-f]{6,})$`)
 // ruleAdopted marks a revision that came from a file.
 const ruleAdopted events.Rule = "adopted"
 
-// read starts a finding, which judge must finish unless it is settled. expected is an earlier revision
+// read starts a finding, which judge must finish unless it is decided. expected is an earlier revision
 // that the file probably shows, or nil; it saves asking the journal.
-func (l *Ledger) read(tree *views.Tree, place views.Place, expected *events.Memory) (f finding, settled bool) {
+func (l *Ledger) read(tree *views.Tree, place views.Place, expected *events.Memory) (f finding, decided bool) {
 	f = finding{Place: place, memory: l.state.At(place.Category, place.Slug)}
 	f.data, f.err = tree.Read(place)
 	hasView := f.memory != nil && !f.memory.Cleaned()
@@ -100,7 +100,8 @@ func (l *Ledger) judge(ctx context.Context, f *finding) {
 			return
 		}
 		known, err := l.isRevision(ctx, m, found)
-		if f.condition, f.err = outdated, err; err != nil {
+		f.condition, f.err = outdated, err
+		if err != nil {
 			f.condition = unread
 		}
 		if known || err != nil {
@@ -118,10 +119,12 @@ func (l *Ledger) judge(ctx context.Context, f *finding) {
 		cmd.Reason = "the file was edited"
 	}
 	f.condition = edited
-	if f.adoption, f.err = cmd.Adopt(f.memory, found, f.data); f.err != nil {
+	f.adoption, f.err = cmd.Adopt(f.memory, found, f.data)
+	if f.err != nil {
 		f.condition = refused
 	}
-	if f.adoption.Body.Redacted = redacted; f.memory == nil {
+	f.adoption.Body.Redacted = redacted
+	if f.memory == nil {
 		f.adoption.Key = key
 	}
 }
@@ -155,7 +158,8 @@ func (l *Ledger) isRevision(ctx context.Context, m *events.Memory, found *events
 			continue
 		}
 		probe := *found
-		if probe.ID = e.Body.Record.ID; probe.Matches(e.Body.Record) { // m may have been renamed
+		probe.ID = e.Body.Record.ID
+		if probe.Matches(e.Body.Record) { // m may have been renamed
 			return true, nil
 		}
 	}
@@ -163,8 +167,8 @@ func (l *Ledger) isRevision(ctx context.Context, m *events.Memory, found *events
 }
 
 func (l *Ledger) inspect(ctx context.Context, tree *views.Tree, place views.Place, expected *events.Memory) finding {
-	f, settled := l.read(tree, place, expected)
-	if !settled {
+	f, decided := l.read(tree, place, expected)
+	if !decided {
 		l.judge(ctx, &f)
 	}
 	return f
@@ -181,7 +185,8 @@ func (f *finding) problem() views.Problem {
 	case edited:
 		p.What = "changed, and not adopted yet"
 	case refused:
-		if p.What = "not adopted: " + f.err.Error(); errors.Is(f.err, events.ErrRevival) {
+		p.What = "not adopted: " + f.err.Error()
+		if errors.Is(f.err, events.ErrRevival) {
 			p.What += ": " + f.memory.Inactive().Error()
 		}
 	case invalid:

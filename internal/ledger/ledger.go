@@ -1,7 +1,8 @@
 // Package ledger is the write path. It joins the journal to its projections, so that one call decides
 // on the current state, redacts, commits, and updates the state and the views.
 //
-// Writes are serialised. Reads run beside them, and never wait for the disk.
+// Writes are serialised. Reads run beside them, and never wait for the disk. A panic leaves no lock
+// taken, and a state that it has left half changed is never written to disk: the ledger expires instead.
 package ledger
 
 import (
@@ -12,6 +13,7 @@ import (
 	"os"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"daybook/events"
 	"daybook/internal/lib/clock"
@@ -35,16 +37,18 @@ type Ledger struct {
 
 	// writing is held from a decision until its views are written. Its holder may read state without
 	// mu, since nobody else changes it.
-	writing   sync.Mutex
-	committed chan struct{} // closed and replaced after each commit
-	views     viewWriter
-	verified  verified
-	saved     saved
-	unsettled bool // events were received, and search may not have them yet
+	writing     sync.Mutex
+	committed   chan struct{} // closed and replaced after each commit
+	views       viewWriter
+	verified    verified
+	saved       saved
+	faultyFiles map[string]bool // the paths whose fault is raised
+	indexBehind bool            // events were received, and search may not have them yet
 
 	mu          sync.RWMutex
 	state       *state.State
 	agentWrites agentWrites
+	broken      atomic.Bool // a panic interrupted a change of state
 }
 
 // Progress is told how far long work has come. It is called with done == total at the end.
@@ -68,7 +72,7 @@ func Open(ctx context.Context, o Options) (*Ledger, error) {
 	j := o.Journal
 	l := &Ledger{
 		project: o.Project, journal: j, notices: o.Notices, progress: o.Progress, log: o.Log, scrubOutside: o.Scrub,
-		expired: make(chan struct{}), committed: make(chan struct{}), verified: verified{},
+		expired: make(chan struct{}), committed: make(chan struct{}), verified: verified{}, faultyFiles: map[string]bool{},
 	}
 	l.host, _ = os.Hostname() // an actor without a host is still an actor
 	l.state = l.resume(ctx, o.Snapshot)
@@ -85,7 +89,7 @@ func Open(ctx context.Context, o Options) (*Ledger, error) {
 			return nil, err
 		}
 	}
-	if err := l.Look(ctx); err != nil {
+	if err := l.AdoptEdits(ctx); err != nil {
 		l.Close()
 		return nil, err
 	}
@@ -99,18 +103,6 @@ func (l *Ledger) Close() {
 	l.flush(context.Background(), true)
 	l.saveSnapshot()
 	l.views.closed = true
-}
-
-// Expired returns a channel that is closed once the ledger takes no more writes and must be replaced.
-// Its owner then closes it and the journal, and opens both again.
-func (l *Ledger) Expired() <-chan struct{} { return l.expired }
-
-// expire is called with writing held.
-func (l *Ledger) expire() {
-	if !l.views.closed {
-		l.views.closed = true
-		close(l.expired)
-	}
 }
 
 // As returns a command by actor, here and now.
@@ -146,9 +138,7 @@ func (l *Ledger) Memory(key events.Key) (m *events.Memory) {
 // Await returns once done accepts a state whose views have been written.
 func (l *Ledger) Await(ctx context.Context, done func(*state.State) bool) error {
 	for {
-		l.writing.Lock()
-		ok, committed := done(l.state), l.committed
-		l.writing.Unlock()
+		ok, committed := l.ask(done)
 		if ok {
 			return nil
 		}
@@ -160,21 +150,30 @@ func (l *Ledger) Await(ctx context.Context, done func(*state.State) bool) error 
 	}
 }
 
+// ask returns done's answer, and a channel that is closed when that may have changed.
+func (l *Ledger) ask(done func(*state.State) bool) (bool, <-chan struct{}) {
+	l.writing.Lock()
+	defer l.writing.Unlock()
+	return done(l.state), l.committed
+}
+
 // Write commits the events that decide returns, with no other write in between, and returns them as
 // they were stored. If the file of a memory that they concern was edited, the edit is taken in first
 // and decide is asked again, so it must change nothing itself.
 func (l *Ledger) Write(ctx context.Context, decide func(*state.State) ([]events.Event, error)) ([]events.Event, error) {
 	l.writing.Lock()
 	defer l.writing.Unlock()
-	l.settle()
-	for looks := 3; ; looks-- { // a file that keeps changing is set aside when its view is written
+	if err := l.indexPending(); err != nil {
+		return nil, err
+	}
+	for tries := 3; ; tries-- { // a file that keeps changing is set aside when its view is written
 		batch, err := decide(l.state)
 		if err != nil || len(batch) == 0 {
 			return nil, err
 		}
 		before := l.state.Seq()
-		if looks > 0 {
-			if err := l.lookAt(ctx, l.placesOf(batch)); err != nil {
+		if tries > 0 {
+			if err := l.adoptEditsAt(ctx, l.placesOf(batch)); err != nil {
 				return nil, err
 			}
 		}
@@ -214,30 +213,54 @@ func (l *Ledger) commit(ctx context.Context, batch []events.Event) error {
 		e := &batch[i]
 		e.Body.Redacted = slices.Compact(slices.Sorted(slices.Values(append(secrets.Redact(e), e.Body.Redacted...))))
 	}
-	if err := l.journal.Append(ctx, batch); err != nil {
+	if err := l.appendAndApply(batch, func() error { return l.journal.Append(ctx, batch) }); err != nil {
 		return err
 	}
-	l.apply(batch)
 	l.flush(ctx, false)
 	return nil
 }
 
-// apply folds in what the journal has just taken. Indexing a pulled batch is left to settle, since more
-// may follow.
-func (l *Ledger) apply(batch []events.Event) {
+// appendAndApply calls store to put a batch into the journal, and then folds it in.
+func (l *Ledger) appendAndApply(batch []events.Event, store func() error) error {
+	return l.expireOnPanic(func() error {
+		if err := store(); err != nil {
+			return err
+		}
+		for _, c := range l.apply(batch) {
+			l.views.changed(c)
+		}
+		close(l.committed)
+		l.committed = make(chan struct{})
+		return nil
+	})
+}
+
+// apply leaves the indexing of a pulled batch to indexPending, since more may follow.
+func (l *Ledger) apply(batch []events.Event) (changes []state.Change) {
+	l.indexBehind = batch[0].Pulled()
+	l.change(func(s *state.State) {
+		for i := range batch {
+			s.Apply(&batch[i])
+			l.agentWrites.apply(&batch[i])
+		}
+		changes = s.ResolveIDs()
+		if !l.indexBehind {
+			s.Reindex()
+		}
+	})
+	return changes
+}
+
+// change calls f while nobody reads the state. If f panics, the ledger is broken before anyone can.
+func (l *Ledger) change(f func(*state.State)) {
 	l.mu.Lock()
-	for i := range batch {
-		l.state.Apply(&batch[i])
-		l.agentWrites.apply(&batch[i])
-	}
-	changes := l.state.ResolveIDs()
-	if l.unsettled = batch[0].Pulled(); !l.unsettled {
-		l.state.Reindex()
-	}
-	l.mu.Unlock()
-	for _, c := range changes {
-		l.views.changed(c)
-	}
-	close(l.committed)
-	l.committed = make(chan struct{})
+	defer l.mu.Unlock()
+	finished := false
+	defer func() {
+		if !finished {
+			l.broken.Store(true)
+		}
+	}()
+	f(l.state)
+	finished = true
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"daybook/events"
+	"daybook/projections/state"
 )
 
 // Receive commits a team's events as they are: batch holds what the entries open to. The caller has
@@ -19,22 +20,22 @@ func (l *Ledger) Receive(ctx context.Context, entries []events.Entry, batch []ev
 	// An edited file is taken in first, and then stands against these events like any other revision.
 	// One whose view is due has been looked at.
 	unseen := slices.DeleteFunc(slices.Clone(batch), func(e events.Event) bool { _, due := l.views.due[e.Key]; return due })
-	if err := l.lookAt(ctx, l.placesOf(unseen)); err != nil {
+	if err := l.adoptEditsAt(ctx, l.placesOf(unseen)); err != nil {
 		return err
 	}
-	if err := l.journal.Receive(ctx, entries, batch); err != nil {
-		return err
-	}
-	l.apply(batch)
-	return nil
+	return l.appendAndApply(batch, func() error { return l.journal.Receive(ctx, entries, batch) })
 }
 
-// settle indexes what was received, a little at a time, so that no reader waits long.
-func (l *Ledger) settle() {
+// indexPending indexes what was received, a little at a time, so that no reader waits long.
+func (l *Ledger) indexPending() error {
 	const step = 500
-	for l.unsettled {
-		l.mu.Lock()
-		l.unsettled = l.state.Index(step)
-		l.mu.Unlock()
+	if l.Broken() {
+		return errClosed
 	}
+	return l.expireOnPanic(func() error {
+		for l.indexBehind {
+			l.change(func(s *state.State) { l.indexBehind = s.Index(step) })
+		}
+		return nil
+	})
 }

@@ -44,15 +44,13 @@ func (l *Ledger) Replay(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	l.mu.Lock()
-	l.state = fresh
-	l.mu.Unlock()
+	l.change(func(*state.State) { l.state = fresh })
 	clear(l.verified)
 	l.views.index, l.saved = nil, saved{}
 	for m := range fresh.All() {
 		l.views.rewrite(m)
 	}
-	return cmp.Or(l.look(ctx), l.views.err)
+	return cmp.Or(l.adoptEdits(ctx), l.views.err)
 }
 
 // Check replays the journal beside the live projections, changes nothing, and returns where they or
@@ -84,7 +82,7 @@ func (l *Ledger) Drift(ctx context.Context) ([]views.Problem, error) {
 func (l *Ledger) drift(ctx context.Context) ([]views.Problem, error) {
 	l.flush(ctx, true)
 	var drift []views.Problem
-	strays, err := l.survey(ctx, func(_ *views.Tree, found []finding) error {
+	strays, err := l.scanFiles(ctx, func(_ *views.Tree, found []finding) error {
 		for _, f := range found {
 			if f.condition > respelled {
 				drift = append(drift, f.problem())

@@ -103,13 +103,14 @@ type saved struct {
 	verified int
 }
 
-// Rest does what can wait for a quiet moment.
-func (l *Ledger) Rest(ctx context.Context) {
+// SnapshotIfDue takes a snapshot if enough has happened since the last. Writes wait for it, so it is
+// for a quiet moment.
+func (l *Ledger) SnapshotIfDue(ctx context.Context) {
 	l.writing.Lock()
 	defer l.writing.Unlock()
 	if l.state.Seq() >= l.saved.seq+snapshotAfter {
 		// The files written since can now be vouched for by their stamps, which spares the next start.
-		_, _ = l.survey(ctx, func(*views.Tree, []finding) error { return nil })
+		_, _ = l.scanFiles(ctx, func(*views.Tree, []finding) error { return nil })
 		l.saveSnapshot()
 	}
 }
@@ -120,7 +121,9 @@ func (l *Ledger) saveSnapshot() {
 	if now == l.saved || head.Seq != now.seq || l.views.closed {
 		return
 	}
-	l.settle()
+	if l.indexPending() != nil {
+		return
+	}
 	if err := l.writeSnapshot(head); err != nil {
 		l.log.Warn("no snapshot was written", "cause", err)
 		return

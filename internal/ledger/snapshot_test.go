@@ -28,24 +28,33 @@ func newProject(t *testing.T) project.Project {
 
 func snapshotOf(p project.Project) string { return filepath.Join(p.JournalDir, cacheDir, snapshotFile) }
 
-// session opens the ledger, creates a memory for each topic, and closes it. It returns how many events
-// the snapshot spared it, and what a search then found.
-func session(t *testing.T, p project.Project, topics ...string) (spared uint64, found []string) {
+// open returns a ledger on a real journal, and a function that closes both.
+func open(t *testing.T, p project.Project) (*Ledger, func()) {
 	j, err := journal.Open(t.Context(), journal.Options{Dir: p.JournalDir, BackupDir: project.BackupDir()})
 	require.NoError(t, err)
-	defer j.Close()
 	l, err := Open(t.Context(), Options{
 		Project: p, Journal: j, Snapshot: ReadSnapshot(p.JournalDir), Notices: notice.NewBoard(p.JournalDir, nil),
 		Progress: func(string, int, int) {}, Log: slog.New(slog.DiscardHandler), Scrub: func() error { return nil },
 	})
 	require.NoError(t, err)
-	defer l.Close()
+	return l, func() { l.Close(); j.Close() }
+}
+
+func decision(t *testing.T, l *Ledger, topic string) events.Event {
+	r, err := events.FromSentence(events.CategoryDecision, "We keep "+topic)
+	require.NoError(t, err)
+	return l.As(events.Actor{Kind: events.ActorUser}).Create(r, topic, events.Notes{})
+}
+
+// session opens the ledger, creates a memory for each topic, and closes it. It returns how many events
+// the snapshot spared it, and what a search then found.
+func session(t *testing.T, p project.Project, topics ...string) (spared uint64, found []string) {
+	l, closeAll := open(t, p)
+	defer closeAll()
 	spared = l.saved.seq
 
 	for _, topic := range topics {
-		r, err := events.FromSentence(events.CategoryDecision, "We keep "+topic)
-		require.NoError(t, err)
-		_, err = l.Append(t.Context(), l.As(events.Actor{Kind: events.ActorUser}).Create(r, topic, events.Notes{}))
+		_, err := l.Append(t.Context(), decision(t, l, topic))
 		require.NoError(t, err)
 	}
 	drift, err := l.Check(t.Context())

@@ -38,13 +38,10 @@ func NewBoard(journalDir string, log *slog.Logger) Board {
 
 // Post queues a message about something that happened. Equal messages that wait together are one.
 func (b Board) Post(text string) {
-	if err := b.TryPost(text); err != nil {
+	if err := b.store(digest(text), text); err != nil {
 		b.log.Error("a notice could not be kept", "notice", text, "error", err)
 	}
 }
-
-// TryPost is Post for a caller that handles the failure itself.
-func (b Board) TryPost(text string) error { return b.store(digest(text), text) }
 
 // store writes a message. The file's modification time is its place in the queue. It is set by hand,
 // because the kernel gives files that are written within a few milliseconds the same time.
@@ -73,7 +70,7 @@ func (b Board) Take(limit int) []string {
 			continue
 		}
 		// Of two sessions that read a message, the one that removes it shows it.
-		if os.Remove(path) == nil {
+		if os.Remove(path) == nil && !slices.Contains(texts, string(text)) {
 			texts = append(texts, string(text))
 		}
 	}

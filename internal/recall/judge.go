@@ -56,6 +56,7 @@ func (r *Recaller) consult(ctx context.Context, o occasion, pool []state.Hit, ti
 		entry.Type, entry.Error = typeFailed, err.Error()
 		r.notices.Raise("judge", `The recall judge failed, so memories were chosen without it. "daybook recalled" shows why.`)
 	} else {
+		r.notices.Clear("judge")
 		for _, place := range verdict.Keep {
 			kept = append(kept, pool[place])
 		}

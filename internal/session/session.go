@@ -103,7 +103,7 @@ func (h *Handler) answer(ctx context.Context, e *host.Event) (reply host.Reply, 
 // start brings the project up to date for a new session. It returns the notices that cannot go through
 // the board, because the fault that they tell of may be a full disk.
 func (h *Handler) start(ctx context.Context, e *host.Event) (notices []string, err error) {
-	switch err := h.opts.Ledger.Look(ctx); {
+	switch err := h.opts.Ledger.AdoptEdits(ctx); {
 	case errors.Is(err, context.Canceled), errors.Is(err, events.ErrDamaged):
 		return nil, err
 	case err != nil:
@@ -113,6 +113,8 @@ func (h *Handler) start(ctx context.Context, e *host.Event) (notices []string, e
 	h.opts.Notices.RaiseOnly("config", h.opts.Config().Warnings)
 	if p, err := project.Find(e.Launch); err == nil && p.StrayWarning() != "" {
 		h.opts.Notices.Raise("stray:"+e.Launch, p.StrayWarning())
+	} else {
+		h.opts.Notices.Clear("stray:" + e.Launch)
 	}
 	return notices, nil
 }

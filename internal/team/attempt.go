@@ -46,6 +46,9 @@ func (s *Syncer) attempt(ctx context.Context) (done api.Synced, err error) {
 		failed = permanentError{fmt.Errorf("a teammate's erasure is not finished: %w", failed)}
 		s.recordResult(errors.Join(err, failed))
 	}
+	if err == nil && failed == nil {
+		s.Notices.Clear(outOfStep)
+	}
 	return done, errors.Join(err, failed)
 }
 

@@ -87,7 +87,7 @@ func (s *Syncer) background(ctx context.Context) error {
 	}
 	_, err := s.attempt(ctx)
 	if isPermanent(err) {
-		s.Notices.Raise("sync", "This project is out of step with its team: "+err.Error())
+		s.Notices.Raise(outOfStep, "This project is out of step with its team: "+err.Error())
 	}
 	return err
 }

@@ -18,6 +18,7 @@ func (s *Syncer) resume() {
 	t, err := readTarget(device)
 	if errors.Is(err, fs.ErrNotExist) {
 		if c.Device.IsZero() {
+			s.Notices.Clear(notSyncing)
 			return
 		}
 		if t, err = readTarget(c.Device); err == nil {
@@ -28,7 +29,7 @@ func (s *Syncer) resume() {
 	}
 	if err != nil {
 		s.status.err = err
-		s.Notices.Raise("membership", "This project is not syncing: "+err.Error())
+		s.Notices.Raise(notSyncing, "This project is not syncing: "+err.Error())
 		return
 	}
 	s.setTeam(&t, c)
@@ -36,6 +37,7 @@ func (s *Syncer) resume() {
 
 // setTeam starts syncing with a team, or stops if t is nil.
 func (s *Syncer) setTeam(t *target, c cursor) {
+	s.Notices.Clear(notSyncing)
 	s.pass = nil
 	if t != nil {
 		s.pass = newPass(s.Local, c)
@@ -107,6 +109,8 @@ func (s *Syncer) Leave(ctx context.Context) (api.TeamStatus, error) {
 	}
 	s.use(nil)
 	s.setTeam(nil, cursor{})
+	s.Notices.Clear(outOfStep)
+	s.Notices.ClearGroup(oversized)
 	status.Joined, status.Connected = false, false
 	return status, nil
 }

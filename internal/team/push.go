@@ -74,7 +74,7 @@ func (p *pass) push(ctx context.Context) error {
 		case p.onHub[e.id]:
 			continue
 		case e.size() > room:
-			p.Notices.Raise(fmt.Sprint("oversized:", e.seq), fmt.Sprintf(`Event %d was not shared, since it is larger than the team's server allows. `+
+			p.Notices.Raise(fmt.Sprint(oversized, ":", e.seq), fmt.Sprintf(`Event %d was not shared, since it is larger than the team's server allows. `+
 				`Raise max_payload there, and run "daybook sync --full".`, e.seq))
 			continue
 		case len(load) == maxPayloadEvents || len(load) > 0 && size+e.size() > min(room, fullPayload):

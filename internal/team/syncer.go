@@ -15,6 +15,13 @@ import (
 // electionTimeout is how long a requested sync keeps trying a server that it can reach.
 const electionTimeout = 30 * time.Second
 
+// The lasting faults that a Syncer tells the user of.
+const (
+	notSyncing = "membership" // the team's settings cannot be used
+	outOfStep  = "sync"       // a sync fails in a way that no retry cures
+	oversized  = "oversized"  // a group, with a condition for each event that the hub has no room for
+)
+
 var errNotJoined = errors.New(`this project is in no team; join one with "daybook sync join URL --team NAME"`)
 
 // Local is this device's side of a sync.
@@ -84,6 +91,7 @@ func (s *Syncer) Sync(ctx context.Context, full bool) (api.Synced, error) {
 	defer s.release()
 	if full && s.pass != nil {
 		s.pass.restart()
+		s.Notices.ClearGroup(oversized) // The pass finds those that are still too large.
 	}
 	return s.syncWithRetry(ctx)
 }

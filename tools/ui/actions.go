@@ -45,5 +45,5 @@ func undo(ctx context.Context, c client.Client, caller api.Caller, a action) (ap
 }
 
 func resolveReview(ctx context.Context, c client.Client, caller api.Caller, a action) (api.Written, error) {
-	return client.Call(ctx, c, api.Settle, api.SettleRequest{Caller: caller, Seq: a.Seq, Accept: a.Accept})
+	return client.Call(ctx, c, api.ResolveReview, api.ResolveReviewRequest{Caller: caller, Seq: a.Seq, Accept: a.Accept})
 }

@@ -79,7 +79,7 @@ func TestTimelinePagesBackWithoutGapsOrRepeats(t *testing.T) {
 	s := sandbox.New(t)
 	s.Run("daybook", "save", "-c", "runbook", "Restart the worker")
 	addDecisions(s, 230)
-	head := sandbox.JSON[api.Settled](s, "wait").Seq
+	head := sandbox.JSON[api.WaitResult](s, "wait").Seq
 	v := startViewer(t, s)
 
 	walk := func(filter string, after uint64) (seqs []uint64) {

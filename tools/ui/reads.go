@@ -60,8 +60,8 @@ func (v viewer) show(ctx context.Context, r showRequest) (api.Shown, error) {
 	}
 }
 
-func (v viewer) doubts(ctx context.Context, _ api.None) (api.Doubts, error) {
-	return client.Call(ctx, v.Client, api.Doubt, api.DoubtRequest{Worktree: v.Project.Worktree})
+func (v viewer) doubts(ctx context.Context, _ api.None) (api.LintResult, error) {
+	return client.Call(ctx, v.Client, api.Lint, api.LintRequest{Worktree: v.Project.Worktree})
 }
 
 func parsePoint(text string) (api.Point, error) {

@@ -21,8 +21,8 @@ const (
 	InfoFile = "service.json"
 	LogFile  = "service.log"
 
-	serviceLock = "service.lock" // held by the service for as long as it lives
-	startLock   = "start.lock"   // held by the one client that is starting it
+	serviceLock = "service.lock" // isLocked by the service for as long as it lives
+	startLock   = "start.lock"   // isLocked by the one client that is starting it
 )
 
 // Shutdown asks the service to exit. Every release keeps this operation as it is, since a newer
@@ -67,9 +67,9 @@ func logPath(dir string) string { return filepath.Join(dir, LogFile) }
 func Lock(dir string) *flock.Flock { return flock.New(filepath.Join(dir, serviceLock)) }
 
 // Running reports whether any process holds the journal in dir.
-func Running(dir string) bool { return held(filepath.Join(dir, serviceLock)) }
+func Running(dir string) bool { return isLocked(filepath.Join(dir, serviceLock)) }
 
-func held(path string) bool {
+func isLocked(path string) bool {
 	lock := flock.New(path, flock.SetFlag(os.O_RDONLY))
 	defer lock.Close()
 	free, err := lock.TryRLock()

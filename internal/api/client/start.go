@@ -55,7 +55,7 @@ func (c Client) connect(ctx context.Context) (*rpc.Conn, Info, error) {
 	}
 }
 
-func startInProgress(dir string) bool { return held(filepath.Join(dir, startLock)) }
+func startInProgress(dir string) bool { return isLocked(filepath.Join(dir, startLock)) }
 
 // start runs a service to follow the one that last wrote info, and waits until it listens or exits.
 // It does nothing if another client is doing the same.

@@ -123,7 +123,8 @@ func (p *Plan) close(links chains) {
 	starts := map[events.ID]events.Key{}
 	for id, owner := range p.owners {
 		start := links.start(id)
-		if starts[start] = owner; links[links[start].cause].Type == events.CaptureDrafted {
+		starts[start] = owner
+		if links[links[start].cause].Type == events.CaptureDrafted {
 			starts[links[start].cause] = owner
 		}
 	}

@@ -2,24 +2,23 @@
 package panics
 
 import (
+	"errors"
 	"fmt"
+	"log/slog"
 	"runtime/debug"
 )
 
-// An Error is a panic that was caught.
-type Error struct {
-	Value string // what panic was called with
-	Stack string // of the goroutine that panicked
-}
+// Err is wrapped by the error for a panic that was caught.
+var Err = errors.New("internal error")
 
-func (e *Error) Error() string { return "internal error: " + e.Value }
-
-// Catch returns what f returns, or an *Error if f panics.
-func Catch(f func() error) (err error) {
+// Catch returns what work returns. If work panics, Catch logs that with the stack and the given name of
+// the work, and returns an error that wraps Err.
+func Catch(log *slog.Logger, name string, work func() error) (err error) {
 	defer func() {
 		if value := recover(); value != nil {
-			err = &Error{Value: fmt.Sprint(value), Stack: string(debug.Stack())}
+			log.Error("caught a panic", "in", name, "panic", value, "stack", string(debug.Stack()))
+			err = fmt.Errorf("%w: %v", Err, value)
 		}
 	}()
-	return f()
+	return work()
 }

@@ -29,7 +29,7 @@ func (s *Server) conflicts(ctx context.Context) ([]api.Conflict, error) {
 }
 
 // reconcile ends a conflict for the whole team, with or without the change that lost.
-func (s *Server) reconcile(ctx context.Context, r api.SettleRequest, loser *events.Event) (api.Written, error) {
+func (s *Server) reconcile(ctx context.Context, r api.ResolveReviewRequest, loser *events.Event) (api.Written, error) {
 	cmd, err := s.command(r.Caller)
 	if err != nil {
 		return api.Written{}, err
@@ -43,7 +43,8 @@ func (s *Server) reconcile(ctx context.Context, r api.SettleRequest, loser *even
 			return nil, fmt.Errorf(`event %d is in no conflict; "daybook review" lists those that are`, r.Seq)
 		}
 		batch := []events.Event{cmd.Event(events.MemoryReconciled)}
-		if batch[0].Key, batch[0].Body.Category = loser.Key, loser.Category(); r.Accept {
+		batch[0].Key, batch[0].Body.Category = loser.Key, loser.Category()
+		if r.Accept {
 			revision, err := cmd.Prefer(st.Memory(loser.Key), loser)
 			if err != nil {
 				return nil, err

@@ -22,8 +22,8 @@ func (s *Server) locate(ctx context.Context, p api.Point) (uint64, error) {
 	if p == (api.Point{}) {
 		return head, nil
 	}
-	seq, doubtful, err := history.Locate(ctx, s.journal, p, head)
-	if doubtful {
+	seq, ambiguous, err := history.Locate(ctx, s.journal, p, head)
+	if ambiguous {
 		warn(ctx, "the clock was set back, so that time came twice; this is the second, at event %d. A sequence number is exact", seq)
 	}
 	return seq, err
@@ -134,7 +134,7 @@ func (s *Server) undo(ctx context.Context, r api.UndoRequest) (api.Undone, error
 	cmd.Reason = secrets.Text(cmd.Reason) // before a rule cuts it short
 	targets, err := s.undoTargets(ctx, r)
 	if err == nil {
-		err = s.ledger.Look(ctx) // an edit of a file is a later change too
+		err = s.ledger.AdoptEdits(ctx) // an edit of a file is a later change too
 	}
 	if err != nil {
 		return api.Undone{}, err

@@ -44,7 +44,8 @@ func (s *Server) logsPage(ctx context.Context, r api.LogsRequest) api.LogsPage {
 			page.Done = false
 			break
 		}
-		if page.After = position; r.Filter.Match(&e) {
+		page.After = position
+		if r.Filter.Match(&e) {
 			chosen = append(chosen, e)
 		}
 		if r.Last > 0 && len(chosen) > r.Last {
@@ -90,7 +91,9 @@ func (s *Server) keepLogFiles(ctx context.Context) {
 // writeLogFiles brings the files up to date if they are wanted. A failure is only ever reported.
 func (s *Server) writeLogFiles(ctx context.Context) {
 	cfg := s.config.Load()
+	const condition = "log-files"
 	if !cfg.Logging.Enabled {
+		s.notices.Clear(condition)
 		return
 	}
 	s.logFiles.mu.Lock()
@@ -104,8 +107,10 @@ func (s *Server) writeLogFiles(ctx context.Context) {
 		}
 		err = errors.Join(err, files.CatchUp(source, logs.Level(cfg.Logging.Level)))
 	}
-	if err != nil && ctx.Err() == nil {
-		s.notices.Raise("log-files", fmt.Sprintf(`The files in %s are incomplete: %v. "daybook logs" has every line.`, logs.Dir, err))
+	if err == nil {
+		s.notices.Clear(condition)
+	} else if ctx.Err() == nil {
+		s.notices.Raise(condition, fmt.Sprintf(`The files in %s are incomplete: %v. "daybook logs" has every line.`, logs.Dir, err))
 	}
 }
 

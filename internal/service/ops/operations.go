@@ -25,7 +25,7 @@ func (s *Server) operations() map[string]rpc.Handler {
 	register(ops, api.Search, recorded(s, s.search, searchEntry))
 	register(ops, api.Explain, s.explain)
 	register(ops, api.Recalled, s.recalled)
-	register(ops, api.Doubt, s.doubt)
+	register(ops, api.Lint, s.lint)
 	register(ops, api.Audit, s.audit)
 	register(ops, api.ShowAt, s.showAt)
 	register(ops, api.ListAt, s.listAt)
@@ -41,7 +41,7 @@ func (s *Server) operations() map[string]rpc.Handler {
 	register(ops, api.ProvideLogin, s.provideLogin)
 	register(ops, api.Why, s.why)
 	register(ops, api.Review, s.review)
-	register(ops, api.Settle, s.settle)
+	register(ops, api.ResolveReview, s.resolveReview)
 	register(ops, api.Report, s.status)
 	register(ops, api.Agents, s.agents)
 	register(ops, api.Track, s.track)
@@ -82,7 +82,7 @@ func (s *Server) Perform(ctx context.Context, name string, request []byte, showW
 	default:
 	}
 	var result []byte
-	err := panics.Catch(func() (err error) {
+	err := panics.Catch(s.log, name, func() (err error) {
 		if name != string(host.Relay) {
 			for _, warning := range s.warnings() {
 				showWarning(warning)
@@ -91,8 +91,10 @@ func (s *Server) Perform(ctx context.Context, name string, request []byte, showW
 		result, err = op(context.WithValue(ctx, warningKey{}, showWarning), request)
 		return err
 	})
-	if p, ok := errors.AsType[*panics.Error](err); ok {
-		s.log.Error("an operation panicked", "operation", name, "panic", p.Value, "stack", p.Stack)
+	if s.ledger.Broken() { // The result may rest on a state that is half changed.
+		return nil, s.reopen(OpenOptions{})
+	}
+	if errors.Is(err, panics.Err) {
 		return nil, fmt.Errorf("internal error; see %s in %s", client.LogFile, s.project.JournalDir)
 	}
 	return result, err

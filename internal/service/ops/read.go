@@ -16,7 +16,7 @@ import (
 func (s *Server) show(ctx context.Context, r api.ShowRequest) (api.Shown, error) {
 	m, err := s.ledger.Resolve(r.ID)
 	if r.Fresh {
-		m, err = s.ledger.Fresh(ctx, r.ID)
+		m, err = s.ledger.ResolveFresh(ctx, r.ID)
 	}
 	if err != nil {
 		return api.Shown{}, err
@@ -95,7 +95,8 @@ func (s *Server) audit(ctx context.Context, r api.AuditRequest) (api.AuditPage, 
 			break
 		}
 		m := s.ledger.Memory(e.Key)
-		if page.Next = e.Seq + 1; (only.IsZero() || m != nil && m.Key == only) && r.Filter.Match(&e) {
+		page.Next = e.Seq + 1
+		if (only.IsZero() || m != nil && m.Key == only) && r.Filter.Match(&e) {
 			page.Lines = append(page.Lines, audit.Describe(&e, m))
 		}
 	}

@@ -17,7 +17,8 @@ func recorded[Request, Result any](s *Server, op func(context.Context, Request) 
 		started := time.Now()
 		result, err := op(ctx, request)
 		entry := describe(request, result)
-		if entry.Millis = time.Since(started).Seconds() * 1000; err != nil {
+		entry.Millis = time.Since(started).Seconds() * 1000
+		if err != nil {
 			entry.Detail = "refused"
 		}
 		s.activity.Record(entry)

@@ -11,14 +11,15 @@ import (
 )
 
 func (s *Server) review(ctx context.Context, _ api.None) (result api.Reviewed, err error) {
-	if result.Held, err = s.held(ctx); err == nil {
+	result.Held, err = s.heldDrafts(ctx)
+	if err == nil {
 		result.Conflicts, err = s.conflicts(ctx)
 	}
 	return result, err
 }
 
-// held describes the drafts that wait for a person, but for those that have been erased.
-func (s *Server) held(ctx context.Context) ([]api.HeldDraft, error) {
+// heldDrafts describes the drafts that wait for a person, but for those that have been erased.
+func (s *Server) heldDrafts(ctx context.Context) ([]api.HeldDraft, error) {
 	var waiting []state.Held
 	s.ledger.Read(func(st *state.State) { waiting = st.Held() })
 	drafts := []api.HeldDraft{}
@@ -52,8 +53,8 @@ func (s *Server) held(ctx context.Context) ([]api.HeldDraft, error) {
 	return drafts, nil
 }
 
-// settle rejects a held draft, or proposes it again as the person's own.
-func (s *Server) settle(ctx context.Context, r api.SettleRequest) (api.Written, error) {
+// resolveReview rejects a held draft, or proposes it again as the person's own.
+func (s *Server) resolveReview(ctx context.Context, r api.ResolveReviewRequest) (api.Written, error) {
 	if err := onlyPerson(r.Caller, "accept or reject what waits for review"); err != nil {
 		return api.Written{}, err
 	}

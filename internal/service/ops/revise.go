@@ -69,7 +69,8 @@ func (s *Server) move(ctx context.Context, r api.MoveRequest) (api.Written, erro
 		return cmd.Move(m, r.Type)
 	})
 	if result.Status == api.StatusUnchanged {
-		if result.Status = "already_" + verb(r.Type); r.Type == events.MemoryRestored {
+		result.Status = "already_" + verb(r.Type)
+		if r.Type == events.MemoryRestored {
 			result.Status = "already_active"
 		}
 	}
@@ -80,7 +81,7 @@ func (s *Server) move(ctx context.Context, r api.MoveRequest) (api.Written, erro
 func (s *Server) revise(ctx context.Context, c api.Caller, id string, ifRevision *int,
 	rule func(events.Command, *events.Memory) (events.Event, error),
 ) (api.Written, error) {
-	m, err := s.ledger.Fresh(ctx, id)
+	m, err := s.ledger.ResolveFresh(ctx, id)
 	if err != nil {
 		return api.Written{}, err
 	}

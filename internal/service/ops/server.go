@@ -17,6 +17,7 @@ import (
 	"daybook/internal/capture"
 	"daybook/internal/config"
 	"daybook/internal/ledger"
+	"daybook/internal/lib/panics"
 	"daybook/internal/notice"
 	"daybook/internal/project"
 	"daybook/internal/recall"
@@ -119,7 +120,7 @@ func Start(ctx context.Context, o Options) (*Server, error) {
 		Config: s.config.Load, Notices: s.notices, Activity: s.activity, Housekeep: s.housekeep,
 	})
 	s.enforce = consumers.Enforce{Ledger: s.consumerLedger(), Live: s.sessions.Live}
-	s.importer = importing.New(s.consumerLedger(), s.journal, s.host.Profile().Agent)
+	s.importer = importing.New(s.consumerLedger(), s.journal, s.host.Profile().Agent, s.log)
 	s.team = team.New(team.Local{
 		Ledger: s.ledger, Journal: s.journal, Dir: s.project.JournalDir, Notices: s.notices, Progress: s.progress,
 	})
@@ -139,7 +140,7 @@ func (s *Server) openActivity(ctx context.Context) {
 		s.log.Error("activity is not being recorded", "error", err)
 		return
 	}
-	s.activity.Stream = stream
+	s.activity = activity.NewLog(stream, secrets.Text)
 }
 
 func (s *Server) startWorkers(ctx context.Context) error {
@@ -180,13 +181,16 @@ func (s *Server) Busy() bool {
 
 // ApplyLimits logs its failure and nothing more: enforcement never fails what led to it.
 func (s *Server) ApplyLimits(ctx context.Context) {
-	if err := s.enforce.Pass(ctx); err != nil && !errors.Is(err, journal.ErrReadOnly) {
+	err := panics.Catch(s.log, "enforce", func() error { return s.enforce.Pass(ctx) })
+	if err != nil && !errors.Is(err, journal.ErrReadOnly) {
 		s.log.Error("the limits could not be applied", "error", err)
 	}
 }
 
 // SnapshotIfDue shortens the next start. It is for a quiet moment, since writes wait for it.
-func (s *Server) SnapshotIfDue(ctx context.Context) { s.ledger.Rest(ctx) }
+func (s *Server) SnapshotIfDue(ctx context.Context) {
+	_ = panics.Catch(s.log, "snapshot", func() error { s.ledger.SnapshotIfDue(ctx); return nil }) // It is only a shortcut.
+}
 
 // errReopening counts as a cancellation, so the request gets no reply and its client asks the next Server.
 var errReopening = fmt.Errorf("the journal is being opened again: %w", context.Canceled)

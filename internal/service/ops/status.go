@@ -43,7 +43,8 @@ func (s *Server) status(ctx context.Context, _ api.None) (api.Status, error) {
 		}
 	}
 	status.Warnings = append(status.Warnings, s.journalWarnings()...)
-	if status.Sync, err = s.team.Status(ctx); err != nil {
+	status.Sync, err = s.team.Status(ctx)
+	if err != nil {
 		return status, err
 	}
 	if backupErr != nil {
@@ -87,16 +88,16 @@ func (s *Server) crowding(category events.Category) string {
 }
 
 // wait returns once the files have been taken in, and the consumers, views and backup have caught up.
-func (s *Server) wait(ctx context.Context, _ api.None) (api.Settled, error) {
+func (s *Server) wait(ctx context.Context, _ api.None) (api.WaitResult, error) {
 	if err := s.capture.CatchUp(ctx); err != nil {
-		return api.Settled{}, err
+		return api.WaitResult{}, err
 	}
-	if err := s.ledger.Look(ctx); err != nil {
-		return api.Settled{}, err
+	if err := s.ledger.AdoptEdits(ctx); err != nil {
+		return api.WaitResult{}, err
 	}
 	s.ApplyLimits(ctx)
 	if err := s.sessions.TrackMissed(ctx); err != nil {
-		return api.Settled{}, err
+		return api.WaitResult{}, err
 	}
 	s.writeLogFiles(ctx)
 	for {
@@ -108,11 +109,11 @@ func (s *Server) wait(ctx context.Context, _ api.None) (api.Settled, error) {
 			if err := s.ledger.Flush(ctx); err != nil {
 				warn(ctx, "the files are behind the journal: %v", err)
 			}
-			return api.Settled{Seq: head.Seq}, nil
+			return api.WaitResult{Seq: head.Seq}, nil
 		}
 		select {
 		case <-ctx.Done():
-			return api.Settled{}, ctx.Err()
+			return api.WaitResult{}, ctx.Err()
 		case <-time.After(2 * time.Millisecond):
 		}
 	}

@@ -23,7 +23,7 @@ func (s *Server) leave(ctx context.Context, c api.Caller) (api.TeamStatus, error
 }
 
 func (s *Server) sync(ctx context.Context, r api.SyncRequest) (api.Synced, error) {
-	if err := s.ledger.Look(ctx); err != nil { // an edited file is a change to share
+	if err := s.ledger.AdoptEdits(ctx); err != nil { // an edited file is a change to share
 		return api.Synced{}, err
 	}
 	return s.team.Sync(ctx, r.Full)

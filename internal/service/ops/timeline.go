@@ -99,10 +99,12 @@ func (s *Server) entry(ctx context.Context, at api.Position) (detail api.EntryDe
 	if p := e.Body.Proposal; p != nil {
 		detail.Evidence = p.Evidence
 	}
-	if detail.Revision, err = s.revisionOf(ctx, &e); err != nil {
+	detail.Revision, err = s.revisionOf(ctx, &e)
+	if err != nil {
 		return detail, err
 	}
-	if detail.Causes, err = s.causeLines(ctx, e); err != nil {
+	detail.Causes, err = s.causeLines(ctx, e)
+	if err != nil {
 		return detail, err
 	}
 	detail.Effects, err = s.linesBetween(ctx, e.Seq+1, min(e.Seq+soon, head), func(later *events.Event) bool { return later.Cause == e.ID })

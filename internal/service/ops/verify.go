@@ -30,30 +30,37 @@ func (s *Server) verify(ctx context.Context, r api.VerifyRequest) (result api.Ve
 	}
 	readOnly := s.journal.ReadOnly()
 	sound := len(report.Faults) == 0 && readOnly == nil
-	if mend := r.Repair || r.Salvage; mend && !sound && s.opened.Request != r.Caller.Request {
+	repair := r.Repair || r.Salvage
+	if repair && !sound && s.opened.Request != r.Caller.Request {
 		return result, s.reopen(OpenOptions{
 			Request: r.Caller.Request, Thorough: true, Recovery: journal.Recovery{Salvage: r.Salvage, By: s.ledger.As(r.Caller.Actor).Actor},
 		})
-	} else if mend && sound {
+	}
+	if repair && sound {
 		if err := s.ledger.Replay(ctx); err != nil {
 			return result, err
 		}
 	}
 
-	result = api.Verified{Seq: report.Head.Seq, Head: report.Head.Hash.String(), Faults: report.Faults, Repaired: s.journal.Repaired()}
+	result = api.Verified{Seq: report.Head.Seq, Head: report.Head.Hash.String(), Faults: []api.Fault{}, Repaired: s.journal.Repaired()}
+	for _, fault := range report.Faults {
+		result.Faults = append(result.Faults, api.Fault(fault))
+	}
 	if readOnly != nil {
 		result.ReadOnly = readOnly.Error()
 	}
 	if sound { // else a replay would meet the damage, and have it repaired unasked
-		if result.Drift, err = s.ledger.Check(ctx); err != nil {
+		result.Drift, err = s.ledger.Check(ctx)
+		if err != nil {
 			return result, err
 		}
 	}
 	result.Drift = append(make([]views.Problem, 0), result.Drift...)
 	result.OK = sound && len(result.Drift) == 0
 	if r.Head != "" && sound {
-		head, held, err := s.journal.Find(ctx, events.Hash(hash))
-		if result.OK = result.OK && held; held {
+		head, found, err := s.journal.Find(ctx, events.Hash(hash))
+		result.OK = result.OK && found
+		if found {
 			result.HeadSeq = &head.Seq
 		}
 		return result, err
@@ -99,7 +106,8 @@ func (s *Server) recover(ctx context.Context, r api.RecoverRequest) (result api.
 	recovery := journal.Recovery{Recover: r.Path, Salvage: r.Salvage, By: s.ledger.As(r.Caller.Actor).Actor}
 	after, err := s.journal.PlanRecovery(ctx, recovery)
 	if errors.Is(err, journal.ErrOtherEvents) {
-		if recovery.Replace = r.Replace || s.onlyAdopted(ctx); !recovery.Replace {
+		recovery.Replace = r.Replace || s.onlyAdopted(ctx)
+		if !recovery.Replace {
 			return result, fmt.Errorf("%w; --replace sets the journal aside and recovers anyway", err)
 		}
 		after, err = s.journal.PlanRecovery(ctx, recovery)

@@ -3,9 +3,6 @@ package ops
 import (
 	"fmt"
 	"slices"
-	"strings"
-
-	"daybook/journal"
 )
 
 const orphaned = "an earlier clone of this project left its history in a backup"
@@ -25,10 +22,6 @@ func (s *Server) journalWarnings() (warnings []string) {
 // before a session heard of it is withdrawn.
 func (s *Server) announceWarnings() {
 	warnings := s.journalWarnings()
-	_ = s.notices.Drop(func(text string) bool { // at worst, old news is shown
-		ours := strings.HasPrefix(text, orphaned) || strings.HasPrefix(text, journal.ErrReadOnly.Error())
-		return ours && !slices.Contains(warnings, text)
-	})
 	s.notices.RaiseOnly("journal", warnings)
 	s.troubled = len(warnings) > 0
 }

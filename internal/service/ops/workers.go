@@ -2,7 +2,6 @@ package ops
 
 import (
 	"context"
-	"errors"
 	"fmt"
 
 	"daybook/internal/api/client"
@@ -18,13 +17,8 @@ const workerAttempts = 3
 func (s *Server) spawn(ctx context.Context, name string, work func()) {
 	s.workers.Go(func() {
 		for range workerAttempts {
-			err := panics.Catch(func() error { work(); return nil })
-			p, panicked := errors.AsType[*panics.Error](err)
-			if !panicked {
-				return
-			}
-			s.log.Error("a worker panicked", "worker", name, "panic", p.Value, "stack", p.Stack)
-			if ctx.Err() != nil {
+			err := panics.Catch(s.log, name, func() error { work(); return nil })
+			if err == nil || ctx.Err() != nil {
 				return
 			}
 		}

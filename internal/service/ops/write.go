@@ -60,7 +60,7 @@ func (s *Server) once(ctx context.Context, c api.Caller, decide func(*state.Stat
 	return err
 }
 
-// outcome waits for the event that settles a request, and describes it. It works from the journal
+// outcome waits for the event that answers a request, and describes it. It works from the journal
 // alone, so a retry gets the same answer as the first try would have.
 func (s *Server) outcome(ctx context.Context, request events.ID) (api.Written, error) {
 	var seq uint64

@@ -41,7 +41,7 @@ func list(s *sandbox.Sandbox, status string) []*events.Record {
 }
 
 // waitForService waits for all background work, and returns the length of the journal.
-func waitForService(s *sandbox.Sandbox) uint64 { return sandbox.JSON[api.Settled](s, "wait").Seq }
+func waitForService(s *sandbox.Sandbox) uint64 { return sandbox.JSON[api.WaitResult](s, "wait").Seq }
 
 // together runs n commands at once.
 func together(n int, run func(i int) sandbox.Result) []sandbox.Result {

@@ -161,7 +161,7 @@ func (s *store) edit(t *rapid.T) {
 	r.Title = fmt.Sprint("Edited after event ", m.Head.Seq)
 	text := rapid.SampledFrom([][]byte{r.JSON(), bytes.ReplaceAll(r.JSON(), []byte("\n"), []byte("\r\n")), []byte("{")}).Draw(t, "text")
 	require.NoError(t, os.WriteFile(filepath.Join(s.root, views.PlaceOf(r).Path()), text, 0o600))
-	require.NoError(t, s.Look(t.Context()))
+	require.NoError(t, s.AdoptEdits(t.Context()))
 }
 
 // redeliver hands every event to the consumers again, which must change nothing.

@@ -82,7 +82,7 @@ func TestSoak(t *testing.T) {
 	working.Wait()
 	require.False(t, t.Failed())
 
-	settled := sandbox.JSON[api.Settled](s.Sandbox, "wait")
+	settled := sandbox.JSON[api.WaitResult](s.Sandbox, "wait")
 	for _, id := range s.shared {
 		s.perform(0, request{command: "show", id: id})
 	}

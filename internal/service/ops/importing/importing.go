@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 	"runtime"
 	"slices"
 	"sync"
@@ -14,6 +15,7 @@ import (
 
 	"daybook/events"
 	"daybook/internal/api"
+	"daybook/internal/lib/panics"
 	"daybook/internal/secrets"
 	"daybook/journal"
 	"daybook/projections/consumers"
@@ -32,13 +34,14 @@ type Ledger interface {
 type Importer struct {
 	ledger  Ledger
 	journal *journal.Journal
-	agent   string   // what notices call an agent that imports
+	agent   string // what notices call an agent that imports
+	log     *slog.Logger
 	dryRuns sync.Map // a *dryRunTarget for the id of each dry run
 }
 
 // New returns an Importer that writes through l, and reads dedup's answers from l's journal j.
-func New(l Ledger, j *journal.Journal, agent string) *Importer {
-	return &Importer{ledger: l, journal: j, agent: agent}
+func New(l Ledger, j *journal.Journal, agent string, log *slog.Logger) *Importer {
+	return &Importer{ledger: l, journal: j, agent: agent, log: log}
 }
 
 // Import proposes each item that is new, or has changed since it was last proposed. So a batch that is
@@ -112,7 +115,8 @@ func (s *Importer) prepare(cmd events.Command, items []api.Portable) ([]events.E
 	workers.SetLimit(runtime.GOMAXPROCS(0))
 	for i, item := range items {
 		workers.Go(func() error {
-			e, err := proposeImport(cmd, item)
+			var e events.Event
+			err := panics.Catch(s.log, "import", func() (err error) { e, err = proposeImport(cmd, item); return err })
 			if category := item.Record.Category; !categories[category].Enabled {
 				err = fmt.Errorf("categories.%s.enabled is false in the configuration", category)
 			}

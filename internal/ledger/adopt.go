@@ -13,16 +13,17 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"daybook/events"
+	"daybook/internal/lib/panics"
 	"daybook/internal/lib/plain"
 	"daybook/internal/project"
 	"daybook/projections/state"
 	"daybook/projections/views"
 )
 
-// lookBatch is how many files are held in memory, and adopted by one append.
-const lookBatch = 1000
+// scanBatch is how many files are kept in memory, and adopted by one append.
+const scanBatch = 1000
 
-// verified remembers which files were their memory's view, so that a look reads only the others.
+// verified remembers which files were their memory's view, so that a scan reads only the others.
 type verified map[views.Place]verification
 
 type verification struct {
@@ -30,37 +31,48 @@ type verification struct {
 	Seq uint64 `json:"seq"` // of the revision
 }
 
-// Look takes in the files that changed behind the journal's back: it adopts valid ones, quarantines
+// AdoptEdits takes in the files that changed behind the journal's back: it adopts valid ones, quarantines
 // invalid ones, and tells the user about those that it has to leave.
-func (l *Ledger) Look(ctx context.Context) error {
+func (l *Ledger) AdoptEdits(ctx context.Context) error {
 	l.writing.Lock()
 	defer l.writing.Unlock()
-	return l.look(ctx)
+	return l.adoptEdits(ctx)
 }
 
-func (l *Ledger) look(ctx context.Context) error {
-	if l.journal.ReadOnly() != nil { // the files may be all that is left of an event, so they stay held
+func (l *Ledger) adoptEdits(ctx context.Context) error {
+	if l.journal.ReadOnly() != nil { // the files may be all that is left of an event, so they are not written
 		return nil //nolint:nilerr // being read-only is a state, which the service reports
 	}
-	l.views.held = true // until every file has been seen, one that differs may be a user's work
-	problems, err := l.survey(ctx, func(tree *views.Tree, found []finding) error { return l.takeIn(ctx, tree, found) })
-	l.views.held = false
-	for _, p := range problems {
-		l.report(p)
-	}
+	err := l.adoptAll(ctx)
 	l.flush(ctx, true)
 	return err
 }
 
-// Fresh is Resolve after a look at that memory's file, or at every file if the id is unknown.
-func (l *Ledger) Fresh(ctx context.Context, id string) (*events.Memory, error) {
+// adoptAll pauses the views: until every file has been seen, one that differs may be a user's work.
+func (l *Ledger) adoptAll(ctx context.Context) error {
+	l.views.paused = true
+	defer func() { l.views.paused = false }()
+	clear(l.faultyFiles)
+	problems, err := l.scanFiles(ctx, func(tree *views.Tree, found []finding) error { return l.commitFindings(ctx, tree, found) })
+	if err != nil {
+		return err
+	}
+	for _, p := range problems {
+		l.raiseFileFault(p)
+	}
+	l.clearOtherFileFaults()
+	return nil
+}
+
+// ResolveFresh is Resolve after adopting any edit of that memory's file, or of every file if the id is unknown.
+func (l *Ledger) ResolveFresh(ctx context.Context, id string) (*events.Memory, error) {
 	l.writing.Lock()
 	defer l.writing.Unlock()
 	m, err := l.state.Resolve(id)
 	if err == nil {
-		err = l.lookAt(ctx, []views.Place{views.PlaceOf(m.Record)})
+		err = l.adoptEditsAt(ctx, []views.Place{views.PlaceOf(m.Record)})
 	} else if errors.Is(err, state.ErrNotFound) {
-		err = l.look(ctx)
+		err = l.adoptEdits(ctx)
 	}
 	if err != nil {
 		return nil, err
@@ -68,7 +80,7 @@ func (l *Ledger) Fresh(ctx context.Context, id string) (*events.Memory, error) {
 	return l.state.Resolve(id)
 }
 
-func (l *Ledger) lookAt(ctx context.Context, places []views.Place) error {
+func (l *Ledger) adoptEditsAt(ctx context.Context, places []views.Place) error {
 	if l.journal.ReadOnly() != nil {
 		return nil
 	}
@@ -78,7 +90,7 @@ func (l *Ledger) lookAt(ctx context.Context, places []views.Place) error {
 	for i, place := range places {
 		found[i] = l.inspect(ctx, tree, place, nil)
 	}
-	return l.takeIn(ctx, tree, found)
+	return l.commitFindings(ctx, tree, found)
 }
 
 // placesOf returns the views that a batch would write, or whose content it was decided on.
@@ -102,13 +114,13 @@ func (l *Ledger) placesOf(batch []events.Event) []views.Place {
 	return slices.Compact(places)
 }
 
-// survey judges every file that may have changed, and passes the findings on in batches.
+// scanFiles judges every file that may have changed, and passes the findings on in batches.
 // It returns what stands in the memory folder but cannot be a view.
-func (l *Ledger) survey(ctx context.Context, each func(*views.Tree, []finding) error) ([]views.Problem, error) {
+func (l *Ledger) scanFiles(ctx context.Context, each func(*views.Tree, []finding) error) ([]views.Problem, error) {
 	tree := views.Open(l.project.Root)
 	defer tree.Close()
 	// A file changed within the clock's resolution of being read could keep its stamp.
-	settledBefore := time.Now().Add(-2 * time.Second).UnixNano()
+	stableBefore := time.Now().Add(-2 * time.Second).UnixNano()
 	files, problems := tree.List()
 	files = slices.DeleteFunc(files, func(f views.File) bool {
 		m := l.state.At(f.Category, f.Slug)
@@ -117,23 +129,26 @@ func (l *Ledger) survey(ctx context.Context, each func(*views.Tree, []finding) e
 
 	const task = "Reading memory files"
 	defer l.progress(task, len(files), len(files))
-	for start := 0; start < len(files); start += lookBatch {
+	for start := 0; start < len(files); start += scanBatch {
 		l.progress(task, start, len(files))
-		batch := files[start:min(start+lookBatch, len(files))]
+		batch := files[start:min(start+scanBatch, len(files))]
 		found := make([]finding, len(batch))
 		var judges errgroup.Group
 		judges.SetLimit(runtime.GOMAXPROCS(0))
 		for i, file := range batch {
-			var settled bool
-			if found[i], settled = l.read(tree, file.Place, nil); !settled {
-				judges.Go(func() error { l.judge(ctx, &found[i]); return ctx.Err() })
+			var decided bool
+			found[i], decided = l.read(tree, file.Place, nil)
+			if !decided {
+				judges.Go(func() error {
+					return panics.Catch(l.log, "judge a file", func() error { l.judge(ctx, &found[i]); return ctx.Err() })
+				})
 			}
 		}
 		if err := judges.Wait(); err != nil {
 			return nil, err
 		}
 		for i, f := range found {
-			if f.condition <= respelled && f.memory != nil && batch[i].Modified < settledBefore {
+			if f.condition <= respelled && f.memory != nil && batch[i].Modified < stableBefore {
 				l.verified[f.Place] = verification{batch[i].Stamp, f.memory.Head.Seq}
 			}
 		}
@@ -144,22 +159,26 @@ func (l *Ledger) survey(ctx context.Context, each func(*views.Tree, []finding) e
 	return problems, nil
 }
 
-// takeIn commits what the findings call for.
-func (l *Ledger) takeIn(ctx context.Context, tree *views.Tree, found []finding) error {
+// commitFindings commits what the findings call for.
+func (l *Ledger) commitFindings(ctx context.Context, tree *views.Tree, found []finding) error {
 	var batch []events.Event
 	for _, f := range found {
+		if f.condition <= edited {
+			l.clearFileFault(f.String())
+		}
 		switch f.condition {
 		case edited:
 			batch = append(batch, f.adoption)
 			l.reportAdoption(&f)
 		case invalid:
 			if e, err := l.quarantine(tree, &f); err != nil {
-				l.report(views.Problem{Path: f.String(), What: fmt.Sprintf("%s; it could not be moved aside: %v", f.problem().What, err)})
+				l.raiseFileFault(views.Problem{Path: f.String(), What: fmt.Sprintf("%s; it could not be moved aside: %v", f.problem().What, err)})
 			} else {
+				l.clearFileFault(f.String())
 				batch = append(batch, e)
 			}
 		case refused, unread:
-			l.report(f.problem())
+			l.raiseFileFault(f.problem())
 		case current:
 			if f.memory != nil {
 				delete(l.views.due, f.memory.Key)
@@ -202,10 +221,6 @@ func (l *Ledger) reportAdoption(f *finding) {
 			f.Path(), strings.Join(b.Redacted, ", ")))
 	}
 	if err := b.Record.CheckTimes(); err != nil {
-		l.report(views.Problem{Path: f.String(), What: "adopted, but " + err.Error()})
+		l.notices.Post(f.Path() + ": adopted, but " + err.Error())
 	}
-}
-
-func (l *Ledger) report(p views.Problem) {
-	l.notices.Raise("file:"+p.Path, project.MemoryDir+"/"+p.String())
 }
