@@ -19,12 +19,15 @@ import (
 
 const decided = "We decided to use SQLite for the cache because it needs no server."
 
-// fakeClaude records each call, and prints the scripted result or hangs.
+// fakeClaude records each call and prints the scripted result. Files in HOME make it wait or hang.
 const fakeClaude = `#!/bin/sh
 cat >> "$HOME/prompts"
+echo "$@" > "$HOME/arguments"
 echo "key=$ANTHROPIC_API_KEY off=$DAYBOOK_DISABLE" >> "$HOME/calls"
 if [ -e "$HOME/hang" ]; then sleep 600 & echo $! > "$HOME/child"; wait; fi
+while [ -e "$HOME/gate" ]; do sleep 0.05; done
 cat "$HOME/result"
+if [ -e "$HOME/hang-after" ]; then echo yes > "$HOME/answered"; sleep 600; fi
 `
 
 // A desk is a sandbox with a fake claude.
@@ -49,8 +52,11 @@ func (d desk) lines(name string) []string {
 	return strings.FieldsFunc(string(data), func(r rune) bool { return r == '\n' })
 }
 
-func (d desk) drafts(drafts ...string) {
-	d.Write(d.home("result"), `{"total_cost_usd":0.01,"structured_output":{"drafts":[`+strings.Join(drafts, ",")+`]}}`)
+func (d desk) drafts(drafts ...string) { d.Write(d.home("result"), drafted(drafts...)) }
+
+// drafted is the result of a call that found drafts.
+func drafted(drafts ...string) string {
+	return `{"total_cost_usd":0.01,"structured_output":{"drafts":[` + strings.Join(drafts, ",") + `]}}`
 }
 
 func decision(title, quote string) string {

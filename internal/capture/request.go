@@ -213,6 +213,7 @@ func (r *Runner) request(ctx context.Context, cmd events.Command, s *scan) (even
 	if err == nil {
 		s.From, s.requested, s.Skipped = s.To, s.To, 0
 		s.Next()
+		r.drafting.wake() // sooner than the consumer would
 	}
 	return e, err
 }
