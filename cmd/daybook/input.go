@@ -41,6 +41,15 @@ func confirm(question string) bool {
 	return strings.HasPrefix(strings.ToLower(strings.TrimSpace(answer)), "y")
 }
 
+// categoryNames lists the categories for a help text.
+func categoryNames() string {
+	var names []string
+	for _, c := range events.Categories() {
+		names = append(names, string(c))
+	}
+	return strings.Join(names[:len(names)-1], ", ") + " or " + names[len(names)-1]
+}
+
 // categoryFlag accepts a category by any of its names.
 type categoryFlag events.Category
 

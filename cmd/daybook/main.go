@@ -95,7 +95,7 @@ func main() {
 		kong.Name("daybook"),
 		kong.Description(description),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, NoExpandSubcommands: true}),
-		kong.Vars{"version": "daybook " + version.Current().String()},
+		kong.Vars{"version": "daybook " + version.Current().String(), "categories": categoryNames()},
 	)
 	parsed, err := parser.Parse(args)
 	if err != nil {

@@ -15,7 +15,7 @@ import (
 
 type saveCmd struct {
 	Input    []string     `arg:"" optional:"" name:"file|text" help:"A JSON record's file, or - for standard input. With --category, the sentence to save."`
-	Category categoryFlag `short:"c" placeholder:"CATEGORY" help:"decision, constraint, preference, runbook, tech_debt or session_summary."`
+	Category categoryFlag `short:"c" placeholder:"CATEGORY" help:"${categories}."`
 	Tags     []string     `short:"t" placeholder:"TAG" help:"Tags to add."`
 	Cues     []string     `name:"cue" sep:"none" placeholder:"TEXT" help:"A request during which it should be recalled. Repeat the flag for more."`
 	Force    bool         `help:"Save it even if it matches a retired or archived memory."`

@@ -18,16 +18,9 @@ import (
 //go:embed prompt.txt
 var instructions string
 
-var fields = map[events.Category]string{
-	events.CategoryDecision:       "status (proposed|accepted), context, decision, rationale[], consequences[]?, alternatives? (a list of {option, rejected_reason})",
-	events.CategoryConstraint:     "kind (limitation|gap|policy|technical), rule, impact[], workarounds[]?, severity (high|medium|low), active (boolean)",
-	events.CategoryPreference:     "topic, value, reason, strength (strong|default|soft)",
-	events.CategoryRunbook:        "trigger, symptoms[]?, steps[], verification, root_cause?",
-	events.CategoryTechDebt:       "status (open|in_progress|resolved|wont_fix), priority (critical|high|medium|low), description, reason_deferred, suggested_fix[]?",
-	events.CategorySessionSummary: "goal, outcome (success|partial|blocked|abandoned), completed[], in_progress[]?, blockers[]?, next_actions[]; draft exactly one, for the whole session",
-}
-
 const (
+	// The client enforces draftSchema by refusing the whole answer, so it leaves a record's content open.
+	// Each category's own schema stands in the instructions, and a draft that breaks it is dropped alone.
 	texts       = `{"type":"array","items":{"type":"string"}}`
 	draftSchema = `{"type":"object","required":["drafts"],"properties":{"drafts":{"type":"array","items":{"type":"object",` +
 		`"required":["action","evidence"],"properties":{"action":{"enum":["create","update","retire"]},"target":{"type":"string"},` +
@@ -48,7 +41,7 @@ func (j *job) consult(ctx context.Context) error {
 	system := []byte(instructions)
 	for _, c := range events.Categories() {
 		if j.wants(c) {
-			system = fmt.Appendf(system, "- %s: %s\n", c, fields[c])
+			system = fmt.Appendf(system, "- %s: %s\n", c, c.ContentSchema())
 		}
 	}
 	j.result.Model, j.result.Omitted = j.cfg.Capture.Model, j.omitted

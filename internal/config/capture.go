@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"net/url"
 	"path/filepath"
 	"slices"
@@ -60,9 +61,11 @@ type Model struct {
 // Captures reports whether memories of the category are drawn from conversations.
 func (c *Category) Captures() bool { return c.Enabled && c.AutoCapture }
 
+// defaultThreshold is the triage score at which a category fires, unless thresholds has another.
+const defaultThreshold = 0.4
+
 var thresholds = map[events.Category]float64{
-	events.CategoryDecision: 0.4, events.CategoryRunbook: 0.5, events.CategoryConstraint: 0.45,
-	events.CategoryTechDebt: 0.4, events.CategoryPreference: 0.4, events.CategorySessionSummary: 0.6,
+	events.CategoryRunbook: 0.5, events.CategoryConstraint: 0.45, events.CategorySessionSummary: 0.6,
 }
 
 func (c *Config) captureKeys() []key {
@@ -98,7 +101,7 @@ func (c *Config) captureKeys() []key {
 		keys = append(keys,
 			toggle("categories."+string(name)+".auto_capture", &category.AutoCapture, true),
 			text("categories."+string(name)+".description", &category.Description, "", 500),
-			number("triage.thresholds."+string(name), &category.Threshold, thresholds[name], 0, 1),
+			number("triage.thresholds."+string(name), &category.Threshold, cmp.Or(thresholds[name], defaultThreshold), 0, 1),
 			ignored("triage.parallel.category_models."+string(name), model, oneCall),
 		)
 	}

@@ -33,7 +33,7 @@ func phrases(list string) []string {
 }
 
 var (
-	rules = []rule{
+	rules = [...]rule{
 		{events.CategoryDecision,
 			phrases("decided,decide to,chose,chosen,selected,went with,go with,going with,picked,opted,settled on,switch to,switched to,switching to,let's use,we'll use,we will use,adopted"),
 			phrases("because,due to,since,reason,rationale,over,instead of,rather than,so that"), 0.3, 0.5, 1.9},
@@ -73,12 +73,12 @@ func has(line string, phrases []string) bool {
 // Cued reports whether a message has a cue of any category.
 func Cued(text string) bool {
 	line := words(text[:min(len(text), maxScored)])
-	return slices.ContainsFunc(rules, func(r rule) bool { return has(line, r.cues) })
+	return slices.ContainsFunc(rules[:], func(r rule) bool { return has(line, r.cues) })
 }
 
 // A Tally scores entries as they stream by, in constant space. It is a value, so a copy is a snapshot.
 type Tally struct {
-	cues          [5]count // one for each rule
+	cues          [len(rules)]count
 	line          int
 	human, spoken int // bytes
 	stated        bool
@@ -106,7 +106,8 @@ func (t *Tally) Add(e transcript.Entry) {
 		return
 	}
 	text := code.ReplaceAllString(e.Text[:min(len(e.Text), maxScored)], "")
-	if t.messages, t.spoken = t.messages+1, t.spoken+len(text); e.Kind == transcript.Human {
+	t.messages, t.spoken = t.messages+1, t.spoken+len(text)
+	if e.Kind == transcript.Human {
 		t.human, t.stated = t.human+len(text), t.stated || len(Statements(e.Text)) > 0
 	}
 	for line := range strings.Lines(text) {
