@@ -31,7 +31,7 @@ func TestADiskThatFillsDuringTheCallLosesNoDraft(t *testing.T) {
 	require.NoError(t, unix.Prlimit(pid, unix.RLIMIT_FSIZE, &unix.Rlimit{Cur: 1 << 10, Max: usual.Max}, nil))
 	require.NoError(t, os.Remove(d.home("gate")))
 	require.Eventually(t, func() bool {
-		return strings.Contains(d.Try("", "daybook", "status").Stdout, "takes no writes")
+		return strings.Contains(d.Try("", "daybook", "list").Stderr, "takes no writes")
 	}, time.Minute, 100*time.Millisecond)
 
 	require.NoError(t, unix.Prlimit(pid, unix.RLIMIT_FSIZE, &usual, nil))
