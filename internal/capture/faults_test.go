@@ -165,7 +165,7 @@ func TestAFailureIsRecordedForItsOwnRequest(t *testing.T) {
 		requests := r.events(events.CaptureRequested)
 		require.Len(t, requests, 2)
 		var told []string
-		c := consumers.Capture{ //nolint:staticcheck // it is promised, so it is tested
+		c := consumers.Capture{
 			Ledger: consumerLedger{r.Ledger, r.Options}, Drafter: noDrafts{}, Failed: func(cause string) { told = append(told, cause) },
 			Get: func(ctx context.Context, seq uint64) (events.Event, error) {
 				if seq == requests[0].Seq {

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"daybook/events"
 	"daybook/internal/capture"
@@ -108,7 +109,7 @@ func TestALoginStaysOnlyWhileARequestNeedsIt(t *testing.T) {
 		assert.Empty(t, r.HeldLogins())
 
 		r.ProvideLogin(r.login("terminal"))
-		assert.NoError(t, r.CatchUp(t.Context()))
+		require.NoError(t, r.CatchUp(t.Context()))
 		advance(0)
 		assert.Empty(t, r.HeldLogins())
 	})
