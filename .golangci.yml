@@ -40,6 +40,11 @@ linters:
     nolintlint:
       require-explanation: true
       require-specific: true
+  exclusions:
+    rules:
+      # These are deprecated for other modules, which cannot import the types that they name. This one can.
+      - linters: [staticcheck]
+        text: "SA1019: .* is deprecated: It names internal types"
 
 formatters:
   enable: [gofmt, goimports]

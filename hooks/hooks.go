@@ -9,10 +9,10 @@ import (
 
 	"daybook/events"
 	"daybook/internal/api"
-	"daybook/internal/api/hookapi"
 	"daybook/internal/config"
 	"daybook/internal/host/claude"
 	"daybook/internal/host/claude/adapter"
+	"daybook/internal/host/claude/hookapi"
 	"daybook/internal/ledger"
 	"daybook/internal/notice"
 	"daybook/internal/recall"
@@ -22,7 +22,7 @@ import (
 
 // A Handler answers the hooks of all sessions of one project. It is safe for concurrent use.
 //
-// Deprecated: Its methods name internal types. Run daybook-hook instead.
+// Deprecated: It names internal types. Run daybook-hook instead.
 type Handler struct {
 	sessions *session.Handler
 	recaller *recall.Recaller

@@ -12,7 +12,7 @@ import (
 
 	"daybook/internal/api"
 	"daybook/internal/api/client"
-	"daybook/internal/api/hookapi"
+	"daybook/internal/host/claude/hookapi"
 	"daybook/internal/notice"
 	"daybook/internal/testing/sandbox"
 )

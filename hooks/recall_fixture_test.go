@@ -12,7 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"daybook/internal/api/client"
-	"daybook/internal/api/hookapi"
+	"daybook/internal/host/claude/hookapi"
 	"daybook/internal/project"
 	"daybook/internal/testing/sandbox"
 )

@@ -11,7 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"daybook/internal/api/client"
-	"daybook/internal/api/hookapi"
+	"daybook/internal/host/claude/hookapi"
 	"daybook/internal/testing/sandbox"
 )
 
@@ -33,7 +33,7 @@ func writeTo(path string) string { return `{"file_path":"` + path + `","content"
 // withoutService returns a sandbox in which no service can start.
 func withoutService(t *testing.T) *sandbox.Sandbox {
 	s := sandbox.New(t)
-	s.Env = append(s.Env, sandbox.Patience)
+	s.Env = append(s.Env, sandbox.HookSlack)
 	hook := filepath.Join(s.Bin, "daybook-hook")
 	binary := s.Read(hook)
 	require.NoError(t, os.Remove(hook))

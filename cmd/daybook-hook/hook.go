@@ -44,7 +44,7 @@ func (h hook) run(stdin io.Reader, stdout io.Writer) error {
 	if guard.Target(&e) != "" { // any other file is no business of the service
 		return nil
 	}
-	spoolTrigger(p, &e)
+	h.spoolTrigger(p, &e)
 	reply := h.relay(d, p, &e)
 	if reply.ExtendDeadline > 0 {
 		d.extend(reply.ExtendDeadline)

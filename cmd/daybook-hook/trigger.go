@@ -1,7 +1,6 @@
 package main
 
 import (
-	"os"
 	"time"
 
 	"daybook/internal/capture/spool"
@@ -10,12 +9,9 @@ import (
 	"daybook/internal/project"
 )
 
-// spoolTrigger adds the session's login to the request. If the event triggers capture, it also writes that
-// to the spool, so that the conversation is captured even if no service answers in time.
-func spoolTrigger(p project.Project, e *host.Event) {
-	if e.CanNotifyUser() || e.TriggersCapture() {
-		e.Login = spool.LoginOf(os.Environ())
-	}
+// spoolTrigger writes an event that triggers capture to the spool, so that the conversation is captured
+// even if no service answers in time.
+func (h hook) spoolTrigger(p project.Project, e *host.Event) {
 	if !e.TriggersCapture() || e.Transcript == "" || e.Session == "" {
 		return
 	}
@@ -23,7 +19,7 @@ func spoolTrigger(p project.Project, e *host.Event) {
 		Kind: spool.Kind(e.Kind), Session: e.Session, Transcript: e.Transcript, Launch: p.Launch,
 		Time: time.UnixMilli(e.At).UnixNano(), Unattended: e.Unattended,
 	}
-	t.Fingerprint, t.Gateway = spool.Login(e.Login).Fingerprint()
+	t.Fingerprint, t.Gateway = h.dialect.Fingerprint(e.Login)
 	id, err := spool.Put(p.JournalDir, t)
 	e.Trigger = id
 	const condition = "capture-spool"

@@ -12,7 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"daybook/internal/activity/logs"
-	"daybook/internal/api/hookapi"
+	"daybook/internal/host/claude/hookapi"
 	"daybook/internal/testing/sandbox"
 	"daybook/projections/agents"
 )
@@ -47,7 +47,7 @@ func TestAnAgentsTextStaysText(t *testing.T) {
 	const escapes = "all \x1b[2J\x1b]0;title\a\u009b31m\u202e done"
 	token := "ghp_" + strings.Repeat("aB3xY9kQ7mZ2", 3)
 	s := sandbox.New(t)
-	s.Env = append(s.Env, sandbox.Patience)
+	s.Env = append(s.Env, sandbox.HookSlack)
 	stop, err := json.Marshal(hookapi.Input{
 		Event: hookapi.SubagentStop, Session: "s" + escapes, Cwd: s.Project, AgentID: "a1", AgentType: escapes,
 		LastMessage: escapes + strings.Repeat(" x", 105) + " " + token, // where the excerpt ends

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -10,6 +11,8 @@ import (
 	"daybook/internal/api/client"
 	"daybook/internal/api/rpc"
 	"daybook/internal/cli/terminal"
+	"daybook/internal/host"
+	"daybook/internal/host/claude"
 	"daybook/internal/lib/plain"
 	"daybook/internal/project"
 )
@@ -18,6 +21,7 @@ import (
 type app struct {
 	ctx     context.Context
 	json    bool
+	agent   host.Identity // that started this process, if one did
 	project func() (project.Project, error)
 
 	bar    terminal.Bar
@@ -27,9 +31,15 @@ type app struct {
 
 func newApp(ctx context.Context, dir string, json bool) *app {
 	return &app{
-		ctx: ctx, json: json, bar: terminal.Bar{Out: os.Stderr}, warned: map[string]bool{},
-		project: sync.OnceValues(func() (project.Project, error) { return project.Find(dir) }),
+		ctx: ctx, json: json, agent: claude.Identity(), bar: terminal.Bar{Out: os.Stderr}, warned: map[string]bool{},
+		project: sync.OnceValues(func() (project.Project, error) { return findProject(dir) }),
 	}
+}
+
+// findProject returns the project around dir. An empty dir stands for the directory in which the agent's
+// session started or, outside a session, for the working directory.
+func findProject(dir string) (project.Project, error) {
+	return project.Find(cmp.Or(dir, claude.LaunchDir()))
 }
 
 // call performs an operation of the project's service.
@@ -53,14 +63,14 @@ func (a *app) caller(reason string) api.Caller {
 	if err != nil {
 		return api.Caller{}
 	}
-	c := api.NewCaller(p)
+	c := api.NewCaller(p, a.agent)
 	c.Reason = reason
 	return c
 }
 
 // onlyPerson refuses what an agent may not do on the user's behalf.
 func (a *app) onlyPerson(what string) error {
-	if api.InAgent() {
+	if a.agent.Name != "" {
 		return api.OnlyPerson(what)
 	}
 	return nil

@@ -1,19 +1,13 @@
 package main
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
-	"regexp"
-	"slices"
 
 	"daybook/internal/api"
-	"daybook/internal/capture"
-	"daybook/internal/capture/spool"
+	"daybook/internal/host/claude"
+	"daybook/internal/host/claude/transcripts"
 	"daybook/internal/lib/plain"
-	"daybook/internal/project"
 )
 
 const tokenNotice = "Capture runs in the background and spends tokens on your Claude login, within daily caps that \"daybook status\" shows.\n" +
@@ -35,14 +29,14 @@ func (c *captureCmd) Run(a *app) error {
 	if err != nil {
 		return err
 	}
-	r := api.CaptureRequest{Caller: a.caller(""), Past: c.History, DryRun: c.DryRun || c.History, Login: spool.LoginOf(os.Environ())}
+	r := api.CaptureRequest{Caller: a.caller(""), Past: c.History, DryRun: c.DryRun || c.History, Login: claude.Login()}
 	switch {
 	case c.Transcript != "" && c.History:
 		return errors.New("give a transcript or --history, not both")
 	case c.Transcript != "":
 		r.Transcripts = []string{c.Transcript}
 	default:
-		r.Transcripts = pastTranscripts(a, p)
+		r.Transcripts = transcripts.List(a.ctx, p)
 		if !c.History {
 			r.Transcripts = r.Transcripts[:min(1, len(r.Transcripts))]
 		}
@@ -104,40 +98,4 @@ func describeCapture(s api.CaptureStatus) string {
 		text += "; last error: " + s.Error
 	}
 	return text
-}
-
-// hostProjects returns the folder in which Claude Code keeps its projects, and its name there for p.
-func hostProjects(p project.Project) (dir, slug string) {
-	home, _ := os.UserHomeDir() // finding the project took one
-	dir = filepath.Join(cmp.Or(os.Getenv("CLAUDE_CONFIG_DIR"), filepath.Join(home, ".claude")), "projects")
-	return dir, regexp.MustCompile(`[^a-zA-Z0-9]`).ReplaceAllString(p.Root, "-")
-}
-
-// pastTranscripts returns the project's transcripts, newest first. Claude Code names their folder after the
-// launch directory, and two directories can get the same name, so each transcript's own directory is checked.
-func pastTranscripts(a *app, p project.Project) (paths []string) {
-	base, slug := hostProjects(p)
-	changed := map[string]int64{}
-	folders, _ := os.ReadDir(base)
-	for _, folder := range folders {
-		files, _ := os.ReadDir(filepath.Join(base, folder.Name()))
-		for _, file := range files {
-			path := filepath.Join(base, folder.Name(), file.Name())
-			info, err := file.Info()
-			if err != nil || filepath.Ext(path) != ".jsonl" {
-				continue
-			}
-			ours := folder.Name() == slug
-			if dir := capture.Launch(a.ctx, path); dir != "" {
-				if other, err := project.Find(dir); err == nil {
-					ours = other.Root == p.Root
-				}
-			}
-			if ours {
-				paths, changed[path] = append(paths, path), info.ModTime().UnixNano()
-			}
-		}
-	}
-	slices.SortFunc(paths, func(a, b string) int { return cmp.Compare(changed[b], changed[a]) })
-	return paths
 }

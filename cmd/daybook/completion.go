@@ -59,7 +59,7 @@ func knownValues(before *kong.Context, of *kong.Value) (words []string) {
 
 // memoryIDs reads only the names of the views, so that a key press starts no service and waits for none.
 func memoryIDs(dir string) (ids []string) {
-	p, err := project.Find(dir)
+	p, err := findProject(dir)
 	if err != nil {
 		return nil
 	}

@@ -13,6 +13,7 @@ import (
 	"daybook/internal/api/client"
 	"daybook/internal/api/rpc"
 	"daybook/internal/cli/terminal"
+	"daybook/internal/host/claude/transcripts"
 	"daybook/internal/lib/plain"
 	"daybook/tools/importers"
 )
@@ -41,8 +42,7 @@ func (c *importCmd) Run(a *app) error {
 	}
 	path := c.Source
 	if _, err := os.Lstat(path); err != nil && path == "auto-memory" {
-		projects, slug := hostProjects(p)
-		path = filepath.Join(projects, slug, "memory")
+		path = filepath.Join(transcripts.Dir(p), "memory")
 	}
 	// The bar counts items, so it does not give way to the service's own progress with each batch.
 	service, caller := client.Client{Project: p, Listener: rpc.Listener{Warning: a.warn}}, a.caller("")

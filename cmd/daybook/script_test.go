@@ -53,7 +53,7 @@ func beginStory(env *testscript.Env) error {
 	s := sandbox.New(env.T().(testing.TB))
 	env.Values[storyKey{}] = &story{s, sandbox.Epoch}
 	env.Cd = s.Project
-	env.Vars = append([]string{"WORK=" + env.WorkDir, "SANDBOX=" + s.Dir, "PROJECT=" + s.Project, "$=$", sandbox.Patience}, s.Env...)
+	env.Vars = append([]string{"WORK=" + env.WorkDir, "SANDBOX=" + s.Dir, "PROJECT=" + s.Project, "$=$", sandbox.HookSlack}, s.Env...)
 	return os.CopyFS(s.Project, os.DirFS(env.WorkDir))
 }
 

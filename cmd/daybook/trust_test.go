@@ -18,7 +18,7 @@ import (
 	"daybook/events"
 	"daybook/internal/api"
 	"daybook/internal/api/client"
-	"daybook/internal/api/hookapi"
+	"daybook/internal/host/claude/hookapi"
 	"daybook/internal/testing/sandbox"
 )
 

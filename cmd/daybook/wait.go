@@ -2,10 +2,9 @@ package main
 
 import (
 	"fmt"
-	"os"
 
 	"daybook/internal/api"
-	"daybook/internal/capture/spool"
+	"daybook/internal/host/claude"
 )
 
 type waitCmd struct{}
@@ -15,7 +14,7 @@ func (waitCmd) Help() string {
 }
 
 func (waitCmd) Run(a *app) error {
-	if _, err := call(a, api.ProvideLogin, spool.LoginOf(os.Environ())); err != nil {
+	if _, err := call(a, api.ProvideLogin, claude.Login()); err != nil {
 		return err
 	}
 	result, err := call(a, api.Wait, api.None{})

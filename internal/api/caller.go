@@ -10,23 +10,21 @@ import (
 	"gopkg.in/ini.v1"
 
 	"daybook/events"
+	"daybook/internal/host"
 	"daybook/internal/lib/plain"
 	"daybook/internal/project"
 )
-
-// InAgent reports whether Claude Code started this process, which makes what it does an agent's.
-func InAgent() bool { return os.Getenv("CLAUDECODE") != "" }
 
 // OnlyPerson is the refusal of something that an agent may not do on the user's behalf.
 func OnlyPerson(what string) error {
 	return fmt.Errorf("only a person may %s; run this in a terminal of your own", what)
 }
 
-// NewCaller describes this process, for one request.
-func NewCaller(p project.Project) Caller {
+// NewCaller describes this process, for one request. If an agent started it, what it does is that agent's.
+func NewCaller(p project.Project, agent host.Identity) Caller {
 	c := Caller{Worktree: p.Worktree, Origin: OriginOf(p)}
-	if InAgent() {
-		c.Actor = Agent("claude", os.Getenv("CLAUDE_CODE_SESSION_ID"))
+	if agent.Name != "" {
+		c.Actor = Agent(agent.Name, agent.Session)
 	} else {
 		c.Actor = events.Actor{Kind: events.ActorUser, Name: label(userName(p))}
 	}

@@ -3,7 +3,7 @@ package api
 import (
 	"daybook/events"
 	"daybook/internal/api/rpc"
-	"daybook/internal/capture/spool"
+	"daybook/internal/host"
 )
 
 // Operations of capture.
@@ -11,16 +11,16 @@ const (
 	Capture rpc.Op[CaptureRequest, Captured] = "capture"
 	Why     rpc.Op[WhyRequest, Provenance]   = "why"
 	// ProvideLogin hands over a login, for captures that wait for one like it.
-	ProvideLogin rpc.Op[spool.Login, None] = "lend"
+	ProvideLogin rpc.Op[host.Login, None] = "lend"
 )
 
 // A CaptureRequest captures what is new in some transcripts, and retries what has failed.
 type CaptureRequest struct {
-	Caller      Caller      `json:"caller"`
-	Transcripts []string    `json:"transcripts"`
-	Past        bool        `json:"past,omitempty"`
-	DryRun      bool        `json:"dry_run,omitempty"`
-	Login       spool.Login `json:"login"`
+	Caller      Caller     `json:"caller"`
+	Transcripts []string   `json:"transcripts"`
+	Past        bool       `json:"past,omitempty"`
+	DryRun      bool       `json:"dry_run,omitempty"`
+	Login       host.Login `json:"login"`
 }
 
 // Captured is the result of Capture.

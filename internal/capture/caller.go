@@ -6,17 +6,17 @@ import (
 	"log/slog"
 	"time"
 
-	"daybook/internal/capture/spool"
 	"daybook/internal/config"
+	"daybook/internal/host"
 	"daybook/internal/model"
 )
 
 // drafterOf returns the drafter that the settings choose for a login.
-func drafterOf(cfg *config.Config, login spool.Login) string {
+func (r *Runner) drafterOf(cfg *config.Config, login host.Login) string {
 	switch {
 	case cfg.Capture.Drafter != config.DrafterAuto:
 		return cfg.Capture.Drafter
-	case model.Client{Login: login}.Path() != "":
+	case r.Host.CanAsk(login):
 		return config.DrafterClaude
 	}
 	return config.DrafterExtract
@@ -29,10 +29,11 @@ func Budget(cfg *config.Config) model.Budget {
 
 // A caller is how capture reaches a model.
 type caller struct {
+	host    Host
 	log     *slog.Logger
 	cfg     *config.Config
 	drafter string
-	login   spool.Login
+	login   host.Login
 	budget  model.Budget
 }
 
@@ -48,12 +49,12 @@ func (c caller) ask(ctx context.Context, q model.Question) (answer model.Answer,
 	ctx, cancel := context.WithTimeoutCause(ctx, time.Duration(seconds)*time.Second,
 		fmt.Errorf("the model did not answer within %d s (capture.timeout_seconds)", seconds))
 	defer cancel()
-	ask := model.Client{Login: c.login}.Ask
 	if c.drafter == config.DrafterAPI {
-		ask = model.API(c.cfg.Model).Ask
 		q.System += "\nAnswer with one JSON object of this schema, and nothing else:\n" + q.Schema
+		answer, err = model.API(c.cfg.Model).Ask(ctx, q)
+	} else {
+		answer, err = c.host.Ask(ctx, c.login, q)
 	}
-	answer, err = ask(ctx, q)
 	if err := model.Charge(answer.USD); err != nil { // the answer is paid for, and stays good
 		c.log.Error("the cost of a call could not be counted", "usd", answer.USD, "error", err)
 	}

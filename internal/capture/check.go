@@ -143,7 +143,7 @@ func (j *job) holdEchoes(ctx context.Context) {
 			own[d] = slices.Clone(d.Proposal.Evidence)
 		}
 	}
-	_, err := transcript.Read(ctx, j.stretch.Transcript, j.stretch.From, j.stretch.To, func(e transcript.Entry) bool {
+	_, err := transcript.Read(ctx, j.Host, j.stretch.Transcript, j.stretch.From, j.stretch.To, func(e transcript.Entry) bool {
 		if e.Kind == transcript.ToolResult || e.Kind == transcript.Hook {
 			text := fold(e.Text)
 			for d, quotes := range own {

@@ -13,8 +13,8 @@ import (
 	"daybook/events"
 	"daybook/internal/activity"
 	"daybook/internal/capture/pipeline"
-	"daybook/internal/capture/spool"
 	"daybook/internal/config"
+	"daybook/internal/host"
 	"daybook/internal/model"
 	"daybook/internal/project"
 	"daybook/internal/secrets"
@@ -27,7 +27,7 @@ type job struct {
 	cfg     *config.Config
 	session string
 	stretch *events.Stretch
-	login   spool.Login
+	login   host.Login
 	shown   map[events.Key]*events.Memory // as the model saw them
 	result  events.Capture
 }
@@ -41,7 +41,7 @@ func (r *Runner) draftRequest(ctx context.Context, request *events.Event) (event
 	j := &job{Runner: r, cfg: r.Config.Load(), session: request.Actor.Session, stretch: request.Body.Capture.Stretch}
 	var known bool
 	j.login, known = r.logins.find(j.session, j.stretch.Login)
-	j.result = events.Capture{Drafter: drafterOf(j.cfg, j.login), Outcomes: map[string]int{}}
+	j.result = events.Capture{Drafter: r.drafterOf(j.cfg, j.login), Outcomes: map[string]int{}}
 	switch {
 	case j.cfg.Capture.Effective() == config.ModeOff && request.Actor.Kind == events.ActorHook,
 		j.result.Drafter == config.DrafterClaude && !known:
@@ -128,7 +128,7 @@ func (j *job) wants(c events.Category) bool {
 
 // ask makes one call, and adds its cost to the result.
 func (j *job) ask(ctx context.Context, q model.Question) (model.Answer, error) {
-	c := caller{log: j.Log, cfg: j.cfg, drafter: j.result.Drafter, login: j.login, budget: Budget(j.cfg)}
+	c := caller{host: j.Host, log: j.Log, cfg: j.cfg, drafter: j.result.Drafter, login: j.login, budget: Budget(j.cfg)}
 	answer, called, err := c.ask(ctx, q)
 	if called {
 		j.result.Calls++

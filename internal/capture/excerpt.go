@@ -38,7 +38,7 @@ type turn struct {
 
 func (r *Runner) readExcerpt(ctx context.Context, s *events.Stretch) (*excerpt, error) {
 	x, size, writing := &excerpt{}, 0, map[string]string{}
-	_, err := transcript.Read(ctx, s.Transcript, s.From, s.To, func(e transcript.Entry) bool {
+	_, err := transcript.Read(ctx, r.Host, s.Transcript, s.From, s.To, func(e transcript.Entry) bool {
 		switch file := writing[e.Call]; {
 		case e.File != "":
 			writing[e.Call] = r.relative(e.File)

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"context"
 
-	"daybook/internal/capture/spool"
 	"daybook/internal/config"
+	"daybook/internal/host"
 	"daybook/internal/lib/clock"
 	"daybook/internal/model"
 	"daybook/internal/secrets"
@@ -30,7 +30,7 @@ func (r *Runner) idlePass(ctx context.Context) (more bool) {
 		return false
 	}
 	login, live := r.liveLogin(cfg)
-	c := caller{log: r.Log, cfg: cfg, drafter: drafterOf(cfg, login), login: login, budget: Budget(cfg)}
+	c := caller{host: r.Host, log: r.Log, cfg: cfg, drafter: r.drafterOf(cfg, login), login: login, budget: Budget(cfg)}
 	// The second half of each daily cap is kept for the conversations that are yet to come.
 	c.budget.Calls, c.budget.USD = c.budget.Calls/2, c.budget.USD/2
 	if !live || c.drafter == config.DrafterExtract || !c.budget.Allows(model.Today()) {
@@ -51,7 +51,7 @@ func (r *Runner) idlePass(ctx context.Context) (more bool) {
 }
 
 // liveLogin returns the login of the session that was active last, among those that may be captured.
-func (r *Runner) liveLogin(cfg *config.Config) (login spool.Login, live bool) {
+func (r *Runner) liveLogin(cfg *config.Config) (login host.Login, live bool) {
 	var latest sessionLogin
 	for session, s := range r.logins.all() {
 		allowed := session != noSession && !s.over(clock.Now()) && (!s.unattended || cfg.Capture.Unattended)

@@ -42,9 +42,9 @@ func (r *Runner) Inline(ctx context.Context, t Trigger) string {
 	if err != nil || r.asked[t.Session] != nil || !r.cooled(t.Session) {
 		return ""
 	}
-	if !s.has(t.LastMessage) { // the hook cannot wait for it, so a copy counts it
+	if !s.has(r.Host.Said(t.LastMessage)) { // the hook cannot wait for it, so a copy counts it
 		s = new(*s)
-		s.Add(transcript.Entry{Kind: transcript.Assistant, Text: transcript.Said(t.LastMessage)})
+		s.Add(transcript.Entry{Kind: transcript.Assistant, Text: r.Host.Said(t.LastMessage)})
 	}
 	if !s.worth(cfg, false, false) || !t.Deadline.IsZero() && time.Until(t.Deadline) < replyTime {
 		return ""

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"daybook/events"
-	"daybook/internal/capture/spool"
+	"daybook/internal/host"
 	"daybook/internal/lib/clock"
 	"daybook/internal/secrets"
 )
@@ -25,24 +25,25 @@ type logins struct {
 }
 
 type sessionLogin struct {
-	login      spool.Login
-	unattended bool
-	seen       time.Time
-	ended      bool
-	version    uint64 // changes whenever the session is touched
+	login       host.Login
+	fingerprint uint32
+	unattended  bool
+	seen        time.Time
+	ended       bool
+	version     uint64 // changes whenever the session is touched
 }
 
 // over reports whether the session has ended or was abandoned.
 func (s sessionLogin) over(now time.Time) bool { return s.ended || now.Sub(s.seen) >= abandoned }
 
 // touch notes a sign of life and, if there is one, a login. It reports whether that is new.
-func (l *logins) touch(session string, login spool.Login, unattended bool) (isNew bool) {
+func (l *logins) touch(session string, login host.Login, fingerprint uint32, unattended bool) (isNew bool) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	s, held := l.sessions[session]
 	if len(login) > 0 {
 		isNew = !slices.Equal(s.login, login)
-		s = sessionLogin{login: login, unattended: unattended}
+		s = sessionLogin{login: login, fingerprint: fingerprint, unattended: unattended}
 	} else if !held {
 		return false
 	}
@@ -97,8 +98,7 @@ func source(held map[string]sessionLogin, session string, was events.Login) (fro
 		return session, true
 	}
 	for other, s := range held {
-		fingerprint, _ := s.login.Fingerprint()
-		if fingerprint == was.Mark && (!found || s.version > held[from].version) {
+		if s.fingerprint == was.Mark && (!found || s.version > held[from].version) {
 			from, found = other, true
 		}
 	}
@@ -107,7 +107,7 @@ func source(held map[string]sessionLogin, session string, was events.Login) (fro
 
 // find returns the login for a session's capture. Without a source that is the client's stored login,
 // but never for a conversation that went to another provider or account.
-func (l *logins) find(session string, was events.Login) (login spool.Login, ok bool) {
+func (l *logins) find(session string, was events.Login) (login host.Login, ok bool) {
 	held := l.all()
 	if from, found := source(held, session, was); found {
 		return held[from].login, true
@@ -125,6 +125,12 @@ func (l *logins) redact(v secrets.Value) {
 	}
 	v.Rewrite(strings.NewReplacer(pairs...).Replace)
 	secrets.Redact(v)
+}
+
+// touchLogin is logins.touch, with the fingerprint that the host gives the login.
+func (r *Runner) touchLogin(session string, login host.Login, unattended bool) (isNew bool) {
+	fingerprint, _ := r.Host.Fingerprint(login)
+	return r.logins.touch(session, login, fingerprint, unattended)
 }
 
 // releaseLogins forgets the logins of sessions that are over, but for those that a request has yet to be

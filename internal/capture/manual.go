@@ -8,10 +8,9 @@ import (
 
 	"daybook/events"
 	"daybook/internal/api"
-	"daybook/internal/capture/spool"
 	"daybook/internal/config"
+	"daybook/internal/host"
 	"daybook/internal/lib/clock"
-	"daybook/internal/transcript"
 )
 
 // Now does what "daybook capture" asks: it retries every open request, and captures what is new in the
@@ -58,9 +57,9 @@ func (r *Runner) Now(ctx context.Context, cmd events.Command, q api.CaptureReque
 }
 
 // substituteLogin gives a session another login. If the session was over, it is again after done.
-func (r *Runner) substituteLogin(session string, login spool.Login) (done func()) {
+func (r *Runner) substituteLogin(session string, login host.Login) (done func()) {
 	before, held := r.logins.all()[session]
-	r.logins.touch(session, login, before.unattended)
+	r.touchLogin(session, login, before.unattended)
 	if held && !before.over(clock.Now()) {
 		return func() {}
 	}
@@ -77,9 +76,9 @@ func (r *Runner) requestTranscript(ctx context.Context, cmd events.Command, q ap
 		return c, false, err
 	}
 	if !q.Past && s.From == 0 && s.Empty() && s.Skipped > 0 {
-		return c, false, fmt.Errorf("%s has no conversation, and lines that are not JSON in UTF-8; give a transcript as Claude Code wrote it", path)
+		return c, false, fmt.Errorf("%s has no conversation, and lines that are not JSON in UTF-8; give a transcript as %s wrote it", path, r.Host.Profile().Name)
 	}
-	c = api.CapturedStretch{Session: session, Transcript: path, Drafter: drafterOf(cfg, q.Login), Bytes: s.To - s.From}
+	c = api.CapturedStretch{Session: session, Transcript: path, Drafter: r.drafterOf(cfg, q.Login), Bytes: s.To - s.From}
 	free := c.Drafter == config.DrafterExtract
 	if !s.worth(cfg, free, true) && (q.Past || free || s.Empty()) {
 		return c, false, nil
@@ -97,7 +96,7 @@ func (r *Runner) requestTranscript(ctx context.Context, cmd events.Command, q ap
 		}
 		return c, true, err
 	}
-	s.Login.Mark, s.Login.Gateway = q.Login.Fingerprint()
+	s.Login.Mark, s.Login.Gateway = r.Host.Fingerprint(q.Login)
 	s.Past, cmd.Actor.Session = q.Past, session
 	if q.Past {
 		cmd.Origin = events.Origin{} // today's commit says nothing of then
@@ -118,10 +117,4 @@ func (r *Runner) preview(ctx context.Context, cfg *config.Config, session string
 		drafts = append(drafts, api.Preview{Category: d.Record.Category, Title: d.Record.Title})
 	}
 	return drafts, err
-}
-
-// Launch returns the directory in which a transcript's session began, or "".
-func Launch(ctx context.Context, path string) (dir string) {
-	_, _ = transcript.Read(ctx, path, 0, transcript.End, func(e transcript.Entry) bool { dir = e.Cwd; return false })
-	return dir
 }

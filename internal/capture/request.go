@@ -152,7 +152,7 @@ func (r *Runner) scanFor(ctx context.Context, t spool.Trigger, last bool, lastMe
 		return s, nil
 	}
 	s, err := r.read(ctx, t.Session, t.Transcript)
-	if errors.Is(err, fs.ErrNotExist) && lastMessage != "" || err == nil && !s.has(lastMessage) {
+	if errors.Is(err, fs.ErrNotExist) && lastMessage != "" || err == nil && !s.has(r.Host.Said(lastMessage)) {
 		return nil, errBehind
 	}
 	return s, err
@@ -164,7 +164,7 @@ func (r *Runner) requestIfDue(ctx context.Context, t spool.Trigger, s *scan, las
 	cfg := r.Config.Load()
 	s.Login = events.Login{Mark: t.Fingerprint, Gateway: t.Gateway}
 	login, _ := r.logins.find(t.Session, s.Login)
-	free := drafterOf(cfg, login) == config.DrafterExtract
+	free := r.drafterOf(cfg, login) == config.DrafterExtract
 	worth := s.worth(cfg, free, last)
 	due := worth && (last || free && s.Stated() || r.cooled(t.Session))
 	if s.trigger != t.ID {

@@ -22,6 +22,8 @@ import (
 	"daybook/internal/capture"
 	"daybook/internal/capture/spool"
 	"daybook/internal/config"
+	"daybook/internal/host"
+	"daybook/internal/host/claude/adapter"
 	"daybook/internal/ledger"
 	"daybook/internal/notice"
 	"daybook/internal/project"
@@ -95,7 +97,7 @@ func (r *rig) start() {
 	ctx, cancel := context.WithCancel(context.Background())
 	log := slog.New(slog.DiscardHandler)
 	o := capture.Options{
-		Project: r.project, Config: config.For(r.project.Root), Notices: notice.NewBoard(r.project.JournalDir, log), Log: log, Idle: r.idle,
+		Host: adapter.Claude{}, Project: r.project, Config: config.For(r.project.Root), Notices: notice.NewBoard(r.project.JournalDir, log), Log: log, Idle: r.idle,
 	}
 	var err error
 	o.Journal, err = journal.Open(ctx, journal.Options{Dir: r.project.JournalDir, BackupDir: r.path("backups")})
@@ -147,14 +149,14 @@ func (r *rig) say(session, role, text string) {
 	r.write(session+".jsonl", r.read(session+".jsonl")+line(role, text))
 }
 
-func (r *rig) login(session string) spool.Login {
-	return spool.Login{"PATH=" + r.home, "ANTHROPIC_API_KEY=key-of-session-" + session}
+func (r *rig) login(session string) host.Login {
+	return host.Login{"PATH=" + r.home, "ANTHROPIC_API_KEY=key-of-session-" + session}
 }
 
 // spool does the first half of what a hook does, and returns its request.
 func (r *rig) spool(kind spool.Kind, session string) capture.Trigger {
 	spooled := spool.Trigger{Kind: kind, Session: session, Transcript: r.path(session + ".jsonl"), Launch: r.project.Root, Time: time.Now().UnixNano()}
-	spooled.Fingerprint, spooled.Gateway = r.login(session).Fingerprint()
+	spooled.Fingerprint, spooled.Gateway = adapter.Claude{}.Fingerprint(r.login(session))
 	id, err := spool.Put(r.project.JournalDir, spooled)
 	require.NoError(r.t, err)
 	return capture.Trigger{ID: id, Kind: kind, Session: session, Transcript: spooled.Transcript}

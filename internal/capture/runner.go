@@ -23,8 +23,8 @@ import (
 	"daybook/events"
 	"daybook/internal/activity"
 	"daybook/internal/capture/pipeline"
-	"daybook/internal/capture/spool"
 	"daybook/internal/config"
+	"daybook/internal/host"
 	"daybook/internal/ledger"
 	"daybook/internal/lib/clock"
 	"daybook/internal/model"
@@ -37,6 +37,7 @@ import (
 // Options are what a Runner works with. All but Retained and Idle are required.
 type Options struct {
 	Project  project.Project
+	Host     Host
 	Journal  *journal.Journal
 	Ledger   *ledger.Ledger
 	Config   *config.Files
@@ -111,15 +112,15 @@ func (r *Runner) catchUp(ctx context.Context, force bool) error {
 }
 
 // Touch notes that a session is alive, with its login if the hook brought one. Call it at every event.
-func (r *Runner) Touch(session string, login spool.Login, unattended bool) {
-	if r.logins.touch(session, login, unattended) {
+func (r *Runner) Touch(session string, login host.Login, unattended bool) {
+	if r.touchLogin(session, login, unattended) {
 		r.drafting.wake() // a request may be waiting for a login like this one
 	}
 }
 
 // ProvideLogin offers a terminal's login to the requests that wait for one like it. It is let go after
 // the next CatchUp.
-func (r *Runner) ProvideLogin(login spool.Login) { r.logins.touch(noSession, login, false) }
+func (r *Runner) ProvideLogin(login host.Login) { r.touchLogin(noSession, login, false) }
 
 // endSession lets triage release a session's login as soon as nothing needs it.
 func (r *Runner) endSession(session string) {

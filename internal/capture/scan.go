@@ -35,7 +35,7 @@ func (r *Runner) read(ctx context.Context, session, path string) (*scan, error) 
 		}
 		r.scans[session] = s
 	}
-	p, err := transcript.Read(ctx, path, s.To, size, func(e transcript.Entry) bool {
+	p, err := transcript.Read(ctx, r.Host, path, s.To, size, func(e transcript.Entry) bool {
 		s.Add(e)
 		if e.Kind == transcript.Assistant {
 			s.answer = e.Text
@@ -46,10 +46,10 @@ func (r *Runner) read(ctx context.Context, session, path string) (*scan, error) 
 	return s, err
 }
 
-// has reports whether the scan has reached a message, whose last block is a line of its own.
+// has reports whether the scan has reached a message, given as an entry would have it. The message's last
+// block is a line of its own.
 func (s *scan) has(message string) bool {
 	const compared = 200 // bytes, since the hook cuts the middle out of a long message
-	message = transcript.Said(message)
 	return message == "" || s.answer != "" && strings.HasSuffix(message, s.answer[max(0, len(s.answer)-compared):])
 }
 

@@ -14,7 +14,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"daybook/internal/api"
-	"daybook/internal/api/hookapi"
+	"daybook/internal/host/claude/hookapi"
 	"daybook/internal/testing/sandbox"
 )
 

@@ -62,9 +62,9 @@ type Event struct {
 	Continued   bool   `json:"continued,omitempty"`    // a hook has already made this turn go on
 	Trigger     string `json:"trigger,omitempty"`      // the id under which the hook has spooled the event for capture
 
-	Plugin     string   `json:"plugin,omitempty"`     // the folder from which the host loaded daybook
-	Unattended bool     `json:"unattended,omitempty"` // no person watches the session
-	Login      []string `json:"login,omitempty"`      // secret: the service holds it in memory alone
+	Plugin     string `json:"plugin,omitempty"`     // the folder from which the host loaded daybook
+	Unattended bool   `json:"unattended,omitempty"` // no person watches the session
+	Login      Login  `json:"login,omitempty"`      // sent only where the user can be notified or capture is triggered
 
 	Deadline int64 `json:"deadline,omitempty"` // when the hook stops waiting, in Unix milliseconds of the real clock
 	Extended bool  `json:"extended,omitempty"` // the hook has granted the ExtendDeadline that it was asked for

@@ -26,12 +26,16 @@ type Dialect interface {
 	Decode(r io.Reader) (e Event, payload []byte, err error)
 	// Environment adds to e what the host says in a hook's environment variables.
 	Environment(e *Event)
+	// Fingerprint returns a number that logins of one kind and destination share, and whether that is
+	// anywhere but the host's usual account. The number is stored, so no secret may go into it.
+	Fingerprint(Login) (fingerprint uint32, gateway bool)
 	// Encode writes the reply to a payload. It writes nothing for an empty reply.
 	Encode(w io.Writer, payload []byte, e *Event, r Reply) error
 }
 
 // A Profile holds the fixed facts about a host.
 type Profile struct {
+	Name       string // of the host, for people
 	Agent      string // what notices call the host's agent
 	MaxContext int    // the most characters of one reply that the model gets whole
 	ToolPrefix string // what the host puts before the names of daybook's MCP tools

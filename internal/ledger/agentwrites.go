@@ -28,7 +28,7 @@ func (w *agentWrites) apply(e *events.Event) {
 			w.Proposals = map[events.ID]bool{}
 		}
 		w.Proposals[e.ID] = true
-	case e.Type.IsRevision(), e.Type == events.MemoryHeld, e.Type == events.ConfigChanged:
+	case e.Type.IsRevision(), e.Type == events.MemoryCued, e.Type == events.MemoryHeld, e.Type == events.ConfigChanged:
 		w.Changes = append(w.Changes, e.Seq)
 		w.Changes = w.Changes[max(0, len(w.Changes)-keptAgentWrites):]
 	}

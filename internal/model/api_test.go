@@ -88,7 +88,7 @@ func TestAskNamesTheCauseOfAFailure(t *testing.T) {
 		"HTTP 400: no such key: " + secrets.Mask:              respond(http.StatusBadRequest, `{"error": {"message": "no such key: `+testKey+`"}}`),
 		"HTTP 502":                                            respond(http.StatusBadGateway, `<html>Bad gateway</html>`),
 		"invalid character '<'":                               respond(http.StatusOK, `<html>Sign in</html>`),
-		"too large":                                           respond(http.StatusOK, `"`+strings.Repeat("a", maxReply)+`"`),
+		"too large":                                           respond(http.StatusOK, `"`+strings.Repeat("a", MaxReply)+`"`),
 		"redirected":                                          http.RedirectHandler("/elsewhere", http.StatusTemporaryRedirect).ServeHTTP,
 	} {
 		_, err := serve(t, handler).Ask(t.Context(), Question{Model: "haiku", Prompt: "Why?"})

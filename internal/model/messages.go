@@ -64,10 +64,10 @@ func (a API) post(ctx context.Context, key string, request messagesRequest) (mes
 		return reply, callFailed(ctx, err)
 	}
 	defer res.Body.Close()
-	err = json.NewDecoder(http.MaxBytesReader(nil, res.Body, maxReply)).Decode(&reply)
+	err = json.NewDecoder(http.MaxBytesReader(nil, res.Body, MaxReply)).Decode(&reply)
 	switch {
 	case res.StatusCode >= http.StatusMultipleChoices: // a gateway's refusal need not be JSON
-		return reply, refusal(res.StatusCode, strings.ReplaceAll(reply.Error.Message, key, secrets.Mask), "check the key in "+a.KeyFile)
+		return reply, Refusal(res.StatusCode, strings.ReplaceAll(reply.Error.Message, key, secrets.Mask), "check the key in "+a.KeyFile)
 	case err != nil:
 		return reply, callFailed(ctx, fmt.Errorf("read the reply: %w", err))
 	}

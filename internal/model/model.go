@@ -1,25 +1,26 @@
-// Package model asks a language model one question: through Anthropic's API with a dedicated key, or
-// through the Claude Code client on a session's login. It also keeps the user's daily budget.
+// Package model asks a language model one question, through Anthropic's API with a dedicated key. A
+// host's drafter takes the same questions. The package also keeps the user's daily budget.
 //
 // A call ends when its context does, and never reads a credential from this process's environment.
 package model
 
 import (
+	"errors"
 	"fmt"
 	"net/http"
 
 	"daybook/internal/lib/plain"
 )
 
-// maxReply bounds what is read of a reply, in bytes.
-const maxReply = 4 << 20
+// MaxReply bounds what is read of a reply, in bytes.
+const MaxReply = 4 << 20
 
 // A Question is one prompt. The caller has redacted it.
 type Question struct {
 	Model     string // haiku, sonnet, opus, or a model's full name
 	System    string
 	Prompt    string
-	Schema    string // of the JSON that is wanted; only the client enforces it
+	Schema    string // of the JSON that is wanted; only a host's drafter enforces it
 	MaxTokens int    // of the answer; only the API takes it
 }
 
@@ -30,8 +31,11 @@ type Answer struct {
 	USD   float64
 }
 
-// refusal describes an HTTP error of the API. login says how to mend the credentials.
-func refusal(status int, message, login string) error {
+// ErrProse means that the model did not answer in the form that was asked for.
+var ErrProse = errors.New("the model answered in prose, not in the JSON that was asked for")
+
+// Refusal describes an HTTP error of the API. login says how to mend the credentials.
+func Refusal(status int, message, login string) error {
 	switch status {
 	case http.StatusUnauthorized, http.StatusForbidden:
 		return fmt.Errorf("the login was refused (HTTP %d); %s", status, login)

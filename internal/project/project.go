@@ -24,12 +24,8 @@ type Project struct {
 	home string
 }
 
-// Find returns the project around dir. An empty dir stands for CLAUDE_PROJECT_DIR, else the
-// working directory.
+// Find returns the project around dir. An empty dir stands for the working directory.
 func Find(dir string) (Project, error) {
-	if dir == "" {
-		dir = os.Getenv("CLAUDE_PROJECT_DIR")
-	}
 	launch, err := resolve(dir)
 	if err != nil {
 		return Project{}, fmt.Errorf("find the project: %w", err)

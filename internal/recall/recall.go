@@ -105,6 +105,9 @@ func (r *Recaller) Recall(ctx context.Context, request *Request) Answer {
 	defer r.stale.Nudge()
 	started, o := time.Now(), occasion{request, r.config()}
 	choose, moment := r.moment(o)
+	if o.MaxChars > 0 {
+		moment.MaxChars = min(moment.MaxChars, o.MaxChars)
+	}
 	found := offer{skip: skipOff}
 	if o.cfg.Retrieval.Enabled && o.cfg.Retrieval.MaxInject > 0 && moment.Enabled {
 		found = choose(ctx, o)

@@ -15,9 +15,9 @@ var promptKinds = map[host.PromptKind]recall.PromptKind{host.Notification: recal
 func (h *Handler) recall(ctx context.Context, e *host.Event) recall.Answer {
 	q := recall.Request{
 		Hook: string(e.Kind), Context: recall.Context{Session: e.Session, Agent: e.Subagent.ID},
-		Cwd: e.Cwd, Launch: e.Launch, Extended: e.Extended,
+		Cwd: e.Cwd, Launch: e.Launch, Extended: e.Extended, MaxChars: h.opts.Host.Profile().MaxContext,
 		Messages: func(ctx context.Context, n int) ([]transcript.Entry, error) {
-			return transcript.Last(ctx, e.Transcript, n)
+			return transcript.Last(ctx, h.opts.Host, e.Transcript, n)
 		},
 	}
 	if e.Deadline != 0 {

@@ -20,6 +20,7 @@ import (
 	"daybook/internal/notice"
 	"daybook/internal/project"
 	"daybook/internal/recall"
+	"daybook/internal/transcript"
 )
 
 const (
@@ -30,6 +31,7 @@ const (
 // A Host is what sessions need of the adapter for their host.
 type Host interface {
 	host.Dialect
+	transcript.Format
 	// ReadSubagent returns what the host's files say so far of the subagent in which e happened.
 	ReadSubagent(e *host.Event) host.SubagentWork
 }

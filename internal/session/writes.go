@@ -115,6 +115,8 @@ func describeWrite(e *events.Event) string {
 		return "saved " + e.Body.Record.Name()
 	case e.Type.IsRevision():
 		return strings.TrimPrefix(string(e.Type), "memory.") + " " + e.Body.Record.Name()
+	case e.Type == events.MemoryCued:
+		return "gave cues to a " + e.Body.Category.Words()
 	case e.Type == events.MemoryHeld:
 		return `proposed a memory that waits for "daybook review"`
 	case e.Body.Setting != nil:

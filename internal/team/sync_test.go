@@ -13,7 +13,7 @@ import (
 
 	"daybook/events"
 	"daybook/internal/api"
-	"daybook/internal/api/hookapi"
+	"daybook/internal/host/claude/hookapi"
 	"daybook/internal/testing/sandbox"
 )
 

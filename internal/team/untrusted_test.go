@@ -10,7 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"daybook/events"
-	"daybook/internal/api/hookapi"
+	"daybook/internal/host/claude/hookapi"
 	"daybook/internal/lib/pack"
 	"daybook/internal/testing/sandbox"
 	"daybook/projections/audit"

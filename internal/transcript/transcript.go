@@ -1,5 +1,5 @@
-// Package transcript reads Claude Code's transcripts as a stream, from any line's offset, and tells
-// who said each thing.
+// Package transcript reads a session's transcript as a stream, from any line's offset. The host's Format
+// tells who said each thing.
 //
 // Only whole lines are read, so a line that is still being written is read next time. No text that it
 // returns holds anything from inside <private> tags. It does not redact secrets.
@@ -52,6 +52,16 @@ type Entry struct {
 // Spoken reports whether the entry is part of the conversation.
 func (e Entry) Spoken() bool { return e.Kind == Human || e.Kind == Assistant }
 
+// A Format is how one host writes its transcripts.
+type Format interface {
+	// Idle reports whether a whole line surely has no entries, at less cost than Parse.
+	Idle(line []byte) bool
+	// Parse returns the entries of a line, without their private parts, and false if the line is malformed.
+	Parse(line []byte) (entries []Entry, ok bool)
+	// Said returns a message of the person or the assistant as an Entry has it.
+	Said(text string) string
+}
+
 // Progress is how far a read came.
 type Progress struct {
 	Offset  int64 // just past the last line read; where the next read starts
@@ -59,7 +69,7 @@ type Progress struct {
 }
 
 // Read passes visit the entries of the lines between two offsets, until visit returns false.
-func Read(ctx context.Context, path string, from, to int64, visit func(Entry) bool) (Progress, error) {
+func Read(ctx context.Context, format Format, path string, from, to int64, visit func(Entry) bool) (Progress, error) {
 	if _, err := Size(path); err != nil {
 		return Progress{Offset: from}, err
 	}
@@ -68,7 +78,7 @@ func Read(ctx context.Context, path string, from, to int64, visit func(Entry) bo
 		return Progress{Offset: from}, fmt.Errorf("read the transcript: %w", err)
 	}
 	defer f.Close()
-	return scan(ctx, io.NewSectionReader(f, from, to-from), from, visit)
+	return scan(ctx, format, io.NewSectionReader(f, from, to-from), from, visit)
 }
 
 // Size returns the length of a transcript. It refuses what is not a regular file, which could block.
@@ -83,7 +93,7 @@ func Size(path string) (int64, error) {
 	return info.Size(), nil
 }
 
-func scan(ctx context.Context, source io.ReaderAt, from int64, visit func(Entry) bool) (Progress, error) {
+func scan(ctx context.Context, format Format, source io.ReaderAt, from int64, visit func(Entry) bool) (Progress, error) {
 	r := bufio.NewReaderSize(io.NewSectionReader(source, 0, End), 256<<10)
 	p := Progress{Offset: from}
 	for ctx.Err() == nil {
@@ -107,15 +117,16 @@ func scan(ctx context.Context, source io.ReaderAt, from int64, visit func(Entry)
 		if err != nil {
 			return p, fmt.Errorf("read the transcript: %w", err)
 		}
-		if !unended && idle(line) {
+		if !unended && format.Idle(line) {
 			p.Offset += int64(length)
 			continue
 		}
-		entries, ok := parse(bytes.TrimPrefix(line, []byte("\uFEFF")))
+		entries, ok := format.Parse(bytes.TrimPrefix(line, []byte("\uFEFF")))
 		if unended && !ok {
 			return p, nil
 		}
-		if p.Offset += int64(length); !ok && (line == nil || len(bytes.TrimSpace(line)) > 0) {
+		p.Offset += int64(length)
+		if !ok && (line == nil || len(bytes.TrimSpace(line)) > 0) {
 			p.Skipped++
 		}
 		for _, e := range entries {
@@ -129,14 +140,14 @@ func scan(ctx context.Context, source io.ReaderAt, from int64, visit func(Entry)
 
 // Last returns up to n of the latest things that the person and the assistant said, oldest first.
 // It reads only the end of the transcript.
-func Last(ctx context.Context, path string, n int) ([]Entry, error) {
+func Last(ctx context.Context, format Format, path string, n int) ([]Entry, error) {
 	const tail = 4 << 20
 	size, err := Size(path)
 	if err != nil {
 		return nil, err
 	}
 	var turns []Entry
-	_, err = Read(ctx, path, max(0, size-tail), size, func(e Entry) bool {
+	_, err = Read(ctx, format, path, max(0, size-tail), size, func(e Entry) bool {
 		if e.Spoken() {
 			turns = append(turns, e)
 		}

@@ -15,6 +15,8 @@ import (
 )
 
 // A Ledger is the one place where events are decided and appended.
+//
+// Deprecated: It names internal types. Run the daybook service, which has these consumers.
 type Ledger interface {
 	// Write commits the events that decide returns, with no other write in between.
 	// decide may be called more than once, and must change nothing.

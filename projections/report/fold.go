@@ -64,6 +64,8 @@ func (f *Fold) dayOf(t events.Instant) (i int, ok bool) {
 }
 
 // Entry folds in an entry of the activity log.
+//
+// Deprecated: It names internal types. Run "daybook report --json" instead.
 func (f *Fold) Entry(e *activity.Entry) {
 	i, ok := f.dayOf(e.Time)
 	if !ok {

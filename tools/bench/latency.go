@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"daybook/events"
-	"daybook/internal/api/hookapi"
+	"daybook/internal/host/claude/hookapi"
 )
 
 func (b *bench) warm() error {

@@ -14,7 +14,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"daybook/internal/api/hookapi"
+	"daybook/internal/host/claude/hookapi"
 	"daybook/internal/lib/durable"
 	"daybook/internal/lib/plain"
 	"daybook/internal/project"

@@ -17,7 +17,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"daybook/internal/api/client"
-	"daybook/internal/api/hookapi"
+	"daybook/internal/host/claude/hookapi"
 	"daybook/internal/testing/sandbox"
 )
 

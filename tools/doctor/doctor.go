@@ -53,6 +53,8 @@ func (e *exam) run(name string, check func() string) {
 
 // Examine runs every check on the running binaries and p. Each gives at least one finding. If asking
 // the service fails, the checks that need no service still run.
+//
+// Deprecated: It names internal types. Run "daybook doctor --json" instead.
 func Examine(ctx context.Context, p project.Project, askService func() (api.Status, error)) []Finding {
 	e := &exam{project: p, config: config.For(p.Root).Load()}
 	status, err := askService()

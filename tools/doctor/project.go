@@ -9,6 +9,7 @@ import (
 	"daybook/internal/api"
 	"daybook/internal/api/client"
 	"daybook/internal/config"
+	claudedrafter "daybook/internal/host/claude/drafter"
 	"daybook/internal/lib/plain"
 	"daybook/internal/model"
 )
@@ -38,7 +39,7 @@ func (e *exam) drafter(status api.CaptureStatus) string {
 		return fmt.Sprintf("none is needed while capture is %s", capture.Effective())
 	}
 	drafter := capture.Drafter
-	switch _, err := exec.LookPath("claude"); {
+	switch _, err := exec.LookPath(claudedrafter.Program); {
 	case err != nil && drafter == config.DrafterClaude:
 		e.note(failure, "Put claude on PATH, or: daybook config set --user capture.drafter extract", `capture.drafter is claude, but "claude" is not on PATH.`)
 	case err != nil && drafter == config.DrafterAuto:

@@ -33,6 +33,8 @@ const (
 var ErrAllSkipped = errors.New("none of its items can be a memory")
 
 // Options configure Import.
+//
+// Deprecated: It names internal types. Run "daybook import" instead.
 type Options struct {
 	Project project.Project
 	Stdin   io.Reader // what the path "-" stands for
@@ -47,6 +49,8 @@ type Options struct {
 }
 
 // Import takes in the source at path. An error after the first batch comes with the report so far.
+//
+// Deprecated: It names internal types. Run "daybook import" instead.
 func Import(ctx context.Context, path string, o Options) (api.ImportReport, error) {
 	kind, items, err := read(ctx, path, o)
 	report := api.ImportReport{Kind: kind, Items: []api.Imported{}}
@@ -108,6 +112,8 @@ func vet(items []source.Item) []int {
 }
 
 // Export writes memories as JSON Lines, which Import reads, or else as Markdown for people.
+//
+// Deprecated: It names internal types. Run "daybook export" instead.
 func Export(w io.Writer, memories []api.Portable, asMarkdown bool) error {
 	write, out := records.WriteLines, bufio.NewWriter(w)
 	if asMarkdown {

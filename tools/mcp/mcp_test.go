@@ -15,7 +15,7 @@ import (
 	"daybook/events"
 	"daybook/internal/api"
 	"daybook/internal/api/client"
-	"daybook/internal/api/hookapi"
+	"daybook/internal/host/claude/hookapi"
 	"daybook/internal/testing/sandbox"
 	"daybook/projections/audit"
 )
@@ -34,7 +34,7 @@ func connect(t *testing.T, env ...string) agent {
 	t.Helper()
 	t.Parallel()
 	s := sandbox.New(t)
-	s.Env = append(s.Env, sandbox.Patience)
+	s.Env = append(s.Env, sandbox.HookSlack)
 	cmd := s.Command("daybook", "-C", s.Project, "mcp")
 	cmd.Dir, cmd.Env = s.Home, slices.Concat(s.Env, env)
 	session, err := sdk.NewClient(&sdk.Implementation{Name: "editor"}, nil).Connect(t.Context(), &sdk.CommandTransport{Command: cmd}, nil)

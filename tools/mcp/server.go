@@ -21,8 +21,9 @@ import (
 	"daybook/events"
 	"daybook/internal/api"
 	"daybook/internal/api/client"
-	"daybook/internal/api/hookapi"
 	"daybook/internal/api/rpc"
+	"daybook/internal/host"
+	"daybook/internal/host/claude"
 	"daybook/internal/lib/jsondoc"
 	"daybook/internal/lib/plain"
 	"daybook/internal/lib/version"
@@ -44,7 +45,7 @@ func Serve(ctx context.Context, dir string, in io.ReadCloser, out io.WriteCloser
 		Server: sdk.NewServer(
 			&sdk.Implementation{Name: "daybook", Version: version.Current().String()},
 			&sdk.ServerOptions{Instructions: instructions}),
-		dir: dir, session: cmp.Or(os.Getenv("CLAUDE_CODE_SESSION_ID"), "mcp-"+strings.ToLower(rand.Text())),
+		dir: cmp.Or(dir, claude.LaunchDir()), session: cmp.Or(claude.SessionID(), "mcp-"+strings.ToLower(rand.Text())),
 	}
 	s.addTools()
 	return s.Run(ctx, &sdk.IOTransport{Reader: in, Writer: out})
@@ -93,7 +94,7 @@ func failure(err error) *sdk.CallToolResult {
 }
 
 // decode fills args, and returns the stamp that came with them.
-func decode[Args any](raw json.RawMessage, required []string, args *Args) (stamp hookapi.Stamp, err error) {
+func decode[Args any](raw json.RawMessage, required []string, args *Args) (stamp host.Stamp, err error) {
 	if len(raw) > events.MaxRecordBytes {
 		return stamp, events.ErrTooLarge
 	}
@@ -106,7 +107,7 @@ func decode[Args any](raw json.RawMessage, required []string, args *Args) (stamp
 	given := map[string]bool{}
 	for _, m := range members {
 		given[m.Key] = !jsondoc.IsNull(m.Value)
-		if m.Key == hookapi.StampKey {
+		if m.Key == host.StampKey {
 			_ = json.Unmarshal(m.Value, &stamp) // one that no hook wrote counts for nothing
 		} else {
 			own = append(own, m)
@@ -127,7 +128,7 @@ func decode[Args any](raw json.RawMessage, required []string, args *Args) (stamp
 }
 
 // begin finds the project anew for each call, since it may be disabled or moved while a client runs.
-func (s *server) begin(request *sdk.CallToolRequest, stamp hookapi.Stamp) (*call, error) {
+func (s *server) begin(request *sdk.CallToolRequest, stamp host.Stamp) (*call, error) {
 	p, err := project.Find(s.dir)
 	switch {
 	case err != nil:
@@ -139,9 +140,9 @@ func (s *server) begin(request *sdk.CallToolRequest, stamp hookapi.Stamp) (*call
 	}
 	name, session := "mcp", s.session
 	if info := request.ClientInfo(); info != nil && info.Name != "" {
-		name = strings.Replace(info.Name, "claude-code", "claude", 1) // as its shell commands are named
+		name = claude.ActorName(info.Name)
 	}
-	if use, _ := request.Params.Meta["claudecode/toolUseId"].(string); use != "" && use == stamp.ToolUse {
+	if use, _ := request.Params.Meta[claude.ToolCallKey].(string); use != "" && use == stamp.ToolUse {
 		name, session = cmp.Or(stamp.Agent, name), cmp.Or(stamp.Session, session)
 	}
 	return &call{project: p, actor: api.Agent(name, session)}, nil

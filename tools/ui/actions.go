@@ -7,6 +7,7 @@ import (
 	"daybook/events"
 	"daybook/internal/api"
 	"daybook/internal/api/client"
+	"daybook/internal/host/claude"
 )
 
 var errAgent = errors.New(`an agent started this viewer, so it only reads; run "daybook ui" in a terminal of your own`)
@@ -27,7 +28,7 @@ type action struct {
 // the agent then knows the address too, so a request could come from either.
 func asUser[Result any](c client.Client, act func(context.Context, client.Client, api.Caller, action) (Result, error)) call[action, Result] {
 	return func(ctx context.Context, a action) (result Result, err error) {
-		caller := api.NewCaller(c.Project)
+		caller := api.NewCaller(c.Project, claude.Identity())
 		if caller.Actor.Kind != events.ActorUser {
 			return result, errAgent
 		}

@@ -8,6 +8,7 @@ import (
 	"daybook/events"
 	"daybook/internal/api"
 	"daybook/internal/api/client"
+	"daybook/internal/host/claude"
 	"daybook/internal/lib/clock"
 )
 
@@ -26,7 +27,7 @@ type about struct {
 func (v viewer) about(ctx context.Context, _ api.None) (about, error) {
 	head, err := client.Call(ctx, v.Client, api.Head, api.HeadRequest{})
 	return about{
-		Project: filepath.Base(v.Project.Root), Actor: api.NewCaller(v.Project).Actor,
+		Project: filepath.Base(v.Project.Root), Actor: api.NewCaller(v.Project, claude.Identity()).Actor,
 		Categories: events.Categories(), Types: events.Types(), Seq: head.Seq,
 	}, err
 }

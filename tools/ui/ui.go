@@ -25,6 +25,8 @@ var embedded embed.FS
 
 // Serve runs the viewer on a free port until ctx ends. It calls ready with the viewer's address,
 // which gives whoever has it the run of the project's memory.
+//
+// Deprecated: It names internal types. Run "daybook ui" instead.
 func Serve(ctx context.Context, p project.Project, ready func(url string) error) error {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {

@@ -8,8 +8,8 @@ package claude
 import (
 	"os"
 
-	"daybook/internal/api/hookapi"
 	"daybook/internal/host"
+	"daybook/internal/host/claude/hookapi"
 )
 
 // The variables that Claude Code sets for the processes that it starts.
@@ -30,7 +30,7 @@ type Host struct{}
 // Profile returns the fixed facts about Claude Code.
 func (Host) Profile() host.Profile {
 	return host.Profile{
-		Agent: "Claude", MaxContext: 10_000, ToolPrefix: hookapi.ToolPrefix,
+		Name: "Claude Code", Agent: "Claude", MaxContext: 10_000, ToolPrefix: hookapi.ToolPrefix,
 		LaunchVariable: launchVariable, IdentityVariables: []string{markerVariable, sessionVariable},
 	}
 }
@@ -40,7 +40,7 @@ func Identity() host.Identity {
 	if os.Getenv(markerVariable) == "" {
 		return host.Identity{}
 	}
-	return host.Identity{Name: actorName, Session: os.Getenv(sessionVariable)}
+	return host.Identity{Name: actorName, Session: SessionID()}
 }
 
 // LaunchDir returns the directory in which the session that started this process began, or "".

@@ -6,8 +6,8 @@ import (
 	"os"
 	"strings"
 
-	"daybook/internal/api/hookapi"
 	"daybook/internal/host"
+	"daybook/internal/host/claude/hookapi"
 )
 
 // Decode reads one payload of a hook.
@@ -20,6 +20,9 @@ func (Host) Decode(r io.Reader) (host.Event, []byte, error) {
 func (Host) Environment(e *host.Event) {
 	e.Launch, e.Plugin = LaunchDir(), os.Getenv(pluginVariable)
 	e.Unattended = os.Getenv(attendedVariable) == "0"
+	if e.CanNotifyUser() || e.TriggersCapture() {
+		e.Login = Login()
+	}
 }
 
 func eventOf(in *hookapi.Input) host.Event {

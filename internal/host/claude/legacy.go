@@ -3,8 +3,8 @@ package claude
 import (
 	"context"
 
-	"daybook/internal/api/hookapi"
 	"daybook/internal/host"
+	"daybook/internal/host/claude/hookapi"
 )
 
 // AnswerLegacy has handle answer a request of the first release's daybook-hook, which relayed Claude

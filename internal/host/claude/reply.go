@@ -4,8 +4,8 @@ import (
 	"encoding/json"
 	"io"
 
-	"daybook/internal/api/hookapi"
 	"daybook/internal/host"
+	"daybook/internal/host/claude/hookapi"
 )
 
 // Encode prints a reply. A call of a memory tool that the reply allows gets the caller's stamp.
@@ -46,7 +46,7 @@ func stamped(payload []byte, e *host.Event) json.RawMessage {
 		return nil // the server will say what is wrong with them
 	}
 	// Strings and JSON that was just decoded always encode.
-	call.Arguments[hookapi.StampKey], _ = json.Marshal(hookapi.Stamp{Session: e.Session, Agent: e.Subagent.Type, ToolUse: e.Tool.Call})
+	call.Arguments[host.StampKey], _ = json.Marshal(host.Stamp{Session: e.Session, Agent: e.Subagent.Type, ToolUse: e.Tool.Call})
 	arguments, _ := json.Marshal(call.Arguments)
 	return arguments
 }

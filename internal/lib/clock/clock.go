@@ -8,5 +8,5 @@ import "time"
 func Now() time.Time { return now() }
 
 // Allow returns the time that a hook has for work that should take d. That is d, unless a test has
-// asked for patience so that a busy machine cannot fail it.
-func Allow(d time.Duration) time.Duration { return d + patience() }
+// asked for slack so that a busy machine cannot fail it.
+func Allow(d time.Duration) time.Duration { return d + slack() }

@@ -6,4 +6,4 @@ import "time"
 
 func now() time.Time { return time.Now() }
 
-func patience() time.Duration { return 0 }
+func slack() time.Duration { return 0 }

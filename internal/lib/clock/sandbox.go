@@ -19,7 +19,7 @@ func now() time.Time {
 	return time.Now().Add(offset)
 }
 
-func patience() time.Duration {
+func slack() time.Duration {
 	d, _ := time.ParseDuration(os.Getenv("DAYBOOK_PATIENCE"))
 	return d
 }

@@ -7,7 +7,7 @@ import (
 
 	"daybook/internal/api"
 	"daybook/internal/capture"
-	"daybook/internal/capture/spool"
+	"daybook/internal/host"
 	"daybook/journal"
 )
 
@@ -17,7 +17,7 @@ const reopenPause = 500 * time.Millisecond
 // startCapture runs capture, and feeds it the requests from sequence number from on.
 func (s *Server) startCapture(ctx context.Context, from uint64) (err error) {
 	s.capture, err = capture.New(ctx, capture.Options{
-		Project: s.project, Journal: s.journal, Ledger: s.ledger, Config: s.config,
+		Project: s.project, Host: s.host, Journal: s.journal, Ledger: s.ledger, Config: s.config,
 		Notices: s.notices, Activity: s.activity, Log: s.log, Retained: s.retained,
 	})
 	if err != nil {
@@ -38,7 +38,7 @@ func (s *Server) startCapture(ctx context.Context, from uint64) (err error) {
 // OnlyUnattended reports whether hooks have called, but none of a session that a person attends.
 func (s *Server) OnlyUnattended() bool { return s.unattended.Load() && !s.attended.Load() }
 
-func (s *Server) provideLogin(_ context.Context, login spool.Login) (api.None, error) {
+func (s *Server) provideLogin(_ context.Context, login host.Login) (api.None, error) {
 	s.capture.ProvideLogin(login)
 	return api.None{}, nil
 }

@@ -13,7 +13,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"daybook/internal/api/hookapi"
+	"daybook/internal/host/claude/hookapi"
 	"daybook/internal/testing/sandbox"
 )
 
@@ -64,7 +64,7 @@ func TestHookSurvivesBadInput(t *testing.T) {
 func TestHookAnswersWithoutEndOfInput(t *testing.T) {
 	s := newSandbox(t)
 	save(s, "Store orders in PostgreSQL")
-	s.Env = append(s.Env, sandbox.Patience)
+	s.Env = append(s.Env, sandbox.HookSlack)
 	assert.Contains(t, hookEnds(t, s, prompt), "Store orders in PostgreSQL")
 }
 

@@ -13,7 +13,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"daybook/internal/api/hookapi"
+	"daybook/internal/host/claude/hookapi"
 )
 
 func TestSecretsAreStoredNowhere(t *testing.T) {

@@ -10,7 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"daybook/internal/api/hookapi"
+	"daybook/internal/host/claude/hookapi"
 	"daybook/internal/testing/mockapi"
 	"daybook/projections/audit"
 )

@@ -53,7 +53,7 @@ func newHost(t *testing.T) *host {
 		"DISABLE_AUTOUPDATER=1",
 		"DISABLE_ERROR_REPORTING=1",
 		"DISABLE_TELEMETRY=1",
-		sandbox.Patience,
+		sandbox.HookSlack,
 	)
 	return h
 }

@@ -6,16 +6,29 @@ import (
 	"cmp"
 	"context"
 
-	"daybook/internal/api/hookapi"
 	"daybook/internal/api/rpc"
 	"daybook/internal/host"
 	"daybook/internal/host/claude"
+	"daybook/internal/host/claude/drafter"
+	"daybook/internal/host/claude/hookapi"
 	"daybook/internal/host/claude/plugin"
 	"daybook/internal/host/claude/transcripts"
+	"daybook/internal/model"
 )
 
 // Claude is Claude Code, as the service sees it.
-type Claude struct{ claude.Host }
+type Claude struct {
+	claude.Host
+	transcripts.Format
+}
+
+// CanAsk reports whether the client is on a login's PATH.
+func (Claude) CanAsk(login host.Login) bool { return drafter.Client{Login: login}.Path() != "" }
+
+// Ask has the client put one question to a model.
+func (Claude) Ask(ctx context.Context, login host.Login, q model.Question) (model.Answer, error) {
+	return drafter.Client{Login: login}.Ask(ctx, q)
+}
 
 // ReadSubagent returns what Claude Code's files say so far of the subagent in which e happened.
 func (Claude) ReadSubagent(e *host.Event) host.SubagentWork { return transcripts.ReadSubagent(e) }

@@ -1,4 +1,3 @@
-// Package transcripts knows the files in which Claude Code records its sessions and subagents.
 package transcripts
 
 import (

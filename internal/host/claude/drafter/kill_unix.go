@@ -1,6 +1,6 @@
 //go:build !windows
 
-package model
+package drafter
 
 import (
 	"os/exec"

@@ -1,4 +1,4 @@
-package model
+package drafter
 
 import "os/exec"
 

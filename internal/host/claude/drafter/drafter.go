@@ -1,4 +1,5 @@
-package model
+// Package drafter asks a model one question through the Claude Code client, on a session's login.
+package drafter
 
 import (
 	"bytes"
@@ -15,7 +16,11 @@ import (
 	"time"
 
 	"daybook/internal/lib/plain"
+	"daybook/internal/model"
 )
+
+// Program is the name of the client on the PATH.
+const Program = "claude"
 
 // Client is Claude Code, run without tools, hooks or a saved session.
 type Client struct {
@@ -43,7 +48,7 @@ func (c Client) Path() string {
 		}
 	}
 	for _, dir := range filepath.SplitList(dirs) {
-		if path, err := exec.LookPath(filepath.Join(dir, "claude")); err == nil && filepath.IsAbs(dir) {
+		if path, err := exec.LookPath(filepath.Join(dir, Program)); err == nil && filepath.IsAbs(dir) {
 			return path
 		}
 	}
@@ -51,10 +56,10 @@ func (c Client) Path() string {
 }
 
 // Ask runs the client once. Nothing that it starts outlives the call, or this process.
-func (c Client) Ask(ctx context.Context, q Question) (Answer, error) {
+func (c Client) Ask(ctx context.Context, q model.Question) (model.Answer, error) {
 	path := c.Path()
 	if path == "" {
-		return Answer{}, errors.New("claude is not on the PATH; install it, or set capture.drafter to extract")
+		return model.Answer{}, errors.New("claude is not on the PATH; install it, or set capture.drafter to extract")
 	}
 	cmd := exec.CommandContext(ctx, path, "-p", "--safe-mode", "--strict-mcp-config", "--tools", "", "--no-session-persistence",
 		"--model", q.Model, "--system-prompt", q.System, "--output-format", "json", "--json-schema", q.Schema, "--max-turns", "3")
@@ -63,7 +68,7 @@ func (c Client) Ask(ctx context.Context, q Question) (Answer, error) {
 	cmd.Env, cmd.Dir, cmd.WaitDelay = c.environ(), filepath.VolumeName(path)+string(filepath.Separator), time.Second
 	release, err := killWithParent(cmd)
 	if err != nil {
-		return Answer{}, fmt.Errorf("start claude: %w", err)
+		return model.Answer{}, fmt.Errorf("start claude: %w", err)
 	}
 	defer release()
 	err = cmd.Run()
@@ -72,11 +77,11 @@ func (c Client) Ask(ctx context.Context, q Question) (Answer, error) {
 	case json.Unmarshal(stdout.data.Bytes(), &r) == nil: // a whole answer is paid for, even if ctx has ended since
 		return r.answer(q.Model)
 	case ctx.Err() != nil:
-		return Answer{}, context.Cause(ctx)
+		return model.Answer{}, context.Cause(ctx)
 	case err != nil:
-		return Answer{}, fmt.Errorf("claude failed (%w): %s", err, plain.Line(stderr.data.String()))
+		return model.Answer{}, fmt.Errorf("claude failed (%w): %s", err, plain.Line(stderr.data.String()))
 	}
-	return Answer{}, errors.New("claude did not print a JSON result")
+	return model.Answer{}, errors.New("claude did not print a JSON result")
 }
 
 type result struct {
@@ -90,32 +95,29 @@ type result struct {
 }
 
 // answer trusts neither the exit code nor the subtype: both can claim success for a failure.
-func (r result) answer(model string) (Answer, error) {
-	a := Answer{Model: model, USD: max(0, r.USD)}
+func (r result) answer(asked string) (model.Answer, error) {
+	a := model.Answer{Model: asked, USD: max(0, r.USD)}
 	for name := range r.Models {
-		if strings.Contains(name, model) {
+		if strings.Contains(name, asked) {
 			a.Model = name
 		}
 	}
 	switch {
 	case r.Status != 0:
-		return a, refusal(r.Status, r.Text, "log in to Claude Code again")
+		return a, model.Refusal(r.Status, r.Text, "log in to Claude Code again")
 	case r.Failed:
 		return a, fmt.Errorf("claude failed: %s", plain.Line(cmp.Or(r.Text, r.Subtype)))
 	case r.Output == nil:
-		return a, ErrProse
+		return a, model.ErrProse
 	}
 	a.Text = string(*r.Output)
 	return a, nil
 }
 
-// ErrProse means that the model did not answer in the form that was asked for.
-var ErrProse = errors.New("the model answered in prose, not in the JSON that was asked for")
-
-// capped keeps the first maxReply bytes.
+// capped keeps the first model.MaxReply bytes.
 type capped struct{ data bytes.Buffer }
 
 func (c *capped) Write(p []byte) (int, error) {
-	c.data.Write(p[:min(len(p), maxReply-c.data.Len())])
+	c.data.Write(p[:min(len(p), model.MaxReply-c.data.Len())])
 	return len(p), nil
 }

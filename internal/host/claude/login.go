@@ -1,14 +1,14 @@
-package spool
+package claude
 
 import (
 	"hash/fnv"
 	"net/url"
+	"os"
 	"slices"
 	"strings"
-)
 
-// A Login is the variables, as NAME=value, with which a session's client is found and reaches its model.
-type Login []string
+	"daybook/internal/host"
+)
 
 const baseURL = "ANTHROPIC_BASE_URL="
 
@@ -22,10 +22,10 @@ var (
 	}
 )
 
-// LoginOf picks the login out of an environment.
-func LoginOf(environ []string) Login { return Login(environ).only(routes, credentials, others) }
+// Login picks the login out of this process's environment.
+func Login() host.Login { return only(os.Environ(), routes, credentials, others) }
 
-func (l Login) only(prefixes ...[]string) Login {
+func only(l host.Login, prefixes ...[]string) host.Login {
 	all := slices.Concat(prefixes...)
 	return slices.DeleteFunc(slices.Clone(l), func(variable string) bool {
 		return !slices.ContainsFunc(all, func(prefix string) bool { return strings.HasPrefix(variable, prefix) })
@@ -35,13 +35,13 @@ func (l Login) only(prefixes ...[]string) Login {
 // Fingerprint returns a number that logins of one kind and destination share, and whether that is anywhere but
 // the client's usual account. It is stored, so of a credential only the name goes into it, and of a
 // URL only the host.
-func (l Login) Fingerprint() (fingerprint uint32, gateway bool) {
+func (Host) Fingerprint(l host.Login) (fingerprint uint32, gateway bool) {
 	var parts []string
-	for _, variable := range l.only(credentials) {
+	for _, variable := range only(l, credentials) {
 		name, _, _ := strings.Cut(variable, "=")
 		parts = append(parts, name)
 	}
-	for _, variable := range l.only(routes) {
+	for _, variable := range only(l, routes) {
 		if endpoint, ok := strings.CutPrefix(variable, baseURL); !ok {
 			parts = append(parts, variable)
 		} else if u, err := url.Parse(endpoint); err == nil {
@@ -54,18 +54,5 @@ func (l Login) Fingerprint() (fingerprint uint32, gateway bool) {
 	slices.Sort(parts)
 	h := fnv.New32a()
 	h.Write([]byte(strings.Join(parts, "\x00")))
-	return h.Sum32(), len(l.only(routes)) > 0
-}
-
-// Secrets returns the values that must not be stored or shown to a model.
-func (l Login) Secrets() (values []string) {
-	const shortest = 8
-	for _, variable := range l {
-		name, value, _ := strings.Cut(variable, "=")
-		secret := func(word string) bool { return strings.Contains(name, word) }
-		if len(value) >= shortest && slices.ContainsFunc([]string{"KEY", "TOKEN", "SECRET", "HEADERS"}, secret) {
-			values = append(values, value)
-		}
-	}
-	return values
+	return h.Sum32(), len(only(l, routes)) > 0
 }

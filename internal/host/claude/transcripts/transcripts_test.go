@@ -1,4 +1,4 @@
-package transcript
+package transcripts
 
 import (
 	"bytes"
@@ -9,6 +9,8 @@ import (
 	"strings"
 	"testing"
 
+	"daybook/internal/transcript"
+
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 )
@@ -17,8 +19,8 @@ const hello = `{"type":"user","message":{"content":"hello"}}`
 
 func TestOnlyThePersonsWordsAreHuman(t *testing.T) {
 	var said []string
-	_, err := Read(t.Context(), "testdata/terminal.jsonl", 0, End, func(e Entry) bool {
-		if e.Kind == Human {
+	_, err := transcript.Read(t.Context(), Format{}, "testdata/terminal.jsonl", 0, transcript.End, func(e transcript.Entry) bool {
+		if e.Kind == transcript.Human {
 			said = append(said, e.Text)
 		}
 		return true
@@ -29,50 +31,50 @@ func TestOnlyThePersonsWordsAreHuman(t *testing.T) {
 
 func TestAHalfWrittenLineIsLeftForNextTime(t *testing.T) {
 	whole := "\uFEFF" + hello + "\r\nnot JSON\n" + strings.Replace(hello, "hello", strings.Repeat("x", 1<<20), 1) + "\n"
-	entries := 0
-	p, err := scan(t.Context(), strings.NewReader(whole+hello[:20]), 0, func(Entry) bool { entries++; return true })
-	require.NoError(t, err)
-	assert.Equal(t, Progress{Offset: int64(len(whole)), Skipped: 1}, p)
-	assert.Equal(t, 2, entries)
+	entries, p := read(t, whole+hello[:20], 0)
+	assert.Equal(t, transcript.Progress{Offset: int64(len(whole)), Skipped: 1}, p)
+	assert.Len(t, entries, 2)
 }
 
 func TestALinePastTheLimitIsSkippedAndCounted(t *testing.T) {
-	text := strings.Replace(hello, "hello", strings.Repeat("x", MaxLine), 1) + "\n" + hello + "\n"
-	var said []string
-	p, err := scan(t.Context(), strings.NewReader(text), 0, func(e Entry) bool { said = append(said, e.Text); return true })
-	require.NoError(t, err)
-	assert.Equal(t, Progress{Offset: int64(len(text)), Skipped: 1}, p)
-	assert.Equal(t, []string{"hello"}, said)
+	text := strings.Replace(hello, "hello", strings.Repeat("x", transcript.MaxLine), 1) + "\n" + hello + "\n"
+	entries, p := read(t, text, 0)
+	assert.Equal(t, transcript.Progress{Offset: int64(len(text)), Skipped: 1}, p)
+	assert.Equal(t, []transcript.Entry{{Kind: transcript.Human, Text: "hello"}}, entries)
 }
 
 func TestAnIdleLineHasNoEntries(t *testing.T) {
 	sample, err := os.ReadFile("testdata/terminal.jsonl")
 	require.NoError(t, err)
-	lines := slices.DeleteFunc(slices.Collect(bytes.Lines(sample)), func(line []byte) bool { return !idle(line) })
+	lines := slices.DeleteFunc(slices.Collect(bytes.Lines(sample)), func(line []byte) bool { return !Format{}.Idle(line) })
 	require.NotEmpty(t, lines)
 	for _, line := range lines {
-		entries, _ := parse(line)
+		entries, _ := Format{}.Parse(line)
 		assert.Empty(t, entries)
 	}
 }
 
-func TestPublic(t *testing.T) {
-	assert.Equal(t, "a  d ", Public("a <PRIVATE>b <private>c</private> b</private> d <private>never closed"))
+// read writes a transcript, and reads it from an offset.
+func read(t *testing.T, text string, from int64) (entries []transcript.Entry, p transcript.Progress) {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), "session.jsonl")
+	require.NoError(t, os.WriteFile(path, []byte(text), 0o600))
+	p, err := transcript.Read(t.Context(), Format{}, path, from, transcript.End, func(e transcript.Entry) bool {
+		entries = append(entries, e)
+		return true
+	})
+	require.NoError(t, err)
+	return entries, p
 }
 
 func FuzzScan(f *testing.F) {
 	f.Add([]byte(hello+"\n"+hello), uint(50))
 	f.Fuzz(func(t *testing.T, data []byte, cut uint) {
-		var all, parts []Entry
-		read := func(data []byte, from int64, into *[]Entry) int64 {
-			p, err := scan(t.Context(), bytes.NewReader(data[from:]), from, func(e Entry) bool { *into = append(*into, e); return true })
-			require.NoError(t, err)
-			return p.Offset
-		}
-		read(data, 0, &all)
+		all, _ := read(t, string(data), 0)
 		written := data[:bytes.LastIndexByte(data[:cut%uint(len(data)+1)], '\n')+1]
-		read(data, read(written, 0, &parts), &parts)
-		assert.Equal(t, all, parts, "resuming misses or repeats something")
+		first, p := read(t, string(written), 0)
+		rest, _ := read(t, string(data), p.Offset)
+		assert.Equal(t, all, slices.Concat(first, rest), "resuming misses or repeats something")
 	})
 }
 
@@ -90,7 +92,7 @@ func BenchmarkRead100MB(b *testing.B) {
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
 	for b.Loop() {
-		p, err := Read(b.Context(), path, 0, End, func(Entry) bool { return true })
+		p, err := transcript.Read(b.Context(), Format{}, path, 0, transcript.End, func(transcript.Entry) bool { return true })
 		require.NoError(b, err)
 		b.SetBytes(p.Offset)
 	}

@@ -1,4 +1,4 @@
-package transcript
+package transcripts
 
 import (
 	"bytes"
@@ -9,6 +9,10 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"daybook/internal/host"
+	"daybook/internal/host/claude"
+	"daybook/internal/transcript"
 )
 
 type line struct {
@@ -123,77 +127,79 @@ var (
 	// hostText opens what the client writes in the person's name.
 	hostText  = regexp.MustCompile(`^\s*(<(command-|local-command-|bash-|task-notification|user-prompt-submit-hook)|\[Request interrupted|Stop hook feedback:|Caveat: The messages below)`)
 	continued = "This session is being continued from a previous conversation"
-	editors   = []string{"Write", "Edit", "MultiEdit", "NotebookEdit"}
 )
 
 // telling are the words of which a line needs one to yield an entry.
 var telling = [][]byte{[]byte(`user"`), []byte(`assistant"`), []byte(`human"`), []byte(`queued_command"`), []byte(`hook_`)}
 
-// idle reports whether a whole line is the client's bookkeeping, as most are. That is far cheaper to
+// Idle reports whether a whole line is the client's bookkeeping, as most are. That is far cheaper to
 // see than to decode.
-func idle(data []byte) bool {
+func (Format) Idle(data []byte) bool {
 	data = bytes.TrimSpace(data)
 	return bytes.HasPrefix(data, []byte("{")) && bytes.HasSuffix(data, []byte("}")) &&
 		!slices.ContainsFunc(telling, func(word []byte) bool { return bytes.Contains(data, word) })
 }
 
-// parse returns the entries of a line, and false if it is not a JSON object.
-func parse(data []byte) (entries []Entry, ok bool) {
+// Parse returns the entries of a line, and false if it is not a JSON object.
+func (f Format) Parse(data []byte) (entries []transcript.Entry, ok bool) {
 	var l line
 	if lenient(json.Unmarshal(data, &l)) != nil || !strings.HasPrefix(strings.TrimSpace(string(data[:min(len(data), 64)])), "{") {
 		return nil, false
 	}
 	at, _ := time.Parse(time.RFC3339, l.Timestamp)
-	add := func(e Entry) {
-		if e.Time, e.Cwd = at, l.Cwd; !e.Spoken() {
-			e.Text = Public(e.Text)
-		} else if e.Text = Said(e.Text); e.Text == "" {
-			return
+	add := func(e transcript.Entry) {
+		e.Time, e.Cwd = at, l.Cwd
+		if e.Spoken() {
+			e.Text = f.Said(e.Text)
+		} else {
+			e.Text = transcript.Public(e.Text)
 		}
-		entries = append(entries, e)
+		if e.Text != "" || !e.Spoken() {
+			entries = append(entries, e)
+		}
 	}
 	blocks := slices.Concat(l.Message.Content, l.Content)
 	switch a := &l.Attachment; {
 	case l.Sidechain, l.APIError:
 	case l.Type == "assistant":
-		add(Entry{Kind: Assistant, Text: blocks.text()})
+		add(transcript.Entry{Kind: transcript.Assistant, Text: blocks.text()})
 		for _, b := range blocks {
 			if b.Type == "tool_use" {
-				add(Entry{Kind: ToolUse, Tool: b.Name, Call: b.ID, File: b.written()})
+				add(transcript.Entry{Kind: transcript.ToolUse, Tool: b.Name, Call: b.ID, File: b.written()})
 			}
 		}
 	case l.Type == "user", l.Type == "human":
 		results := slices.DeleteFunc(slices.Clone(blocks), func(b block) bool { return b.Type != "tool_result" })
 		for _, b := range results {
-			add(Entry{Kind: ToolResult, Text: string(b.Content), Call: b.Answer, Failed: b.Failed})
+			add(transcript.Entry{Kind: transcript.ToolResult, Text: string(b.Content), Call: b.Answer, Failed: b.Failed})
 		}
 		if text := blocks.text(); text != "" {
-			add(Entry{Kind: l.speaker(text, l.Origin.human() && (len(results) == 0 || l.Origin.Kind != "")), Text: text})
+			add(transcript.Entry{Kind: l.speaker(text, l.Origin.human() && (len(results) == 0 || l.Origin.Kind != "")), Text: text})
 		}
 	case l.Type == "attachment" && a.Type == "queued_command":
 		text := a.Prompt.text()
-		add(Entry{Kind: l.speaker(text, a.Origin.human() && cmp.Or(a.Mode, "prompt") == "prompt"), Text: text})
+		add(transcript.Entry{Kind: l.speaker(text, a.Origin.human() && cmp.Or(a.Mode, "prompt") == "prompt"), Text: text})
 	case l.Type == "attachment" && strings.HasPrefix(a.Type, "hook_"):
-		add(Entry{Kind: Hook, Text: a.Content.text()})
+		add(transcript.Entry{Kind: transcript.Hook, Text: a.Content.text()})
 	}
 	return entries, true
 }
 
 // speaker tells who wrote a text that stands in the person's place.
-func (l *line) speaker(text string, typed bool) Kind {
+func (l *line) speaker(text string, typed bool) transcript.Kind {
 	switch {
 	case l.Summary, strings.HasPrefix(text, continued):
-		return Summary
+		return transcript.Summary
 	case l.Meta:
-		return Hook
+		return transcript.Hook
 	case !typed, hostText.MatchString(text):
-		return ToolResult
+		return transcript.ToolResult
 	}
-	return Human
+	return transcript.Human
 }
 
 func (b block) written() string {
-	if !slices.Contains(editors, b.Name) {
+	if claude.ToolKind(b.Name) != host.WriteFile {
 		return ""
 	}
 	return cmp.Or(b.Input.File, b.Input.Notebook)

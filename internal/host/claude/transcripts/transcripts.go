@@ -1,0 +1,70 @@
+// Package transcripts knows the files in which Claude Code records its sessions and subagents: where
+// they are, and what their lines mean.
+package transcripts
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"daybook/internal/project"
+	"daybook/internal/secrets"
+	"daybook/internal/transcript"
+)
+
+// Format is the transcript.Format of Claude Code.
+type Format struct{}
+
+// inserted marks what the client, a hook or a forger put into someone's message.
+var inserted = secrets.NewTag(transcript.RecallTags + `|system-reminder|ide_selection|ide_opened_file`)
+
+// Said returns a message of the person or the assistant as an entry has it.
+func (Format) Said(text string) string {
+	return strings.TrimSpace(inserted.Replace(transcript.Public(text), ""))
+}
+
+// Dir returns the folder in which Claude Code keeps the sessions that were launched in p's root.
+func Dir(p project.Project) string {
+	home, _ := os.UserHomeDir() // finding the project took one
+	name := regexp.MustCompile(`[^a-zA-Z0-9]`).ReplaceAllString(p.Root, "-")
+	return filepath.Join(cmp.Or(os.Getenv("CLAUDE_CONFIG_DIR"), filepath.Join(home, ".claude")), "projects", name)
+}
+
+// List returns the transcripts of a project, newest first. Claude Code names their folder after the launch
+// directory, and two directories can get the same name, so each transcript's own directory is checked.
+func List(ctx context.Context, p project.Project) (paths []string) {
+	base, own := filepath.Split(Dir(p))
+	changed := map[string]int64{}
+	folders, _ := os.ReadDir(base)
+	for _, folder := range folders {
+		files, _ := os.ReadDir(filepath.Join(base, folder.Name()))
+		for _, file := range files {
+			path := filepath.Join(base, folder.Name(), file.Name())
+			info, err := file.Info()
+			if err != nil || filepath.Ext(path) != ".jsonl" {
+				continue
+			}
+			ours := folder.Name() == own
+			if dir := launchDir(ctx, path); dir != "" {
+				if other, err := project.Find(dir); err == nil {
+					ours = other.Root == p.Root
+				}
+			}
+			if ours {
+				paths, changed[path] = append(paths, path), info.ModTime().UnixNano()
+			}
+		}
+	}
+	slices.SortFunc(paths, func(a, b string) int { return cmp.Compare(changed[b], changed[a]) })
+	return paths
+}
+
+// launchDir returns the directory in which a transcript's session began, or "".
+func launchDir(ctx context.Context, path string) (dir string) {
+	_, _ = transcript.Read(ctx, Format{}, path, 0, transcript.End, func(e transcript.Entry) bool { dir = e.Cwd; return false })
+	return dir
+}
