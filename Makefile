@@ -11,6 +11,7 @@ LINT := .cache/golangci-lint-$(LINT_VERSION)/golangci-lint
 MODEL_CACHE ?= $(CURDIR)/.cache/model
 # Go downloads as many modules at once as it has processors, though a download mostly waits.
 MANY_DOWNLOADS := GOMAXPROCS=32
+PYTHON := .cache/python/bin/python
 COVER := $(CURDIR)/.cache/cover
 
 .PHONY: build demo install dist distcheck quick test test-model test-arm64 browser e2e cover lint modules lint-modules soak bench clean
@@ -66,12 +67,20 @@ cover:
 	go tool covdata textfmt -i '$(COVER)/data' -o '$(COVER)/profile'
 	go tool cover -func '$(COVER)/profile' | tail -n 1
 
-lint: $(LINT)
+lint: $(LINT) $(PYTHON)
 	go vet -tags e2e,browser,distcheck,model ./...
 	go build -o .cache/sourcevet ./internal/testing/sourcevet
 	GOOS=darwin .cache/sourcevet ./cmd/...
 	GOOS=windows .cache/sourcevet ./cmd/...
 	$(LINT) run
+	$(PYTHON) -m ruff check --no-cache tools/bench
+	$(PYTHON) -m ruff format --no-cache --check tools/bench
+	$(PYTHON) -m mypy --strict --cache-dir .cache/mypy tools/bench/onnx_peer.py
+
+# Python serves only the benchmark's peer for the encoder.
+$(PYTHON): tools/bench/requirements.txt
+	python3 -m venv --clear --copies .cache/python
+	$(PYTHON) -m pip install --quiet --requirement $< || { rm -r .cache/python; exit 1; }
 
 $(LINT):
 	GOBIN='$(CURDIR)/$(dir $(LINT))' go install -ldflags='-s -w' $(LINT_PACKAGE)

@@ -14,21 +14,25 @@ import (
 
 	"github.com/alecthomas/kong"
 
+	"daybook/internal/embedding/modelcache"
 	"daybook/internal/testing/hubtest"
 )
 
 type options struct {
 	Bin      string   `default:"bin" type:"existingdir" help:"Where daybook and daybook-hook are."`
 	Runs     int      `default:"200" help:"Runs of each quick case. Slow ones get a tenth."`
-	Only     []string `default:"warm,cold,idle,replay,import,team" enum:"warm,cold,idle,replay,import,team,scale" help:"The tables to measure. Scale takes minutes and 5 GB of disk."`
+	Only     []string `default:"warm,cold,idle,encoder,replay,import,team" enum:"warm,cold,idle,encoder,replay,import,team,scale" help:"The tables to measure. Scale takes minutes and 5 GB of disk."`
 	PeerHook string   `placeholder:"COMMAND" help:"A shell command to time beside the prompt hook. It gets the same input, in a copy of the project."`
 	PeerSave string   `placeholder:"COMMAND" help:"A shell command to time beside save. It gets the record on standard input, and its id in $ID."`
+
+	Model       string `default:"${model}" type:"path" placeholder:"FILE" help:"The embedding model's file. The default is the one that you have pulled."`
+	PeerEncoder string `placeholder:"COMMAND" help:"A shell command to time beside the encoder, such as one that runs onnx_peer.py."`
 }
 
 func main() {
 	hubtest.Main()
 	var o options
-	ctx := kong.Parse(&o, kong.Description("Time daybook's binaries."))
+	ctx := kong.Parse(&o, kong.Description("Time daybook's binaries."), kong.Vars{"model": modelcache.User().Path()})
 	ctx.FatalIfErrorf(run(o))
 }
 
@@ -39,6 +43,7 @@ var tables = []struct {
 	{"warm", (*bench).warm},
 	{"cold", (*bench).cold},
 	{"idle", (*bench).idle},
+	{"encoder", (*bench).encoders},
 	{"replay", (*bench).replay},
 	{"import", (*bench).imports},
 	{"team", (*bench).team},
