@@ -153,7 +153,8 @@ func (s synthetic) addAndNormalize(name string, a, b []float64) []float64 {
 		mean += (a[i] + b[i]) / Dim
 	}
 	for i := range a {
-		variance += math.Pow(a[i]+b[i]-mean, 2) / Dim
+		centered := a[i] + b[i] - mean
+		variance += centered * centered / Dim
 	}
 	out := make([]float64, Dim)
 	for i := range a {

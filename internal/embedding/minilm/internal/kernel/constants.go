@@ -9,6 +9,8 @@ import "math"
 // The assembly computes exp(x) as 2^t, where t is x*log2e. It splits t into an integer n and a fraction f of at most
 // one half, takes 2^f from six terms of its Taylor series, and adds n to the exponent's bits. It first holds t between
 // lowest and highest, which keeps later products away from infinity and from the slow subnormal numbers.
+//
+//nolint:unused // Only the assembly reads it.
 type constantTable struct {
 	log2e, lowest, highest                 float32
 	one, term1, term2, term3, term4, term5 float32
