@@ -8,6 +8,7 @@ linters:
   enable:
     - bodyclose
     - copyloopvar
+    - depguard
     - errname
     - errorlint
     - gocritic
@@ -23,6 +24,180 @@ linters:
     - usestdlibvars
     - wastedassign
   settings:
+    depguard:
+      # Imports point down the table of packages in docs/architecture.md. Tests may import anything.
+      rules:
+        # Leaf helpers know nothing of the product.
+        lib:
+          list-mode: lax
+          files:
+            - "${base-path}/internal/lib/**"
+            - "!$test"
+          allow:
+            - daybook/internal/lib/
+          deny:
+            - pkg: daybook/
+              desc: see Packages in docs/architecture.md
+        # Events and the write rules are the bottom layer.
+        events:
+          list-mode: lax
+          files:
+            - "${base-path}/events/**"
+            - "!$test"
+          allow:
+            - daybook/events
+            - daybook/internal/lib/
+          deny:
+            - pkg: daybook/
+              desc: see Packages in docs/architecture.md
+        # The journal stores events, and knows no state.
+        journal:
+          list-mode: lax
+          files:
+            - "${base-path}/journal/**"
+            - "!$test"
+          allow:
+            - daybook/events
+            - daybook/journal/
+            - daybook/internal/lib/
+          deny:
+            - pkg: daybook/
+              desc: see Packages in docs/architecture.md
+        # A projection is given its events, and needs neither the journal nor the write path.
+        projections:
+          list-mode: lax
+          files:
+            - "${base-path}/projections/**"
+            - "!$test"
+          deny:
+            - pkg: daybook/journal
+            - pkg: daybook/internal/ledger
+            - pkg: daybook/internal/recall
+            - pkg: daybook/internal/capture$
+            - pkg: daybook/internal/team
+            - pkg: daybook/internal/session
+        # A client talks to the service, and never opens the journal.
+        clients:
+          list-mode: lax
+          files:
+            - "${base-path}/internal/api/**"
+            - "${base-path}/cmd/daybook-hook/**"
+            - "${base-path}/tools/mcp/**"
+            - "${base-path}/tools/ui/**"
+            - "!$test"
+          deny:
+            - pkg: daybook/journal
+            - pkg: daybook/internal/ledger
+            - pkg: daybook/internal/recall
+            - pkg: daybook/internal/capture$
+            - pkg: daybook/internal/team
+            - pkg: daybook/internal/session
+            - pkg: daybook/internal/service
+        # The ledger joins the journal to its folds.
+        ledger:
+          list-mode: lax
+          files:
+            - "${base-path}/internal/ledger/**"
+            - "!$test"
+          allow:
+            - daybook/events
+            - daybook/journal
+            - daybook/projections/state
+            - daybook/projections/views
+            - daybook/internal/ledger/
+            - daybook/internal/lib/
+            - daybook/internal/notice
+            - daybook/internal/project
+            - daybook/internal/secrets
+          deny:
+            - pkg: daybook/
+              desc: see Packages in docs/architecture.md
+        # Recall, capture and sync stand side by side on the ledger.
+        features:
+          list-mode: lax
+          files:
+            - "${base-path}/internal/recall/**"
+            - "${base-path}/internal/capture/**"
+            - "${base-path}/internal/team/**"
+            - "!$test"
+          deny:
+            - pkg: daybook/internal/session
+        recall:
+          list-mode: lax
+          files:
+            - "${base-path}/internal/recall/**"
+            - "!$test"
+          deny:
+            - pkg: daybook/internal/capture
+            - pkg: daybook/internal/team
+        capture:
+          list-mode: lax
+          files:
+            - "${base-path}/internal/capture/**"
+            - "!$test"
+          deny:
+            - pkg: daybook/internal/recall
+            - pkg: daybook/internal/team
+        team:
+          list-mode: lax
+          files:
+            - "${base-path}/internal/team/**"
+            - "!$test"
+          deny:
+            - pkg: daybook/internal/recall
+            - pkg: daybook/internal/capture
+        # Only the service runs the operations.
+        ops:
+          list-mode: lax
+          files:
+            - "$all"
+            - "!${base-path}/internal/service/**"
+            - "!$test"
+          deny:
+            - pkg: daybook/internal/service/ops
+        # Only the binary runs the service.
+        service:
+          list-mode: lax
+          files:
+            - "$all"
+            - "!${base-path}/cmd/daybook/**"
+            - "!$test"
+          deny:
+            - pkg: daybook/internal/service$
+        # Nothing below the binaries and tools imports them, or the deprecated package hooks.
+        top:
+          list-mode: lax
+          files:
+            - "$all"
+            - "!${base-path}/cmd/**"
+            - "!${base-path}/tools/**"
+            - "!$test"
+          deny:
+            - pkg: daybook/cmd/
+            - pkg: daybook/hooks
+            - pkg: daybook/tools/
+        # The binaries choose the host. The doctor checks its plugin, and package hooks keeps its old API.
+        claude:
+          list-mode: lax
+          files:
+            - "$all"
+            - "!${base-path}/internal/host/claude/**"
+            - "!${base-path}/cmd/**"
+            - "!${base-path}/hooks/**"
+            - "!${base-path}/tools/doctor/**"
+            - "!$test"
+          deny:
+            - pkg: daybook/internal/host/claude
+        # Test support is for tests and the benchmark.
+        testing:
+          list-mode: lax
+          files:
+            - "$all"
+            - "!${base-path}/internal/testing/**"
+            - "!${base-path}/tools/bench/**"
+            - "!$test"
+          deny:
+            - pkg: daybook/internal/testing
     errcheck:
       # Closing what was only read has nothing to report, and neither has a failed write to a terminal.
       exclude-functions:
