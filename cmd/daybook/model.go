@@ -78,7 +78,8 @@ func (modelRemoveCmd) Run(a *app) error {
 		Removed bool `json:"removed"`
 	}
 	var err error
-	if result.Removed, err = modelcache.User().Remove(a.ctx); err != nil {
+	result.Removed, err = modelcache.User().Remove(a.ctx)
+	if err != nil {
 		return err
 	}
 	return emit(a, result, func() {

@@ -102,7 +102,8 @@ func TestAHungDrafterDiesAndLosesNothing(t *testing.T) {
 	for _, by := range []string{"deadline", "kill"} {
 		t.Run(by, func(t *testing.T) {
 			d := newDesk(t)
-			if d.Write(d.home("hang"), ""); by == "deadline" {
+			d.Write(d.home("hang"), "")
+			if by == "deadline" {
 				d.set("capture.timeout_seconds", "10")
 			}
 			d.say("a", line("user", decided))

@@ -73,7 +73,8 @@ func (r *recentPrompts) add(prompt string) uint64 {
 	p := recentPrompt{rand.Uint64(), sync.OnceValue(func() string { return transcript.Excerpt(prompt, excerptChars) })}
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if r.prompts = append(r.prompts, p); len(r.prompts) > keptPrompts {
+	r.prompts = append(r.prompts, p)
+	if len(r.prompts) > keptPrompts {
 		r.prompts = slices.Delete(r.prompts, 0, 1)
 	}
 	if r.due == nil {

@@ -63,7 +63,8 @@ func (x *Index) Explain(prompt string, ids []string) Explanation {
 
 func (x *Index) verdict(r reading) Gate {
 	g := Gate{Value: r.fit, Threshold: x.threshold()}
-	switch g.Open = g.Value >= g.Threshold; {
+	g.Open = g.Value >= g.Threshold
+	switch {
 	case g.Open:
 		g.Reason = "the best memory matches enough of the prompt"
 	case r.scorer.mass == 0:

@@ -42,7 +42,8 @@ func (x *Index) read(prompt string, limit int, admit filter) reading {
 	}
 	for _, p := range x.promising(passages(prompt, text)) {
 		r := x.readTerms(p.terms, limit, admit)
-		if r.fit *= passageDiscount; r.fit > chosen.fit {
+		r.fit *= passageDiscount
+		if r.fit > chosen.fit {
 			chosen, chosen.passage = r, strings.TrimSpace(p.text)
 		}
 	}
@@ -51,7 +52,8 @@ func (x *Index) read(prompt string, limit int, admit filter) reading {
 
 func (x *Index) readTerms(text []terms.Term, limit int, admit filter) reading {
 	var r reading
-	if r.scorer, r.ranked = x.rank(x.parse(text), limit, admit); len(r.ranked) > 0 {
+	r.scorer, r.ranked = x.rank(x.parse(text), limit, admit)
+	if len(r.ranked) > 0 {
 		r.best = slices.MaxFunc(r.ranked, func(a, b candidate) int { return cmp.Compare(a.raw, b.raw) })
 		r.fit = x.fit(r.scorer, r.best, r.ranked)
 	}

@@ -15,7 +15,8 @@ import (
 type rate struct{ yes, all int }
 
 func (r *rate) add(yes bool) {
-	if r.all++; yes {
+	r.all++
+	if yes {
 		r.yes++
 	}
 }

@@ -67,7 +67,8 @@ func Decide(ctx context.Context, api model.API, modelName string, c Case) (Verdi
 			answer, err := api.Ask(ctx, model.Question{
 				Model: modelName, System: instructions, Prompt: preamble + listing(c.Memories, batch), MaxTokens: maxTokens,
 			})
-			if verdicts[i].USD = answer.USD; err == nil {
+			verdicts[i].USD = answer.USD
+			if err == nil {
 				verdicts[i].Keep, err = parse(answer.Text, batch)
 			}
 			return err

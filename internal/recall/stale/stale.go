@@ -173,7 +173,8 @@ func (c *Checker) Check(ctx context.Context, dirs ...string) {
 		c.restUntil = time.Now().Add(max(minRest, restFactor*time.Since(started)))
 		c.mu.Unlock()
 	}
-	if c.measured = measured; changed {
+	c.measured = measured
+	if changed {
 		durable.WriteCache(c.path, c.known())
 	}
 }

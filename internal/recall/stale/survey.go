@@ -45,7 +45,8 @@ type survey struct {
 
 // run returns what it found, even if git failed it.
 func (s *survey) run(ctx context.Context, memories []*events.Memory) (found findings, err error) {
-	if s.tree, err = os.OpenRoot(s.dir); errors.Is(err, fs.ErrNotExist) {
+	s.tree, err = os.OpenRoot(s.dir)
+	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	} else if err != nil {
 		return nil, err

@@ -49,7 +49,8 @@ func skim(r *bufio.Reader) (doc []byte, err error) {
 		case '{':
 			depth++
 		case '}':
-			if depth--; depth <= 0 {
+			depth--
+			if depth <= 0 {
 				return doc, nil
 			}
 		case '"':

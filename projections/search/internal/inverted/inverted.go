@@ -137,7 +137,8 @@ func (x *Index) intern(stem string) TermID {
 func (x *Index) addStem(stem string) TermID {
 	e := entry{key: stem}
 	if family := terms.Family(stem); family != "" {
-		if e.family = x.ids[family]; e.family == 0 {
+		e.family = x.ids[family]
+		if e.family == 0 {
 			e.family = x.addEntry(entry{key: family})
 		}
 	}

@@ -54,7 +54,8 @@ func Family(stem string) string {
 		if c := classify(r); unicode.IsDigit(r) || c != spaced && c != mark {
 			break
 		}
-		if n++; n == letters {
+		n++
+		if n == letters {
 			return stem[:i+utf8.RuneLen(r)] + "*"
 		}
 	}
