@@ -11,7 +11,6 @@ import (
 	"fmt"
 	"hash/fnv"
 	"io/fs"
-	"log/slog"
 	"os"
 	"path/filepath"
 	"slices"
@@ -24,14 +23,23 @@ import (
 type Board struct {
 	waiting string // the directory with a file for each message
 	markers string // the directory with an empty file for each condition that is raised
-	log     *slog.Logger
+	log     Logger
 }
+
+// A Logger is the part of *slog.Logger that a Board needs. Naming that type would link it into daybook-hook.
+type Logger interface {
+	Error(msg string, args ...any)
+}
+
+type discard struct{}
+
+func (discard) Error(string, ...any) {}
 
 // NewBoard returns the board in a journal directory. It reports to log what it cannot store; a nil log
 // discards that.
-func NewBoard(journalDir string, log *slog.Logger) Board {
+func NewBoard(journalDir string, log Logger) Board {
 	if log == nil {
-		log = slog.New(slog.DiscardHandler)
+		log = discard{}
 	}
 	return Board{waiting: filepath.Join(journalDir, "notices"), markers: filepath.Join(journalDir, "told"), log: log}
 }
