@@ -53,6 +53,7 @@ func printStatus(s api.Status) {
 		t.Row("", strings.Join(active, ", "))
 	}
 	t.Row("capture", describeCapture(s.Capture))
+	t.Row("cues", describeCues(s.Cues))
 	if s.Sync.Joined || s.Sync.Error != "" {
 		t.Row("sync", describeSync(s.Sync))
 	}
@@ -81,4 +82,20 @@ func printStatus(s api.Status) {
 		t.Row("", p.String())
 	}
 	_ = t.Flush()
+}
+
+func describeCues(s api.CueStatus) string {
+	if s.Missing == 0 {
+		return "no memory lacks them"
+	}
+	text := plain.Count(s.Missing, "memory lacks", "memories lack") + " them; "
+	if s.Reason == "" {
+		text += "they are being written"
+	} else {
+		text += "none are being written: " + s.Reason
+	}
+	if s.Error != "" {
+		text += "; last error: " + s.Error
+	}
+	return text
 }

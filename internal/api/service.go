@@ -22,6 +22,7 @@ type Status struct {
 	Counts    Counts           `json:"counts"`
 	Consumers []ConsumerStatus `json:"consumers"`
 	Capture   CaptureStatus    `json:"capture"`
+	Cues      CueStatus        `json:"cues"`
 	Sync      TeamStatus       `json:"sync"`
 	Drift     []views.Problem  `json:"drift"`
 	Warnings  []string         `json:"warnings"`
@@ -70,6 +71,13 @@ type CaptureStatus struct {
 	USD        float64 `json:"cost_usd"`
 	DailyCalls int     `json:"daily_calls"`
 	DailyUSD   float64 `json:"daily_usd"`
+}
+
+// CueStatus counts the memories that should have cues for what they say, and lack them.
+type CueStatus struct {
+	Missing int    `json:"missing"`
+	Reason  string `json:"reason,omitempty"` // why none are being written
+	Error   string `json:"error,omitempty"`  // of the latest call that failed or fell short
 }
 
 // WaitResult is the result of Wait.

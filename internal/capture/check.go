@@ -9,6 +9,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"daybook/events"
+	"daybook/internal/lib/cuelist"
 	"daybook/internal/lib/plain"
 	"daybook/internal/transcript"
 )
@@ -41,14 +42,15 @@ type offered struct {
 
 // check returns the draft that a model offered, or its flaw.
 func (j *job) check(raw json.RawMessage) (d events.Draft, flaw string) {
-	const mostTags, mostCues, leastConfidence = 6, 12, 0.5
+	const mostTags, leastConfidence = 6, 0.5
 	var o offered
 	if len(raw) > maxDraftBytes || json.Unmarshal(raw, &o) != nil || !slices.Contains([]string{"create", "update", "retire"}, o.Action) {
 		return d, flawSchema
 	}
 	o.Record.Tags = o.Record.Tags[:min(len(o.Record.Tags), mostTags)]
 	o.Record.Files = slices.DeleteFunc(o.Record.Files, func(path string) bool { return j.relative(path) != path })
-	d.Notes.Cues, d.Proposal.Evidence = o.Cues[:min(len(o.Cues), mostCues)], o.Evidence
+	d.Notes.Cues, d.Proposal.Evidence = cuelist.Tidy(o.Cues), o.Evidence
+	d.Notes.NewCues = len(d.Notes.Cues) > 0
 	file, _ := json.Marshal(o.Record) // it was just decoded
 	record, err := events.ParseRecord(file, "")
 

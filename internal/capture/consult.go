@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"daybook/events"
+	"daybook/internal/lib/cuelist"
 	"daybook/internal/lib/plain"
 	"daybook/internal/model"
 	"daybook/internal/secrets"
@@ -38,7 +39,7 @@ var escape = strings.NewReplacer("<", "&lt;")
 
 // consult drafts with a model.
 func (j *job) consult(ctx context.Context) error {
-	system := []byte(instructions)
+	system := fmt.Appendf(nil, instructions, cuelist.Guidance)
 	for _, c := range events.Categories() {
 		if j.wants(c) {
 			system = fmt.Appendf(system, "- %s: %s\n", c, c.ContentSchema())
@@ -51,7 +52,7 @@ func (j *job) consult(ctx context.Context) error {
 	}
 	var reply struct{ Drafts []json.RawMessage }
 	j.result.Model = answer.Model
-	if decode(answer.Text, &reply) != nil || reply.Drafts == nil {
+	if model.Decode(answer.Text, &reply) != nil || reply.Drafts == nil {
 		return model.ErrProse
 	}
 	for _, raw := range reply.Drafts {
@@ -66,11 +67,6 @@ func (j *job) consult(ctx context.Context) error {
 	}
 	j.holdEchoes(context.WithoutCancel(ctx)) // the drafts are paid for, so a shutdown waits for this
 	return nil
-}
-
-// decode reads a JSON answer, which a model may have fenced.
-func decode[T any](text string, v *T) error {
-	return json.Unmarshal([]byte(strings.TrimPrefix(strings.Trim(text, "` \n"), "json")), v)
 }
 
 func (j *job) conversation() string {
@@ -100,7 +96,7 @@ func (j *job) memories() string {
 	show := func(m *events.Memory) {
 		if m != nil && j.shown[m.Key] == nil && len(j.shown) < most {
 			j.shown[m.Key] = m
-			fmt.Fprintf(&b, "<memory id=%q revision=\"%d\">%s</memory>\n", m.Record.Name(), m.Revision(), plain.Clip(describe(m.Record), longest))
+			fmt.Fprintf(&b, "<memory id=%q revision=\"%d\">%s</memory>\n", m.Record.Name(), m.Revision(), plain.Clip(Describe(m.Record), longest))
 		}
 	}
 	show(j.summary())
@@ -121,7 +117,8 @@ func (j *job) memories() string {
 	return string(shown)
 }
 
-func describe(r *events.Record) string {
+// Describe returns a record as it stands in a prompt: without its private parts, and with no markup.
+func Describe(r *events.Record) string {
 	lines := []string{r.Title}
 	for _, section := range r.Sections() {
 		lines = append(lines, section.Name+": "+strings.Join(section.Lines, "; "))
@@ -135,9 +132,9 @@ func (j *job) verify(ctx context.Context) {
 	for i, d := range j.result.Drafts {
 		claim := "This no longer holds: "
 		if d.Record != nil {
-			claim = describe(d.Record)
+			claim = Describe(d.Record)
 		} else if m := j.Ledger.Memory(d.Target); m != nil {
-			claim += describe(m.Record)
+			claim += Describe(m.Record)
 		}
 		prompt = fmt.Appendf(prompt, "<draft number=\"%d\">%s</draft>\n", i+1, claim)
 	}
@@ -149,7 +146,7 @@ func (j *job) verify(ctx context.Context) {
 		}
 	}
 	answer, err := j.ask(ctx, model.Question{Model: j.cfg.Capture.VerifyModel, System: verifying, Prompt: string(prompt), Schema: verdictSchema, MaxTokens: 2000})
-	if err != nil || decode(answer.Text, &reply) != nil {
+	if err != nil || model.Decode(answer.Text, &reply) != nil {
 		reply.Verdicts = nil
 	}
 	for i := range j.result.Drafts {

@@ -41,6 +41,7 @@ func newDesk(t *testing.T) desk {
 	d := desk{sandbox.New(t), t}
 	d.Link("sleep", "ps")
 	require.NoError(t, os.WriteFile(filepath.Join(d.Bin, "claude"), []byte(fakeClaude), 0o700))
+	d.Write(d.home(".config/daybook/config.json"), `{"capture": {"cues": false}}`) // so that each call is a capture's
 	d.drafts(decision("Use SQLite for the cache", decided))
 	return d
 }

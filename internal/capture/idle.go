@@ -3,6 +3,7 @@ package capture
 import (
 	"cmp"
 	"context"
+	"errors"
 
 	"daybook/internal/config"
 	"daybook/internal/host"
@@ -17,23 +18,47 @@ import (
 type IdleWork func(ctx context.Context, ask AskFunc) (more bool)
 
 // An AskFunc makes one call with capture's drafter, on a live session's login and within the daily caps.
-// It redacts the prompt. An empty model stands for capture's.
+// It redacts the prompt and any error. An empty model stands for capture's.
 type AskFunc func(ctx context.Context, q model.Question) (model.Answer, error)
+
+// AwaitIdleWork returns once the idle work has done all that it can do now.
+func (r *Runner) AwaitIdleWork(ctx context.Context) error { return r.drafting.awaitIdle(ctx) }
+
+// IdleObstacle says why idle work may not call a model now, or returns "" if it may.
+func (r *Runner) IdleObstacle() string {
+	_, obstacle := r.idleCaller()
+	return obstacle
+}
+
+// idleCaller returns how idle work reaches a model, or else why it may not.
+func (r *Runner) idleCaller() (c caller, obstacle string) {
+	cfg := r.Config.Load()
+	login, live := r.liveLogin(cfg)
+	c = caller{host: r.Host, log: r.Log, cfg: cfg, drafter: r.drafterOf(cfg, login), login: login, budget: Budget(cfg)}
+	// The second half of each daily cap is kept for the conversations that are yet to come.
+	c.budget.Calls, c.budget.USD = c.budget.Calls/2, c.budget.USD/2
+	switch mode := cfg.Capture.Effective(); {
+	case mode != config.ModeBackground && mode != config.ModeReview:
+		return c, "capture is " + string(mode)
+	case r.Journal.ReadOnly() != nil:
+		return c, "the journal takes no writes"
+	case !live && cfg.Capture.Drafter != config.DrafterExtract:
+		return c, "no session is open that may be captured"
+	case c.drafter == config.DrafterExtract:
+		return c, "the drafter is extract, which uses no model"
+	case !c.budget.Allows(model.Today()):
+		return c, "half of a daily cap is spent, and the rest is kept for capture"
+	}
+	return c, ""
+}
 
 // idlePass runs the idle work if no request is due and capture may call a model.
 func (r *Runner) idlePass(ctx context.Context) (more bool) {
-	if r.Idle == nil || ctx.Err() != nil || r.Journal.ReadOnly() != nil || r.requestIsDue() {
+	if r.Idle == nil || ctx.Err() != nil || r.requestIsDue() {
 		return false
 	}
-	cfg := r.Config.Load()
-	if mode := cfg.Capture.Effective(); mode != config.ModeBackground && mode != config.ModeReview {
-		return false
-	}
-	login, live := r.liveLogin(cfg)
-	c := caller{host: r.Host, log: r.Log, cfg: cfg, drafter: r.drafterOf(cfg, login), login: login, budget: Budget(cfg)}
-	// The second half of each daily cap is kept for the conversations that are yet to come.
-	c.budget.Calls, c.budget.USD = c.budget.Calls/2, c.budget.USD/2
-	if !live || c.drafter == config.DrafterExtract || !c.budget.Allows(model.Today()) {
+	c, obstacle := r.idleCaller()
+	if obstacle != "" {
 		return false
 	}
 	return r.Idle(ctx, func(ctx context.Context, q model.Question) (model.Answer, error) {
@@ -44,8 +69,13 @@ func (r *Runner) idlePass(ctx context.Context) (more bool) {
 		defer release()
 		prompt := secrets.String(q.Prompt)
 		r.logins.redact(&prompt)
-		q.Prompt, q.Model = string(prompt), cmp.Or(q.Model, cfg.Capture.Model)
-		answer, _, err := c.ask(ctx, q)
+		q.Prompt, q.Model = string(prompt), cmp.Or(q.Model, c.cfg.Capture.Model)
+		answer, called, err := c.ask(ctx, q)
+		if called && err != nil { // the client may repeat its login in an error
+			said := secrets.String(err.Error())
+			r.logins.redact(&said)
+			err = errors.New(string(said))
+		}
 		return answer, err
 	})
 }

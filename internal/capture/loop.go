@@ -61,6 +61,7 @@ type loop struct {
 // A waiter is a caller of await.
 type waiter struct {
 	force bool
+	idle  bool // it waits for the idle work too
 	done  chan error
 }
 
@@ -78,7 +79,14 @@ func (l *loop) wake() {
 
 // await asks for a pass, and waits until one leaves nothing unfinished.
 func (l *loop) await(ctx context.Context, force bool) error {
-	w := waiter{force, make(chan error, 1)}
+	return l.wait(ctx, waiter{force: force})
+}
+
+// awaitIdle is await, and then waits until the idle work has no more to do.
+func (l *loop) awaitIdle(ctx context.Context) error { return l.wait(ctx, waiter{idle: true}) }
+
+func (l *loop) wait(ctx context.Context, w waiter) error {
+	w.done = make(chan error, 1)
 	select {
 	case l.waiters <- w:
 	case <-ctx.Done():
@@ -110,12 +118,9 @@ func (l *loop) run(ctx context.Context) error {
 			l.log.Error("a capture could not go on", "error", err)
 		}
 		if err != nil || !next.unfinished {
-			for _, w := range waiters {
-				w.done <- err
-			}
-			waiters = nil
-			if err == nil {
-				l.runIdle(ctx)
+			waiters = release(waiters, err, func(w waiter) bool { return !w.idle })
+			if err != nil || !l.runIdle(ctx) {
+				waiters = release(waiters, err, func(waiter) bool { return true })
 			}
 			l.busy.Store(false)
 		}
@@ -130,13 +135,28 @@ func (l *loop) run(ctx context.Context) error {
 	return nil
 }
 
-func (l *loop) runIdle(ctx context.Context) {
-	_ = catchPanic(l.log, func() error { // a panic is logged, and the work is tried again after the next pass
-		if l.idle != nil && l.idle(ctx) {
-			l.wake()
+// release ends the chosen waits with err, and returns the others.
+func release(waiters []waiter, err error, chosen func(waiter) bool) (rest []waiter) {
+	for _, w := range waiters {
+		if chosen(w) {
+			w.done <- err
+		} else {
+			rest = append(rest, w)
 		}
+	}
+	return rest
+}
+
+// runIdle reports whether the idle work has more to do, and then asks for the next pass.
+func (l *loop) runIdle(ctx context.Context) (more bool) {
+	_ = catchPanic(l.log, func() error { // a panic is logged, and the work is tried again after the next pass
+		more = l.idle != nil && l.idle(ctx)
 		return nil
 	})
+	if more {
+		l.wake()
+	}
+	return more
 }
 
 // catchPanic logs a panic in f and returns it as an error, so that one odd transcript cannot end the service.

@@ -35,6 +35,7 @@ type Capture struct {
 	Mode           Mode
 	Triage         bool // claude-memory's switch; false is ModeOff
 	Unattended     bool
+	Cues           bool // a model writes the cues that memories lack
 	Drafter        string
 	Model          string
 	Verify         bool
@@ -80,6 +81,7 @@ func (c *Config) captureKeys() []key {
 	keys := []key{
 		mode, drafter,
 		toggle("capture.unattended", &p.Unattended, false).onlyOff(),
+		toggle("capture.cues", &p.Cues, true).onlyOff(),
 		whole("capture.timeout_seconds", &p.TimeoutSeconds, 120, 1, 600).lowerOnly(),
 		whole("capture.daily_calls", &p.DailyCalls, 40, 0, unbounded).lowerOnly(),
 		number("capture.daily_usd", &p.DailyUSD, 1, 0, 1000).lowerOnly(),

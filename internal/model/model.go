@@ -5,9 +5,11 @@
 package model
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
+	"strings"
 
 	"daybook/internal/lib/plain"
 )
@@ -33,6 +35,11 @@ type Answer struct {
 
 // ErrProse means that the model did not answer in the form that was asked for.
 var ErrProse = errors.New("the model answered in prose, not in the JSON that was asked for")
+
+// Decode reads the text of a JSON answer, which a model may have fenced.
+func Decode[T any](text string, v *T) error {
+	return json.Unmarshal([]byte(strings.TrimPrefix(strings.Trim(text, "` \n"), "json")), v)
+}
 
 // Refusal describes an HTTP error of the API. login says how to mend the credentials.
 func Refusal(status int, message, login string) error {

@@ -18,7 +18,6 @@ import (
 
 	"daybook/internal/api/client"
 	"daybook/internal/api/rpc"
-	"daybook/internal/capture"
 	"daybook/internal/ledger"
 	"daybook/internal/lib/version"
 	"daybook/internal/project"
@@ -54,7 +53,7 @@ func Run(ctx context.Context, opts Options) (err error) {
 	if err := opts.Project.Register(); err != nil {
 		log.Error("the project could not be listed", "error", err)
 	}
-	var retained capture.Retained
+	var retained ops.Retained
 	for how := new(ops.OpenOptions); how != nil && ctx.Err() == nil; {
 		how, err = serve(ctx, opts, log, *how, &retained)
 		if ledger.JournalFailed(err) {
@@ -116,7 +115,7 @@ type service struct {
 
 // serve opens the journal and serves it. It returns the reason why it stopped and, if the journal is to
 // be opened again, how.
-func serve(ctx context.Context, opts Options, log *slog.Logger, how ops.OpenOptions, retained *capture.Retained) (next *ops.OpenOptions, reason error) {
+func serve(ctx context.Context, opts Options, log *slog.Logger, how ops.OpenOptions, retained *ops.Retained) (next *ops.OpenOptions, reason error) {
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	snapshot := make(chan *ledger.Snapshot, 1)

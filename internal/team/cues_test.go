@@ -84,6 +84,12 @@ func TestTheFirstReleaseCanPassOverCues(t *testing.T) {
 	assert.Equal(t, events.MemoryReconciled, wrapper.Type)
 	assert.Empty(t, wrapper.Category())
 	assert.Equal(t, events.KeyOf(r.Category, r.ID, r.CreatedAt), wrapper.Key)
+
+	var body struct {
+		Wrapped events.Entry `json:"wrapped"`
+	}
+	require.NoError(t, pack.Unmarshal(last.Events[0].Body, &body))
+	assert.Equal(t, []string{"add a table for invoices"}, must(body.Wrapped.Vet()).Body.Notes.Cues)
 }
 
 func TestCuesMayComeBeforeTheirMemoryAndAreChecked(t *testing.T) {

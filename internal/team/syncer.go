@@ -96,6 +96,14 @@ func (s *Syncer) Sync(ctx context.Context, full bool) (api.Synced, error) {
 	return s.syncWithRetry(ctx)
 }
 
+// CatchUp is Sync for a caller that only wants to know what the team knows. Without a team it does nothing.
+func (s *Syncer) CatchUp(ctx context.Context) error {
+	if _, err := s.Sync(ctx, false); !errors.Is(err, errNotJoined) {
+		return err
+	}
+	return nil
+}
+
 // syncWithRetry retries while a cluster changes its leader, but fails at once if no server can be reached.
 func (s *Syncer) syncWithRetry(ctx context.Context) (total api.Synced, err error) {
 	err = retryDuringElection(ctx, func() (bool, error) {

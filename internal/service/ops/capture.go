@@ -7,6 +7,7 @@ import (
 
 	"daybook/internal/api"
 	"daybook/internal/capture"
+	"daybook/internal/capture/cues"
 	"daybook/internal/host"
 	"daybook/journal"
 )
@@ -14,11 +15,21 @@ import (
 // reopenPause keeps a journal that breaks each time from being opened in a tight loop.
 const reopenPause = 500 * time.Millisecond
 
+// Retained is what a Server leaves to the next one in the same process. The zero value is ready to use.
+type Retained struct {
+	capture capture.Retained
+	cues    cues.Retained
+}
+
 // startCapture runs capture, and feeds it the requests from sequence number from on.
 func (s *Server) startCapture(ctx context.Context, from uint64) (err error) {
+	s.cues = cues.New(cues.Options{
+		Ledger: s.ledger, Journal: s.journal, Dir: s.project.JournalDir, Config: s.config,
+		Log: s.log, Retained: &s.retained.cues, Sync: s.team.CatchUp,
+	})
 	s.capture, err = capture.New(ctx, capture.Options{
 		Project: s.project, Host: s.host, Journal: s.journal, Ledger: s.ledger, Config: s.config,
-		Notices: s.notices, Activity: s.activity, Log: s.log, Retained: s.retained,
+		Notices: s.notices, Activity: s.activity, Log: s.log, Retained: &s.retained.capture, Idle: s.cues.Work,
 	})
 	if err != nil {
 		return err
@@ -50,6 +61,11 @@ func (s *Server) captureNow(ctx context.Context, r api.CaptureRequest) (api.Capt
 	}
 	if err != nil {
 		return api.Captured{}, err
+	}
+	if !r.DryRun {
+		if err := s.cues.Retry(); err != nil {
+			warn(ctx, "cues that failed are not tried again: %v", err)
+		}
 	}
 	return s.capture.Now(ctx, cmd, r)
 }

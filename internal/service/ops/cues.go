@@ -10,7 +10,7 @@ import (
 )
 
 // cleanCues checks, redacts and tidies the cues of a request. It also returns the rules that found a secret.
-func cleanCues(by events.Actor, given []string) (cues, redacted []string, err error) {
+func cleanCues(by events.Actor, given []string) (clean, redacted []string, err error) {
 	if err := cuelist.Check(given); err != nil {
 		return nil, nil, err
 	}

@@ -3,6 +3,7 @@
 package ops
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -15,6 +16,7 @@ import (
 	"daybook/internal/activity"
 	"daybook/internal/api/rpc"
 	"daybook/internal/capture"
+	"daybook/internal/capture/cues"
 	"daybook/internal/config"
 	"daybook/internal/ledger"
 	"daybook/internal/lib/panics"
@@ -53,9 +55,9 @@ type Options struct {
 	Project  project.Project
 	Host     Host
 	Journal  *journal.Journal
-	Opened   OpenOptions       // how Journal was opened
-	Snapshot *ledger.Snapshot  // from ledger.ReadSnapshot
-	Retained *capture.Retained // the same for all Servers of a process
+	Opened   OpenOptions      // how Journal was opened
+	Snapshot *ledger.Snapshot // from ledger.ReadSnapshot
+	Retained *Retained        // the same for all Servers of a process
 	Process  Process
 	Log      *slog.Logger
 }
@@ -80,7 +82,8 @@ type Server struct {
 	sessions  *session.Handler
 	enforce   consumers.Enforce
 	capture   *capture.Runner
-	retained  *capture.Retained
+	cues      *cues.Writer
+	retained  *Retained
 	importer  *importing.Importer
 	team      *team.Syncer
 	consumers []*journal.Consumer
@@ -98,7 +101,7 @@ func Start(ctx context.Context, o Options) (*Server, error) {
 	s := &Server{
 		project: o.Project, host: o.Host, journal: o.Journal, opened: o.Opened,
 		process: o.Process, progress: o.Process.ShowProgress, log: o.Log,
-		config: config.For(o.Project.Root), notices: notice.NewBoard(o.Project.JournalDir, o.Log), retained: o.Retained,
+		config: config.For(o.Project.Root), notices: notice.NewBoard(o.Project.JournalDir, o.Log), retained: cmp.Or(o.Retained, new(Retained)),
 	}
 	s.byName = s.operations()
 	var err error

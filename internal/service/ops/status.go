@@ -26,6 +26,7 @@ func (s *Server) status(ctx context.Context, _ api.None) (api.Status, error) {
 		Journal:  api.JournalStatus{Dir: s.project.JournalDir, Seq: head.Seq, Head: head.Hash.String(), Backup: backup},
 		Service:  api.ServiceStatus{PID: os.Getpid(), Version: version.Current().String()},
 		Capture:  s.capture.Status(ctx),
+		Cues:     s.cues.Status(ctx, s.capture.IdleObstacle()),
 		Drift:    append([]views.Problem{}, drift...),
 		Warnings: append([]string{}, slices.Concat(cfg.Warnings, cfg.Remarks)...),
 	}
@@ -87,7 +88,7 @@ func (s *Server) crowding(category events.Category) string {
 	return ""
 }
 
-// wait returns once the files have been taken in, and the consumers, views and backup have caught up.
+// wait returns once the files have been taken in, and the consumers, cues, views and backup have caught up.
 func (s *Server) wait(ctx context.Context, _ api.None) (api.WaitResult, error) {
 	if err := s.capture.CatchUp(ctx); err != nil {
 		return api.WaitResult{}, err
@@ -103,7 +104,13 @@ func (s *Server) wait(ctx context.Context, _ api.None) (api.WaitResult, error) {
 	for {
 		// One consumer's event can wake another that was idle a moment ago.
 		head := s.journal.Head()
-		if !s.consumersBehind() && s.journal.Head() == head {
+		caughtUp := !s.consumersBehind()
+		if caughtUp {
+			if err := s.capture.AwaitIdleWork(ctx); err != nil {
+				return api.WaitResult{}, err
+			}
+		}
+		if caughtUp && s.journal.Head() == head {
 			s.stale.Check(ctx)
 			s.journal.SyncBackup(ctx)
 			if err := s.ledger.Flush(ctx); err != nil {

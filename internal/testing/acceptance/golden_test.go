@@ -46,6 +46,15 @@ func checkGolden(t *testing.T, s *sandbox.Sandbox, golden string) {
 	assert.True(t, verified.OK)
 	assert.Equal(t, head, verified.Head, "opening it appended nothing")
 
+	if cues, err := os.ReadFile(filepath.Join(golden, "cues.json")); err == nil { // no view has them
+		var byID map[string][]string
+		require.NoError(t, json.Unmarshal(cues, &byID))
+		for id, want := range byID {
+			assert.Equal(t, want, sandbox.JSON[api.Shown](s, "show", id).Cues, id)
+		}
+		assert.Equal(t, 1, sandbox.JSON[api.Status](s, "status").Cues.Missing, "only the reworded memory lacks cues")
+	}
+
 	// Later releases may add fields to a line, so only those that the golden file has are compared.
 	want := strings.Split(strings.TrimSpace(s.Read(filepath.Join(golden, "audit.jsonl"))), "\n")
 	got := strings.Split(strings.TrimSpace(s.Run("daybook", "--json", "audit")), "\n")

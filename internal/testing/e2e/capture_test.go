@@ -19,7 +19,7 @@ func TestADecisionIsCapturedAndLaterReversed(t *testing.T) {
 	decide := func(action, database string) {
 		said := "We decided to keep the cache in " + database + " because it is simple."
 		h.api.Once(mockapi.Offers(mockapi.StructuredOutput), mockapi.Use(mockapi.StructuredOutput, fmt.Sprintf(
-			`{"drafts":[{"action":%q,"target":"the-cache-database","evidence":[%q],"record":{"category":"decision","title":"The cache database",
+			`{"drafts":[{"action":%q,"target":"the-cache-database","evidence":[%q],"cues":["speed up the lookups"],"record":{"category":"decision","title":"The cache database",
 			"content":{"status":"accepted","context":"The cache needs a database","decision":"The cache uses %s","rationale":["simple"]}}}]}`,
 			action, said, database)))
 		h.ask(said)
