@@ -49,7 +49,7 @@ func xdg(variable, home, fallback string) string {
 	return filepath.Join(home, fallback)
 }
 
-func (p Project) userDir() string {
+func (p Project) spelledUserDir() string {
 	h := fnv.New128a()
 	h.Write([]byte(p.Root))
 	return filepath.Join(DataDir(), "projects", hex.EncodeToString(h.Sum(nil)))
@@ -64,21 +64,23 @@ func (p Project) Enabled() bool {
 	return !p.isTop(p.Root)
 }
 
-// SetEnabled records the user's choice, outside the repository.
+// SetEnabled records the user's choice, outside the repository, for every spelling of the project's folder.
 func (p Project) SetEnabled(on bool) error {
 	choice := "off"
 	if on {
 		choice = "on"
 	}
-	return errors.Join(
-		writeLine(filepath.Join(p.userDir(), pathFile), p.Root),
-		writeLine(filepath.Join(p.userDir(), switchFile), choice))
+	err := p.list()
+	for _, dir := range append(p.userDirs(), p.userDir()) {
+		err = errors.Join(err, writeLine(filepath.Join(dir, switchFile), choice))
+	}
+	return err
 }
 
 // Register adds the project to those that Known returns.
 func (p Project) Register() error {
 	return errors.Join(
-		writeLine(filepath.Join(p.userDir(), pathFile), p.Root),
+		p.list(),
 		writeLine(filepath.Join(p.JournalDir, rootFile), p.Root))
 }
 
