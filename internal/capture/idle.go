@@ -54,7 +54,7 @@ func (r *Runner) idleCaller() (c caller, obstacle string) {
 
 // idlePass runs the idle work if no request is due and capture may call a model.
 func (r *Runner) idlePass(ctx context.Context) (more bool) {
-	if r.Idle == nil || ctx.Err() != nil || r.requestIsDue() {
+	if r.Idle == nil || ctx.Err() != nil || r.manual.Load() > 0 || r.requestIsDue() {
 		return false
 	}
 	c, obstacle := r.idleCaller()

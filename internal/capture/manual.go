@@ -16,6 +16,8 @@ import (
 // Now does what "daybook capture" asks: it retries every open request, and captures what is new in the
 // given transcripts, all on the caller's login. A dry run calls no model and stores nothing.
 func (r *Runner) Now(ctx context.Context, cmd events.Command, q api.CaptureRequest) (api.Captured, error) {
+	r.manual.Add(1)
+	defer r.manual.Add(-1)
 	from := r.Journal.Head().Seq + 1
 	result := api.Captured{Captures: []api.CapturedStretch{}, Results: []string{}, DryRun: q.DryRun}
 	if !q.DryRun {

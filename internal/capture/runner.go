@@ -19,6 +19,7 @@ import (
 	"log/slog"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"daybook/events"
 	"daybook/internal/activity"
@@ -64,6 +65,8 @@ type Runner struct {
 	steps    pipeline.Pipeline
 
 	triaging, drafting *loop
+	// manual counts the calls of Now. The login that they bring is lent for their captures, and not for idle work.
+	manual atomic.Int32
 
 	// mu is held while a transcript is read. Of the hooks, only a Stop in inline mode waits for it.
 	mu    sync.Mutex

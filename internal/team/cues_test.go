@@ -16,9 +16,11 @@ import (
 
 func (d *device) cues(id string) []string { return sandbox.JSON[api.Shown](d.Sandbox, "show", id).Cues }
 
-// forgeCues returns cues for the decision that forge creates with the same title.
-func forgeCues(title string, cues ...string) events.Entry {
-	return forge(title, func(e *events.Event) {
+const cuedTitle = "Use PostgreSQL"
+
+// forgeCues returns cues for the decision that forge creates with cuedTitle.
+func forgeCues(cues ...string) events.Entry {
+	return forge(cuedTitle, func(e *events.Event) {
 		cmd := events.Command{Actor: e.Actor, Now: e.Time}
 		*e = must(cmd.Cue(events.Apply(nil, e), cues))
 		e.ID, e.Device, e.Lamport = events.ID(ulid.Make()), events.ID{1}, 1
@@ -96,15 +98,14 @@ func TestCuesMayComeBeforeTheirMemoryAndAreChecked(t *testing.T) {
 	t.Parallel()
 	h := startHub(t, 1, "")
 	ann := h.member("Ann")
-	const title = "Use PostgreSQL"
 	h.publish(payload(
-		forgeCues(title, "add a table for invoices"),
-		forgeCues(title, "log in with ghp_"+"x7Kq9mW2vR4tY6uI8oP0aS3dF5gH1jL7zXcV"),
-		forgeCues(title, strings.Repeat("long ", 50)),
+		forgeCues("add a table for invoices"),
+		forgeCues("log in with ghp_"+"x7Kq9mW2vR4tY6uI8oP0aS3dF5gH1jL7zXcV"),
+		forgeCues(strings.Repeat("long ", 50)),
 	))
 	ann.do("sync")
 	ann.do("stop")
-	h.publish(payload(forge(title, func(*events.Event) {})))
+	h.publish(payload(forge(cuedTitle, func(*events.Event) {})))
 	ann.do("sync")
 
 	assert.Equal(t, []string{"add a table for invoices"}, ann.cues("use-postgresql"))
@@ -137,11 +138,11 @@ func TestErasureReachesCuesWhoseMemoryNeverCame(t *testing.T) {
 	t.Parallel()
 	h := startHub(t, 1, "")
 	ann := h.member("Ann")
-	h.publish(payload(forgeCues("Use PostgreSQL", "feed the walrus")))
+	h.publish(payload(forgeCues("feed the walrus")))
 	ann.do("sync")
 	require.NotEmpty(t, filesWith(t, ann.Dir, "walrus"))
 
-	h.publish(payload(forge("Use PostgreSQL", func(e *events.Event) {
+	h.publish(payload(forge(cuedTitle, func(e *events.Event) {
 		e.Type, e.Body = events.MemoryErased, events.Body{Category: events.CategoryDecision, Erasure: &events.Erasure{}}
 	})))
 	ann.do("sync")

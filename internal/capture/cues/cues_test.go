@@ -286,3 +286,16 @@ func TestADraftBringsItsOwnCues(t *testing.T) {
 	assert.Zero(t, d.status())
 	assert.Equal(t, "0", d.calls())
 }
+
+func TestACaptureByHandMakesOnlyTheCallsThatItCounts(t *testing.T) {
+	t.Parallel()
+	d := newDesk(t)
+	d.SetClock(d.now)
+	d.save("Use tabs")
+	d.Write(d.home("answer"), `{"structured_output": {"drafts": []}}`)
+	d.Write(d.home("past.jsonl"), `{"type":"user","message":{"content":"We decided to use SQLite because it needs no server."}}`+"\n")
+	d.Run("daybook", "capture", d.home("past.jsonl"))
+	d.Run("daybook", "wait")
+	assert.Len(t, strings.Fields(d.calls()), 1)
+	assert.Contains(t, d.Read(d.home("prompt")), "<conversation>")
+}

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"daybook/internal/lib/cuelist"
 )
@@ -13,7 +14,7 @@ import (
 func TestTidyLeavesWhatPassesCheck(t *testing.T) {
 	cues := []string{" commit\r\nthis ", "", "Commit this", "ring\a the bell", strings.Repeat("x", cuelist.MaxLength+1)}
 	assert.Equal(t, []string{"commit this", "ring the bell"}, cuelist.Tidy(cues))
-	assert.ErrorContains(t, cuelist.Check(cues), "number 5 is longer")
+	require.ErrorContains(t, cuelist.Check(cues), "number 5 is longer")
 
 	for i := range 20 {
 		cues = append(cues, "request "+strconv.Itoa(i))
