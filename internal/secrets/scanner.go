@@ -7,9 +7,6 @@ import (
 	"sync"
 )
 
-// keyRule finds a private key, which may have been pasted as a list of lines.
-const keyRule = "private-key"
-
 // A Scanner remembers texts that had no secret. The same text is checked on its way in, as a proposal
 // and again in each revision, and a scan costs far more than a hash. It is safe for concurrent use.
 type Scanner struct {

@@ -1,12 +1,15 @@
-// Package secrets removes credentials from text, by gitleaks' default rules and one for URLs, and what
-// stands inside <private> tags. What it removes is never returned: callers learn only the names of the
-// rules that matched.
+// Package secrets removes credentials from prose, and what stands inside <private> tags. It knows a token by
+// its format, from gitleaks' rules and a few of its own, and a password by the words around it.
+//
+// A scan takes time in proportion to its text, and a text that was redacted stays as it is when redacted again.
+// What is removed is never returned: callers learn only the names of the rules that matched.
 package secrets
 
 import (
 	"cmp"
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // Mask stands where a secret was.
@@ -26,39 +29,76 @@ type Value interface {
 func Redact(v Value) (rules []string) { return recent.redact(v) }
 
 func (sc *Scanner) redact(v Value) (rules []string) {
-	var texts []string
-	v.Rewrite(func(s string) string {
-		if public := MaskPrivate(s); public != s {
-			s, rules = public, []string{privateRule}
+	// A mask can lay bare what stood next to a secret, so what has changed is searched again.
+	const mostRounds = 4
+	for range mostRounds {
+		var texts []string
+		v.Rewrite(func(s string) string {
+			if public := MaskPrivate(s); public != s {
+				s, rules = public, append(rules, privateRule)
+			}
+			if !sc.has(s) {
+				texts = append(texts, s)
+			}
+			return s
+		})
+		if len(texts) == 0 {
+			break
 		}
-		if !sc.has(s) {
-			texts = append(texts, s)
+		found := find(strings.Join(texts, separator))
+		if len(found) == 0 {
+			sc.add(texts)
+			break
 		}
-		return s
-	})
-	if len(texts) == 0 {
-		return rules
+		for _, f := range found {
+			rules = append(rules, f.rule)
+		}
+		v.Rewrite(masker(texts, found))
 	}
-	var found []string
-	for _, finding := range find(strings.Join(texts, separator)) {
-		rules = append(rules, finding.RuleID)
-		found = slices.AppendSeq(found, strings.SplitSeq(finding.Secret, separator))
-	}
-	if len(found) == 0 {
-		sc.add(texts)
-		return rules
+	slices.Sort(rules)
+	return slices.Compact(rules)
+}
+
+// masker returns the function that masks what was found in texts when they were joined.
+func masker(texts []string, found []finding) func(string) string {
+	masked := map[string]string{}
+	var secrets []string
+	offset := 0
+	for _, text := range texts {
+		var kept strings.Builder
+		resume := 0
+		for len(found) > 0 && found[0].start < offset+len(text) {
+			start, end := max(0, found[0].start-offset), found[0].end-offset
+			if secret := text[start:max(start, min(end, len(text)))]; secret != "" {
+				kept.WriteString(text[resume:start] + Mask)
+				secrets, resume = append(secrets, secret), start+len(secret)
+			}
+			if end > len(text) { // a key goes on in the next text
+				break
+			}
+			found = found[1:]
+		}
+		if resume > 0 {
+			masked[text] = kept.String() + text[resume:]
+		}
+		offset += len(text) + len(separator)
 	}
 
-	slices.SortFunc(found, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
+	slices.SortFunc(secrets, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
 	var pairs []string
-	for _, secret := range found {
-		if secret = strings.Trim(secret, "\n\x00"); secret != "" {
+	for _, secret := range secrets {
+		if isDistinctive(secret) {
 			pairs = append(pairs, secret, Mask)
 		}
 	}
-	v.Rewrite(strings.NewReplacer(pairs...).Replace)
-	slices.Sort(rules)
-	return slices.Compact(rules)
+	elsewhere := strings.NewReplacer(pairs...)
+	return func(s string) string { return elsewhere.Replace(cmp.Or(masked[s], s)) }
+}
+
+// isDistinctive reports whether a secret is unlikely to occur by chance, as a plain word or a number does.
+func isDistinctive(secret string) bool {
+	const short, long = 6, 16
+	return len(secret) >= long || len(secret) >= short && strings.ContainsFunc(secret, unicode.IsLetter) && looksLikePassword(secret)
 }
 
 // Text returns s with its secrets masked.
