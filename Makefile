@@ -93,7 +93,7 @@ lint-modules:
 	test -x $(LINT) || $(MANY_DOWNLOADS) go install -n $(LINT_PACKAGE) 2>/dev/null
 
 soak:
-	go test -count=1 -timeout 2h -v -run TestSoak ./internal/testing/soak -args -clients 32 -kills 200 $(SOAKFLAGS)
+	go test -count=1 -timeout 2h -v -run TestSoak ./internal/testing/soak -args -clients 32 -kills 200 -team-kills 60 -servers 3 $(SOAKFLAGS)
 
 bench: build
 	go run ./tools/bench --bin bin $(BENCHFLAGS)

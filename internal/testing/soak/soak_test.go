@@ -59,15 +59,29 @@ func (s *soak) note(f func()) {
 	f()
 }
 
-func TestSoak(t *testing.T) {
-	s := &soak{Sandbox: sandbox.New(t), t: t, start: time.Now(), victims: map[int]bool{}, interrupted: map[string]int{}}
+func newSoak(t *testing.T) *soak {
+	return &soak{Sandbox: sandbox.New(t), t: t, start: time.Now(), victims: map[int]bool{}, interrupted: map[string]int{}}
+}
+
+// addShared writes the files of the memories that all clients change.
+func (s *soak) addShared() {
 	for i := range 8 {
 		s.shared = append(s.shared, fmt.Sprint("shared-", i))
 		s.Write(".claude/memory/tech-debt/"+s.shared[i]+".json", fmt.Sprintf(
 			`{"title": %q, "content": {"status": "open", "priority": "low", "description": "d", "reason_deferred": "r"}}`, firstTitle))
 	}
+}
+
+// locate starts the service, and asks it where the journal's copies are.
+func (s *soak) locate() {
 	status := sandbox.JSON[api.Status](s.Sandbox, "status")
 	s.journal, s.backup = status.Journal.Dir, status.Journal.Backup
+}
+
+func TestSoak(t *testing.T) {
+	s := newSoak(t)
+	s.addShared()
+	s.locate()
 
 	ctx, stop := context.WithCancel(t.Context())
 	var working sync.WaitGroup
@@ -94,8 +108,7 @@ func TestSoak(t *testing.T) {
 
 // strike lets some writes through and kills the service. Every other time, it is in a chore.
 func (s *soak) strike(n int, random *rand.Rand) {
-	target := s.writes.Load() + 1 + random.Int64N(20)
-	assert.Eventually(s.t, func() bool { return s.writes.Load() >= target || s.t.Failed() }, patience, poll)
+	s.awaitWrites(random)
 	if n%2 == 0 {
 		s.kill()
 		return
@@ -112,6 +125,11 @@ func (s *soak) strike(n int, random *rand.Rand) {
 	}
 	s.kill()
 	<-done
+}
+
+func (s *soak) awaitWrites(random *rand.Rand) {
+	target := s.writes.Load() + 1 + random.Int64N(20)
+	assert.Eventually(s.t, func() bool { return s.writes.Load() >= target || s.t.Failed() }, patience, poll)
 }
 
 func (s *soak) kill() {
