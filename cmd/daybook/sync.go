@@ -3,8 +3,11 @@ package main
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"os"
 	"strings"
+
+	"github.com/dustin/go-humanize"
 
 	"daybook/events"
 	"daybook/internal/api"
@@ -45,13 +48,26 @@ type syncJoinCmd struct {
 	TokenFile string         `type:"existingfile" xor:"login" placeholder:"FILE" help:"A file with the server's token."`
 	CA        string         `name:"ca" type:"existingfile" placeholder:"FILE" help:"Use TLS, and trust this certificate authority."`
 	Replicas  int            `placeholder:"N" help:"Of the stream, if it has to be created. The default is 3 on a cluster, else 1."`
+	MaxBytes  sizeFlag       `placeholder:"SIZE" help:"The size limit of the stream, such as 500MB, if it has to be created. By default it has one only if the account requires it."`
+}
+
+// A sizeFlag is a number of bytes, with or without a unit.
+type sizeFlag int64
+
+func (f *sizeFlag) UnmarshalText(text []byte) error {
+	size, err := humanize.ParseBytes(string(text))
+	if err != nil || size == 0 || size > math.MaxInt64 {
+		return fmt.Errorf("%q should be a size such as 500MB or 2GiB", text)
+	}
+	*f = sizeFlag(size)
+	return nil
 }
 
 func (c *syncJoinCmd) Run(a *app) error {
 	caller := a.caller("")
 	target := api.Target{
 		URL: c.URL, Team: c.Team, Member: cmp.Or(c.Member, memberName(caller.Actor.Name)), Replicas: c.Replicas,
-		Creds: c.Creds, NKey: c.NKey, TokenFile: c.TokenFile, CA: c.CA,
+		MaxBytes: int64(c.MaxBytes), Creds: c.Creds, NKey: c.NKey, TokenFile: c.TokenFile, CA: c.CA,
 	}
 	for _, category := range c.Share {
 		target.Categories = append(target.Categories, events.Category(category))

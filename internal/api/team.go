@@ -19,7 +19,8 @@ type Target struct {
 	Team       string            `json:"team"`
 	Member     string            `json:"member"`
 	Categories []events.Category `json:"categories"`
-	Replicas   int               `json:"replicas"` // of a stream that has to be created
+	Replicas   int               `json:"replicas"`            // of a stream that has to be created
+	MaxBytes   int64             `json:"max_bytes,omitempty"` // of such a stream too
 	Creds      string            `json:"creds,omitempty"`
 	NKey       string            `json:"nkey,omitempty"`
 	TokenFile  string            `json:"token_file,omitempty"`

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"sync/atomic"
 	"time"
 
@@ -14,11 +15,7 @@ import (
 	"github.com/nats-io/nats.go/jetstream"
 )
 
-const (
-	requestTimeout = 10 * time.Second
-	// clusterReplicas is what a new stream gets on a cluster, unless the user says otherwise.
-	clusterReplicas = 3
-)
+const requestTimeout = 10 * time.Second
 
 // errBehind means that the stream has a message that a publish did not expect.
 var errBehind = errors.New("the team's stream changed during the sync")
@@ -54,7 +51,12 @@ func dial(ctx context.Context, t target, notify func()) (*hub, error) {
 }
 
 func (h *hub) onError(_ *nats.Conn, _ *nats.Subscription, err error) {
-	if fail := h.fail.Load(); fail != nil && errors.Is(err, nats.ErrPermissionViolation) {
+	fail := h.fail.Load()
+	switch {
+	case fail == nil || !errors.Is(err, nats.ErrPermissionViolation):
+	case strings.Contains(err.Error(), server.JSApiAccountInfo):
+		(*fail)(permanentError{errSizeUnknown})
+	default:
 		(*fail)(permanentError{fmt.Errorf("the team's server does not let you act as member %s (%w); check --member, and your permissions there", h.Member, err)})
 	}
 }
@@ -118,23 +120,6 @@ func (h *hub) bind(ctx context.Context) (*jetstream.StreamInfo, error) {
 	return info, nil
 }
 
-func (h *hub) create(ctx context.Context) (jetstream.Stream, error) {
-	replicas := cmp.Or(h.Replicas, 1)
-	if h.Replicas == 0 && h.conn.ConnectedClusterName() != "" {
-		replicas = clusterReplicas
-	}
-	stream, err := h.js.CreateStream(ctx, jetstream.StreamConfig{
-		Name: h.streamName(), Description: "The shared memories of daybook's team " + h.Team, Subjects: []string{h.subjects()},
-		Storage: jetstream.FileStorage, Replicas: replicas, Discard: jetstream.DiscardNew,
-	})
-	if errors.Is(err, jetstream.ErrStreamNameAlreadyInUse) { // a teammate was quicker
-		return h.js.Stream(ctx, h.streamName())
-	} else if err != nil {
-		return nil, fmt.Errorf("create the stream %s with --replicas %d: %w", h.streamName(), replicas, err)
-	}
-	return stream, nil
-}
-
 // last returns the sequence number of a subject's last message, or zero.
 func (h *hub) last(ctx context.Context, subject string) (uint64, error) {
 	msg, err := h.stream.GetLastMsgForSubject(ctx, subject)
@@ -149,8 +134,29 @@ func (h *hub) last(ctx context.Context, subject string) (uint64, error) {
 // publish stores a message. It returns errBehind if an expectation among the options does not hold.
 func (h *hub) publish(ctx context.Context, subject string, data []byte, options ...jetstream.PublishOpt) (*jetstream.PubAck, error) {
 	ack, err := h.js.Publish(ctx, subject, data, append(options, jetstream.WithExpectStream(h.streamName()))...)
-	if is(err, server.JSStreamWrongLastSequenceErrF, server.JSStreamWrongLastSequenceConstantErr) {
+	switch {
+	case is(err, server.JSStreamWrongLastSequenceErrF, server.JSStreamWrongLastSequenceConstantErr):
 		return nil, errBehind
+	case err != nil:
+		return nil, h.explainFull(err)
 	}
-	return ack, err
+	return ack, nil
+}
+
+// explainFull names the limit if err says that there is no room for a message, and else returns err.
+func (h *hub) explainFull(err error) error {
+	const waiting = "your changes are kept here, and are sent once there is room"
+	// The server has one code for every failure to store, so only the text tells which it was.
+	exceeds := func(limit error) bool {
+		return is(err, server.JSStreamStoreFailedF) && strings.Contains(err.Error(), limit.Error())
+	}
+	switch {
+	case exceeds(server.ErrMaxBytes):
+		return permanentError{fmt.Errorf(`the team's stream is full; %s. Raise its limit with "nats stream edit %s --max-bytes SIZE"`, waiting, h.streamName())}
+	case exceeds(server.ErrMaxMsgs), exceeds(server.ErrMaxMsgsPerSubject):
+		return permanentError{fmt.Errorf("the team's stream is full; %s. Lift the limit on the number of messages in %s", waiting, h.streamName())}
+	case is(err, server.JSAccountResourcesExceededErr, server.JSInsufficientResourcesErr):
+		return permanentError{fmt.Errorf("the storage of the team's account or server is full; %s. Raise its limit there", waiting)}
+	}
+	return err
 }
