@@ -1,16 +1,18 @@
 package journal
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"os"
 	"path/filepath"
-	"strings"
+	"slices"
 
 	"github.com/oklog/ulid/v2"
 
 	"daybook/events"
 	"daybook/internal/lib/durable"
+	"daybook/internal/lib/inode"
 )
 
 const (
@@ -19,38 +21,80 @@ const (
 	ownerExt     = ".json" // beside a backup: the identity of the journal that writes it
 )
 
+// An identity is kept in the journal directory, and beside the backup in each home that has opened it.
 type identity struct {
 	Device string `json:"device"`
 	Dir    string `json:"dir"`              // where the journal was when it was last opened
+	Inode  uint64 `json:"inode,omitempty"`  // of that directory; the first release did not record it
 	Origin string `json:"origin,omitempty"` // see Options.Origin
+	// Homes have opened the journal, the latest last. Beside a backup, it lists only that backup's home.
+	Homes []home `json:"homes,omitempty"`
 }
 
-// identify decides which device id the journal writes under. A moved journal keeps its id. A copy gets a new
-// one, or both would append to one backup.
-func (j *Journal) identify() (err error) {
-	path := filepath.Join(j.opts.Dir, identityFile)
-	stored := readIdentity(path)
-	j.device, err = events.ParseID(stored.Device)
-	ownerPath := func() string { return filepath.Join(j.opts.BackupDir, j.device.String()+ownerExt) }
-	owner := readIdentity(ownerPath())
-	arrived := stored.Dir != j.opts.Dir && owner.Device == "" // from another machine or another user
-	j.fresh = err != nil || arrived || stored.existsElsewhere(j.opts.Dir) || owner.existsElsewhere(j.opts.Dir)
-	if j.fresh {
-		j.device = events.ID(ulid.Make())
-		_ = os.Remove(j.checkpointPath()) // if it was copied from a running journal, it may be ahead of the stream's files
+// A home is one user's data directory on one machine or in one container.
+type home struct {
+	Host   string `json:"host,omitempty"`
+	Backup string `json:"backup"`
+}
+
+// identify decides which device id the journal writes under, and records that this home has opened it.
+func (j *Journal) identify() error {
+	stored := readIdentity(j.identityPath())
+	device, err := events.ParseID(stored.Device)
+	switch {
+	case err != nil, stored.existsElsewhere(j.opts.Dir), j.owner(device).existsElsewhere(j.opts.Dir):
+		// A copy gets a new id, or it and the original would append to one backup.
+		stored.Homes, device = nil, j.newDevice()
+	case j.owner(device).Device == "":
+		device = j.deviceOnArrival(&stored, device)
 	}
-	j.backup.path = filepath.Join(j.opts.BackupDir, j.device.String()+backupExt)
-	now := identity{j.device.String(), j.opts.Dir, j.opts.Origin}
-	if owner != now {
-		_ = now.write(ownerPath()) // the backup beside it fails too, and that is reported
+	j.device, j.backup.path = device, j.besideBackup(device, backupExt)
+
+	before := j.owner(device).Homes // the host's name may have changed since
+	here := j.home()
+	isHere := func(h home) bool {
+		return h == here || slices.Contains(before, h) || h == home{Backup: filepath.Base(here.Backup)}
 	}
-	if stored == now {
-		return nil
+	if len(stored.Homes) > 0 {
+		j.returned = !isHere(stored.Homes[len(stored.Homes)-1])
+		j.fresh = j.fresh || j.owner(device).Device == "" && !slices.ContainsFunc(stored.Homes, isHere)
 	}
-	if err := now.write(path); j.fresh {
+	j.otherHomes = slices.DeleteFunc(stored.Homes, isHere)
+
+	_ = j.writeOwner() // the backup beside it fails too, and that is reported
+	if err := j.writeIdentity(); device.String() != stored.Device {
 		return err
 	}
 	return nil
+}
+
+// deviceOnArrival chooses the id in a home that has no backup under the journal's last one. The journal may
+// be shared with another home, as a host's is with a container, or it may be a copy from another machine.
+func (j *Journal) deviceOnArrival(stored *identity, last events.ID) events.ID {
+	same := stored.Dir == j.opts.Dir
+	if here := inode.Of(j.opts.Dir).Number; here != 0 && stored.Inode != 0 {
+		same = here == stored.Inode
+	}
+	if len(stored.Homes) == 0 && !same { // the first release did not say where its backup is
+		stored.Homes = []home{{Backup: stored.Device + backupExt}}
+	}
+	// Some mounts number inodes anew. Each home then keeps the id that it got when it first saw the journal.
+	for _, b := range slices.Backward(j.abandonedHere()) {
+		head, _, err := b.head()
+		if err == nil && head.Seq > 0 && (checkpoint{Head: head}).isIn(j.streamReplica()) {
+			return b.device
+		}
+	}
+	if same {
+		return last
+	}
+	return j.newDevice()
+}
+
+func (j *Journal) newDevice() events.ID {
+	j.fresh = true
+	_ = os.Remove(j.checkpointPath()) // if it was copied from a running journal, it may be ahead of the stream's files
+	return events.ID(ulid.Make())
 }
 
 // Device returns the id under which the journal writes.
@@ -65,17 +109,45 @@ func (j *Journal) Device() events.ID {
 func (j *Journal) ResetDeviceID() error {
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	device := events.ID(ulid.Make())
-	now := identity{device.String(), j.opts.Dir, j.opts.Origin}
-	if err := now.write(filepath.Join(j.opts.Dir, identityFile)); err != nil {
+	old, oldBackup := j.device, j.backup.path
+	j.device = events.ID(ulid.Make())
+	j.backup.path = j.besideBackup(j.device, backupExt)
+	if err := j.writeIdentity(); err != nil {
+		j.device, j.backup.path = old, oldBackup
 		return err
 	}
-	from, to := filepath.Join(j.opts.BackupDir, j.device.String()), filepath.Join(j.opts.BackupDir, now.Device)
-	j.device, j.backup.path = device, to+backupExt
-	if err := os.Rename(from+backupExt, to+backupExt); err != nil {
+	if err := os.Rename(oldBackup, j.backup.path); err != nil {
 		return err
 	}
-	return errors.Join(now.write(to+ownerExt), os.Remove(from+ownerExt))
+	return errors.Join(j.writeOwner(), os.Remove(j.besideBackup(old, ownerExt)))
+}
+
+func (j *Journal) identityPath() string { return filepath.Join(j.opts.Dir, identityFile) }
+
+func (j *Journal) besideBackup(device events.ID, ext string) string {
+	return filepath.Join(j.opts.BackupDir, device.String()+ext)
+}
+
+// owner returns what this home knows of the journal that writes under a device id.
+func (j *Journal) owner(device events.ID) identity {
+	return readIdentity(j.besideBackup(device, ownerExt))
+}
+
+func (j *Journal) home() home {
+	host, _ := os.Hostname() // it only helps the user to find the backup
+	return home{Host: host, Backup: j.backup.path}
+}
+
+func (j *Journal) identity(others []home) identity {
+	return identity{
+		Device: j.device.String(), Dir: j.opts.Dir, Inode: inode.Of(j.opts.Dir).Number, Origin: j.opts.Origin,
+		Homes: append(slices.Clone(others), j.home()),
+	}
+}
+
+func (j *Journal) writeIdentity() error { return j.identity(j.otherHomes).write(j.identityPath()) }
+func (j *Journal) writeOwner() error {
+	return j.identity(nil).write(j.besideBackup(j.device, ownerExt))
 }
 
 // exists reports whether the journal is still where it was last opened.
@@ -93,10 +165,14 @@ func (id identity) existsElsewhere(dir string) bool {
 	return !os.SameFile(here, there)
 }
 
+// write leaves a file alone that already says the same, which spares most starts two syncs.
 func (id identity) write(path string) error {
 	data, err := json.Marshal(id)
 	if err != nil {
 		return err
+	}
+	if old, _ := os.ReadFile(path); bytes.Equal(old, data) {
+		return nil
 	}
 	return durable.WriteFile(path, data, 0o600)
 }
@@ -106,35 +182,4 @@ func readIdentity(path string) (id identity) {
 		_ = json.Unmarshal(data, &id) // an unreadable identity is no identity
 	}
 	return id
-}
-
-// Orphans returns the continuous backups of journals that are gone, and that were in this directory
-// or had the same origin. A repository that was deleted and cloned again has one.
-func (j *Journal) Orphans() (paths []string) {
-	entries, _ := os.ReadDir(j.opts.BackupDir)
-	for _, entry := range entries {
-		name, ok := strings.CutSuffix(filepath.Join(j.opts.BackupDir, entry.Name()), ownerExt)
-		if !ok {
-			continue
-		}
-		id := readIdentity(name + ownerExt)
-		if related := id.Dir == j.opts.Dir || id.Origin != "" && id.Origin == j.opts.Origin; !related || id.exists() {
-			continue
-		}
-		if head, _, err := (&backup{path: name + backupExt}).head(); head.Seq > 0 || isDamage(err) {
-			paths = append(paths, name+backupExt)
-		}
-	}
-	return paths
-}
-
-// dropOrphan removes a recovered file if it is an orphan. This journal's own backup now has its
-// events, and an erasure would not reach the old one.
-func (j *Journal) dropOrphan(recovered string) {
-	was, _ := os.Stat(recovered)
-	for _, path := range j.Orphans() {
-		if info, _ := os.Stat(path); os.SameFile(info, was) && os.Remove(path) == nil {
-			_ = os.Remove(strings.TrimSuffix(path, backupExt) + ownerExt)
-		}
-	}
 }

@@ -49,12 +49,15 @@ type Head struct {
 type Journal struct {
 	opts     Options
 	device   events.ID
-	fresh    bool     // the device is new, so it has no backup yet
+	fresh    bool     // this home has no backup of the journal yet
+	returned bool     // another home opened it last, so the backup may be behind
 	recovery Recovery // the part of opts.Recovery that is not done yet
 	repaired string   // what Open had to do
 	stream   *stream
 	readOnly error
 	retry    time.Time // the earliest time to open a read-only journal again
+
+	otherHomes []home // that have opened it
 
 	mu        sync.Mutex // serialises appends, and guards the fields below
 	head      Head
@@ -89,6 +92,9 @@ func Open(ctx context.Context, opts Options) (*Journal, error) {
 	}
 	if err != nil {
 		return nil, fmt.Errorf("open the journal: %w", err)
+	}
+	if j.readOnly == nil {
+		j.dropSurplus(ctx)
 	}
 	return j, nil
 }

@@ -80,7 +80,8 @@ func (w *walk) step() (more bool, err error) {
 	candidates := make([]candidate, len(w.order))
 	for i, s := range w.order {
 		c := s.at(seq)
-		switch _, erased := w.erasures.of[c.envelope.ID]; {
+		_, erased := w.erasures.of[c.envelope.ID]
+		switch {
 		case errors.Is(c.err, events.ErrNewerFormat):
 			return false, c.err
 		case c.err != nil:
@@ -88,6 +89,9 @@ func (w *walk) step() (more bool, err error) {
 			c.err = errBodyMissing
 		case c.Prev() != w.follows && (!w.gap || s.diverged):
 			c.err = errUnchained
+		}
+		if erased && len(c.Body) > 0 {
+			s.unerased = true
 		}
 		candidates[i] = c
 		if !s.diverged {
@@ -106,11 +110,7 @@ func (w *walk) step() (more bool, err error) {
 			s.forked, s.diverged = true, true
 			s.fault(seq, "it differs from the other copy")
 		default:
-			_, erased := w.erasures.of[c.envelope.ID]
 			s.diverged = false
-			if erased && len(c.Body) > 0 {
-				s.unerased = true
-			}
 		}
 	}
 	if best >= 0 {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"slices"
 
 	"daybook/events"
 )
@@ -38,6 +39,9 @@ func (j *Journal) needsMerge() bool {
 		return true
 	}
 	w := j.readCheckpoint()
+	if j.backupMissedErasure(w) {
+		return true
+	}
 	if w.closed {
 		return false
 	}
@@ -47,6 +51,16 @@ func (j *Journal) needsMerge() bool {
 		count++
 	}
 	return stray > 0 || count < max(w.Seq, 1)
+}
+
+// backupMissedErasure reports whether text was erased while this home's backup was out of reach. Adding the
+// missing events to the backup would leave that text in it.
+func (j *Journal) backupMissedErasure(w checkpoint) bool {
+	head, _, err := j.backup.head()
+	if err != nil || !j.returned && head.Seq >= w.Seq {
+		return false
+	}
+	return slices.ContainsFunc(findErasures(0, j.streamReplica()).events, func(e events.Event) bool { return e.Seq >= head.Seq })
 }
 
 // attach starts the server and compares the heads.

@@ -24,6 +24,9 @@ const (
 	keptDir     = "kept"    // old copies that had events which the journal no longer has
 )
 
+// stagingExt, after a backup's path, names the folder in which its replacement is built.
+const stagingExt = ".new"
+
 func (j *Journal) setFlag(name string) error {
 	return durable.WriteFile(filepath.Join(j.opts.Dir, name), nil, 0o600)
 }
@@ -48,10 +51,10 @@ func (j *Journal) repair(ctx context.Context, rebuild bool) error {
 	if replaced {
 		stream, backup = &source{forked: true}, &source{forked: true}
 	}
-	erasing := j.hasFlag(erasureFlag) || stream.unerased || backup.unerased
+	erasing := j.hasFlag(erasureFlag) || stream.unerased
 	rebuild = rebuild || stream.Events > 0 || stream.unerased || found.repeatedErasures > 0 || replaced
 	kept := ""
-	if !erasing && (found.lost > 0 || stream.forked || backup.forked) {
+	if !erasing && !backup.unerased && (found.lost > 0 || stream.forked || backup.forked) {
 		kept = filepath.Join(j.opts.Dir, keptDir, clock.Now().UTC().Format("20060102T150405.000"))
 	}
 
@@ -64,7 +67,7 @@ func (j *Journal) repair(ctx context.Context, rebuild bool) error {
 		if err = j.setFlag(repairFlag); err == nil {
 			err = j.replaceCopies(ctx, m, kept)
 		}
-	case backup.Events > 0 || backup.stray > 0:
+	case backup.Events > 0 || backup.stray > 0 || backup.unerased:
 		// The stream is whole, and a failing backup never stops it.
 		j.backupDone(j.replaceBackup(ctx, m, kept))
 		if j.backup.err != nil {
@@ -73,6 +76,9 @@ func (j *Journal) repair(ctx context.Context, rebuild bool) error {
 	}
 	if err != nil {
 		return fmt.Errorf("rewrite the journal: %w", err)
+	}
+	if j.returned && !backup.forked {
+		backup = &source{} // it was behind, which is no damage
 	}
 	if !j.fresh && (j.recovery.Recover == "" || found.lost > 0) {
 		j.repaired = strings.TrimPrefix(j.repaired+describe(found, stream, backup, kept), "; ")
@@ -113,7 +119,7 @@ func (j *Journal) replaceCopies(ctx context.Context, m merge, kept string) error
 // replaceBackup builds the new file in a folder of its own, so that the next run can remove whatever a killed
 // run left.
 func (j *Journal) replaceBackup(ctx context.Context, m merge, kept string) error {
-	staging := j.backup.path + ".new"
+	staging := j.backup.path + stagingExt
 	built := filepath.Join(staging, "backup")
 	if err := os.RemoveAll(staging); err != nil {
 		return err

@@ -1,0 +1,5 @@
+//go:build !linux && !darwin
+
+package inode
+
+func of(string) ID { return ID{} }
