@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"sync"
 
 	"daybook/internal/api"
 	"daybook/internal/api/client"
@@ -32,7 +31,7 @@ type app struct {
 func newApp(ctx context.Context, dir string, json bool) *app {
 	return &app{
 		ctx: ctx, json: json, agent: claude.Identity(), bar: terminal.Bar{Out: os.Stderr}, warned: map[string]bool{},
-		project: sync.OnceValues(func() (project.Project, error) { return findProject(dir) }),
+		project: func() (project.Project, error) { return findProject(dir) }, // anew, since a call may move the journal
 	}
 }
 

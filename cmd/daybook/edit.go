@@ -6,6 +6,9 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
 
 	"daybook/internal/api"
 )
@@ -25,26 +28,33 @@ func (c *editCmd) Run(a *app) error {
 	if err != nil {
 		return err
 	}
-	f, err := os.CreateTemp("", shown.Record.ID+"-*.json")
+	p, err := a.project()
 	if err != nil {
 		return err
 	}
-	_, err = f.Write(shown.Record.JSON())
-	if err = cmp.Or(errors.Join(err, f.Close()), runEditor(f.Name())); err != nil {
-		return errors.Join(err, os.Remove(f.Name()))
+	dir, err := p.NewEditDir(shown.Record.ID)
+	if err != nil {
+		return err
+	}
+	path := filepath.Join(dir, shown.Record.ID+".json")
+	if err = os.WriteFile(path, shown.Record.JSON(), 0o600); err == nil {
+		err = runEditor(path)
+	}
+	if err != nil {
+		return errors.Join(err, os.RemoveAll(dir))
 	}
 
 	var result api.Written
-	edited, err := readRecord(f.Name())
+	edited, err := readRecord(path)
 	if err == nil {
 		result, err = call(a, api.Update, api.UpdateRequest{
 			Caller: a.caller(c.Reason), ID: shown.Record.Name(), Patch: edited, Whole: true, IfRevision: &shown.Revision,
 		})
 	}
 	if err != nil {
-		return fmt.Errorf("edit %s: %w\nyour text is in %s; \"daybook update %[1]s %[3]s\" saves it", c.ID, err, f.Name())
+		return fmt.Errorf("edit %s: %w\nyour text is in %s; \"daybook update %[1]s %[3]s\" saves it", c.ID, err, path)
 	}
-	return errors.Join(written(a, "edit "+c.ID, result, nil), os.Remove(f.Name()))
+	return errors.Join(written(a, "edit "+c.ID, result, nil), os.RemoveAll(dir))
 }
 
 // runEditor goes through the shell as git does, since the variable may hold arguments.
@@ -56,4 +66,18 @@ func runEditor(path string) error {
 		return fmt.Errorf("the editor %q failed, so nothing was changed: %w", editor, err)
 	}
 	return nil
+}
+
+// oldEditFiles returns the files in the temporary directory that are named as the first release named an edit
+// of one of the memories. They may be another project's, so they are only pointed out.
+func oldEditFiles(ids []string) (paths []string) {
+	entries, _ := os.ReadDir(os.TempDir())
+	for _, entry := range entries {
+		stem, isJSON := strings.CutSuffix(entry.Name(), ".json")
+		id, numbered := strings.CutSuffix(strings.TrimRight(stem, "0123456789"), "-")
+		if isJSON && numbered && slices.Contains(ids, id) {
+			paths = append(paths, filepath.Join(os.TempDir(), entry.Name()))
+		}
+	}
+	return paths
 }

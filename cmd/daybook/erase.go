@@ -40,6 +40,7 @@ func (c *eraseCmd) Run(a *app) error {
 func erase(a *app, r api.EraseRequest) (api.Erased, error) {
 	r.Caller = a.caller("")
 	result, err := call(a, api.Erase, r)
+	result.Unreached = append(result.Unreached, oldEditFiles(result.Memories)...)
 	if err != nil || r.DryRun {
 		return result, err
 	}

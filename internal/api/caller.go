@@ -1,13 +1,10 @@
 package api
 
 import (
-	"cmp"
 	"fmt"
 	"os"
 	"os/user"
 	"path/filepath"
-
-	"gopkg.in/ini.v1"
 
 	"daybook/events"
 	"daybook/internal/host"
@@ -50,14 +47,7 @@ func label(s string) string { return plain.Clip(plain.Line(s), 200) }
 
 // userName returns the name that git would put on a commit, else the login name.
 func userName(p project.Project) string {
-	var name string
-	options := ini.LoadOptions{Insensitive: true, AllowBooleanKeys: true, SkipUnrecognizableLines: true}
-	for _, path := range p.GitConfigs() {
-		if file, err := ini.LoadSources(options, path); err == nil {
-			name = cmp.Or(file.Section("user").Key("name").String(), name)
-		}
-	}
-	if name = cmp.Or(os.Getenv("GIT_AUTHOR_NAME"), name); name != "" {
+	if name := p.AuthorName(); name != "" {
 		return name
 	}
 	if u, err := user.Current(); err == nil {

@@ -83,5 +83,5 @@ type Erased struct {
 	Memories  []string `json:"memories"`
 	Events    int      `json:"events"`    // that lose their bodies
 	Mentions  []string `json:"mentions"`  // other memories that name what was erased
-	Unreached []string `json:"unreached"` // backups that earlier clones left
+	Unreached []string `json:"unreached"` // other backups, and files that may still hold the text
 }

@@ -156,6 +156,9 @@ func (l *Ledger) scrub(plan *erasure.Plan, memories []*events.Memory) error {
 		others := slices.DeleteFunc(slices.Collect(l.state.All()), func(m *events.Memory) bool { return plan.Covers(m.Key) })
 		err = errors.Join(err, tree.WriteIndex(views.NewIndex(slices.Values(others)).Bytes()))
 	}
+	for _, m := range memories {
+		err = errors.Join(err, l.project.RemoveEdits(m.Record.ID))
+	}
 	cache := filepath.Join(l.project.JournalDir, cacheDir)
 	entries, _ := os.ReadDir(cache)
 	for _, entry := range entries {

@@ -65,7 +65,7 @@ const cacheDir = "cache"
 // cursorPath is the file that says up to which event the views have been written. Views that differ
 // from earlier events were changed by someone else, such as git, and are left alone.
 func (l *Ledger) cursorPath() string {
-	return filepath.Join(l.project.JournalDir, cacheDir, "views.cursor")
+	return filepath.Join(l.project.JournalDir, project.ViewCursor)
 }
 
 func (l *Ledger) resumeViews() {

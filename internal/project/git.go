@@ -50,44 +50,17 @@ func (r repository) mainWorktree(top string) string {
 	return r.common
 }
 
-// Head returns the branch and commit that are checked out, as far as there are any.
-func (p Project) Head() (branch, commit string) {
-	if !p.git.exists() {
-		return "", ""
+// absolute returns a path that git stored relative to base.
+func absolute(base, path string) string {
+	if filepath.IsAbs(path) {
+		return path
 	}
-	head := firstLine(filepath.Join(p.git.dir, "HEAD"))
-	ref, symbolic := strings.CutPrefix(head, "ref: ")
-	if !symbolic {
-		return "", head
-	}
-	branch = strings.TrimPrefix(ref, "refs/heads/")
-	if !filepath.IsLocal(ref) || branch == ".invalid" { // the stand-in that the reftable format writes
-		return "", ""
-	}
-	if commit = firstLine(filepath.Join(p.git.common, ref)); commit == "" {
-		packed := findLine(filepath.Join(p.git.common, "packed-refs"), " "+ref)
-		commit, _, _ = strings.Cut(packed, " ")
-	}
-	return branch, commit
+	return filepath.Join(base, path)
 }
 
-// GitConfigs returns git's configuration files for this project, the weakest first.
-func (p Project) GitConfigs() []string {
-	files := []string{
-		filepath.Join(xdg("XDG_CONFIG_HOME", p.home, ".config"), "git", "config"),
-		filepath.Join(p.home, ".gitconfig"),
-	}
-	if p.git.exists() {
-		files = append(files, filepath.Join(p.git.common, "config"))
-	}
-	return files
-}
-
-// join resolves a path that git stored relative to base.
+// join is absolute, with symlinks resolved.
 func join(base, path string) string {
-	if !filepath.IsAbs(path) {
-		path = filepath.Join(base, path)
-	}
+	path = absolute(base, path)
 	if resolved, err := filepath.EvalSymlinks(path); err == nil {
 		return resolved
 	}

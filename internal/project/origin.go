@@ -2,9 +2,7 @@ package project
 
 import (
 	"hash/fnv"
-	"os"
 	"path"
-	"path/filepath"
 	"strconv"
 	"strings"
 )
@@ -15,13 +13,10 @@ func (p Project) Origin() string {
 	if !p.git.exists() {
 		return ""
 	}
-	config, _ := os.ReadFile(filepath.Join(p.git.common, "config"))
-	_, remotes, _ := strings.Cut(string(config), "[remote ")
-	_, rest, found := strings.Cut(remotes, "url = ")
-	if !found {
-		return ""
-	}
-	url, _, _ := strings.Cut(rest, "\n")
+	return p.settings().Origin
+}
+
+func originOf(url string) string {
 	h := fnv.New64a()
 	h.Write([]byte(hostAndPath(url)))
 	return strconv.FormatUint(h.Sum64(), 16)

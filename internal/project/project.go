@@ -1,5 +1,8 @@
 // Package project decides which memory a directory belongs to and where that memory's files are.
-// It never runs git, and Find writes nothing.
+//
+// Find is on every hook's path, so it never runs git and writes nothing. For git's settings, and for refs that
+// are not plain files, the package asks git and keeps the answer. It runs none of a repository's own programs,
+// and does without git if that is missing or slow.
 package project
 
 import (
@@ -7,10 +10,15 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+
+	"daybook/internal/lib/inode"
 )
 
 // MemoryDir is where the views are, relative to a project's root.
 const MemoryDir = ".claude/memory"
+
+// ViewCursor, in the journal directory, says up to which event the views have been written.
+const ViewCursor = "cache/views.cursor"
 
 // A Project is one memory, as seen from the directory where a command or session started.
 // All paths are absolute and free of symlinks.
@@ -20,8 +28,9 @@ type Project struct {
 	Launch     string
 	JournalDir string
 
-	git  repository // zero outside git
-	home string
+	git    repository // zero outside git
+	home   string
+	folder inode.ID // of Root
 }
 
 // Find returns the project around dir. An empty dir stands for the working directory.
@@ -50,6 +59,7 @@ func Find(dir string) (Project, error) {
 	} else if top, ok := p.climb(HasStore); ok {
 		p.Worktree, p.Root = top, top
 	}
+	p.folder = inode.Of(p.Root)
 	p.JournalDir = p.journalDir()
 	return p, nil
 }
@@ -68,18 +78,6 @@ func (p *Project) climb(test func(dir string) bool) (string, bool) {
 }
 
 func (p Project) isTop(dir string) bool { return dir == p.home || dir == filepath.Dir(dir) }
-
-// journalDir prefers the repository, but keeps a journal that was started before "git init".
-func (p Project) journalDir() string {
-	outside := filepath.Join(p.userDir(), "journal")
-	if !p.git.exists() {
-		return outside
-	}
-	if inside := p.git.journalDir(); isDir(inside) || !isDir(outside) {
-		return inside
-	}
-	return outside
-}
 
 // StrayWarning tells the user what to do about a store that claude-memory left in the launch folder.
 // It is "" if there is none.

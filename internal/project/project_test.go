@@ -16,7 +16,11 @@ func scratchHome(t *testing.T) (home string, git func(args string) string) {
 	home, err := filepath.EvalSymlinks(t.TempDir())
 	require.NoError(t, err)
 	t.Setenv("HOME", home)
-	t.Setenv("XDG_DATA_HOME", "")
+	t.Setenv("GIT_CONFIG_NOSYSTEM", "1")
+	for _, name := range []string{"XDG_DATA_HOME", "XDG_CONFIG_HOME", "GIT_AUTHOR_NAME", "GIT_CONFIG_GLOBAL"} {
+		t.Setenv(name, "") // so that it is restored
+		require.NoError(t, os.Unsetenv(name))
+	}
 	t.Chdir(home)
 	return home, func(args string) string {
 		cmd := exec.Command("git", strings.Fields("-c user.name=t -c user.email=t@example.com -c protocol.file.allow=always "+args)...)
@@ -50,19 +54,5 @@ func TestFind(t *testing.T) {
 		p, err := Find(launch)
 		require.NoError(t, err)
 		assert.Equal(t, [2]string{filepath.Join(home, want[0]), filepath.Join(home, want[1])}, [2]string{p.Root, p.JournalDir}, launch)
-	}
-}
-
-func TestHeadAgreesWithGit(t *testing.T) {
-	_, git := scratchHome(t)
-	git("init -q -b team/topic")
-	git("commit -q --allow-empty -m start")
-	p, err := Find(".")
-	require.NoError(t, err)
-	for _, command := range []string{"status", "pack-refs --all", "checkout -q --detach"} {
-		git(command)
-		branch, commit := p.Head()
-		assert.Equal(t, git("branch --show-current"), branch, command)
-		assert.Equal(t, git("rev-parse HEAD"), commit, command)
 	}
 }

@@ -81,6 +81,7 @@ func (p Project) SetEnabled(on bool) error {
 func (p Project) Register() error {
 	return errors.Join(
 		p.list(),
+		writeLine(filepath.Join(p.userDir(), folderFile), p.folderID()),
 		writeLine(filepath.Join(p.JournalDir, rootFile), p.Root))
 }
 

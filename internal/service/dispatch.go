@@ -42,6 +42,7 @@ func (s *service) receive(ctx context.Context, msg *nats.Msg) {
 		s.stop(errAsked)
 		return
 	}
+	s.stopIfProjectChanged()
 	if ctx.Err() != nil || !s.requests.begin() {
 		return
 	}

@@ -37,7 +37,7 @@ var (
 	errAsked  = errors.New("asked to stop")
 	errReopen = errors.New("the journal is being opened again")
 	errIdle   = errors.New("idle")
-	errGone   = errors.New("the journal directory is gone")
+	errGone   = errors.New("the project or its journal directory is gone")
 )
 
 // processLock keeps the lock until the process exits, so that whoever waits for the lock has waited for that.
@@ -50,6 +50,11 @@ func Run(ctx context.Context, opts Options) (err error) {
 		return err
 	}
 	log := slog.New(slog.NewTextHandler(cappedLog(filepath.Join(opts.Project.JournalDir, client.LogFile)), nil))
+	if moved := relocate(opts.Project, log); moved.JournalDir != opts.Project.JournalDir {
+		_ = processLock.Close()
+		opts.Project = moved
+		return Run(ctx, opts)
+	}
 	if err := opts.Project.Register(); err != nil {
 		log.Error("the project could not be listed", "error", err)
 	}

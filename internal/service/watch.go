@@ -33,6 +33,7 @@ func (s *service) watch(ctx context.Context, socket *listener) {
 			return
 		case <-tick.C:
 		}
+		s.stopIfProjectChanged()
 		if ctx.Err() != nil { // The server may not have started.
 			return
 		}

@@ -18,6 +18,9 @@ import (
 // attempts bounds the services that one call tries, in case its request is what ends them.
 const attempts = 25
 
+// errMoved means that a service has moved the journal, so its info will appear in another directory.
+var errMoved = errors.New("the journal has moved")
+
 // A Client calls one project's service. It is safe for concurrent use.
 type Client struct {
 	Project  project.Project
@@ -40,6 +43,10 @@ func Call[Request, Result any](ctx context.Context, c Client, op rpc.Op[Request,
 func (c Client) call(ctx context.Context, op string, request []byte) ([]byte, error) {
 	for attempt := 1; ; attempt++ {
 		conn, info, err := c.connect(ctx)
+		if errors.Is(err, errMoved) && attempt < attempts {
+			c.Project = c.Project.Current()
+			continue
+		}
 		if err != nil {
 			return nil, err
 		}
@@ -54,4 +61,11 @@ func (c Client) call(ctx context.Context, op string, request []byte) ([]byte, er
 		}
 		time.Sleep(time.Duration(attempt) * 2 * time.Millisecond)
 	}
+}
+
+func (c Client) checkMoved() error {
+	if c.Project.Current().JournalDir != c.Project.JournalDir {
+		return errMoved
+	}
+	return nil
 }

@@ -49,7 +49,7 @@ func (c Client) connect(ctx context.Context) (*rpc.Conn, Info, error) {
 		} else if !startInProgress(dir) {
 			err = info.foreign()
 		}
-		if err = cmp.Or(err, pause(ctx, info)); err != nil {
+		if err = cmp.Or(c.checkMoved(), err, pause(ctx, info)); err != nil {
 			return nil, info, err
 		}
 	}
@@ -64,6 +64,9 @@ func (c Client) start(ctx context.Context, last Info) (tried bool, err error) {
 	unwritable := func(err error) error {
 		return fmt.Errorf("start the service: %w; it needs to write in %s, and meanwhile the memories are the files in %s",
 			err, dir, project.MemoryDir)
+	}
+	if err := c.checkMoved(); err != nil {
+		return false, err
 	}
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return false, unwritable(err)
@@ -101,7 +104,7 @@ func (c Client) start(ctx context.Context, last Info) (tried bool, err error) {
 		if info := ReadInfo(dir); info != last && info.PID == cmd.Process.Pid {
 			return true, nil
 		}
-		if err := pause(ctx, Info{}); err != nil {
+		if err := cmp.Or(c.checkMoved(), pause(ctx, Info{})); err != nil {
 			return true, err
 		}
 	}

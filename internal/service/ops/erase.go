@@ -1,16 +1,22 @@
 package ops
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"daybook/internal/api"
 	"daybook/internal/api/client"
 	"daybook/internal/ledger"
+	"daybook/internal/lib/durable"
+	"daybook/internal/project"
 )
 
 func (s *Server) erase(ctx context.Context, r api.EraseRequest) (api.Erased, error) {
@@ -22,17 +28,53 @@ func (s *Server) erase(ctx context.Context, r api.EraseRequest) (api.Erased, err
 		return api.Erased{}, err
 	}
 	done, err := s.ledger.Erase(ctx, cmd, ledger.Erasing{Request: r.Caller.Request, ID: r.ID, Cleaned: r.Cleaned, DryRun: r.DryRun})
+	unreached := append(s.worktreeCopies(done.Memories), s.journal.OtherBackups()...)
 	return api.Erased{
 		Memories: append([]string{}, done.Memories...), Events: done.Events,
-		Mentions: append([]string{}, done.Mentions...), Unreached: append([]string{}, s.journal.OtherBackups()...),
+		Mentions: append([]string{}, done.Mentions...), Unreached: unreached,
 	}, err
+}
+
+// worktreeCopies returns the files of linked worktrees that show one of the memories: its view, a copy that was
+// set aside, or an index. Git checked them out for another branch, so they are not daybook's to change.
+func (s *Server) worktreeCopies(ids []string) []string {
+	paths := []string{}
+	for _, top := range s.project.LinkedWorktrees() {
+		dir, err := durable.OpenDir(top, false, strings.Split(project.MemoryDir, "/")...)
+		if err != nil {
+			continue // most have no memory folder
+		}
+		for _, name := range filesShowing(dir, ids) {
+			paths = append(paths, filepath.Join(top, project.MemoryDir, name))
+		}
+		dir.Close()
+	}
+	return paths
+}
+
+func filesShowing(dir *os.Root, ids []string) (names []string) {
+	const maxIndex = 64 << 20
+	views, _ := fs.Glob(dir.FS(), "*/*.json*")
+	for _, name := range views {
+		if id, _, _ := strings.Cut(path.Base(name), ".json"); slices.Contains(ids, id) {
+			names = append(names, name)
+		}
+	}
+	indexes, _ := fs.Glob(dir.FS(), "*.md")
+	for _, name := range indexes {
+		text, _ := durable.ReadFile(dir, name, maxIndex)
+		if slices.ContainsFunc(ids, func(id string) bool { return bytes.Contains(text, []byte("/"+id+".json")) }) {
+			names = append(names, name)
+		}
+	}
+	return names
 }
 
 // clearLog empties the service's log, whose errors may quote a memory.
 func (s *Server) clearLog() error {
-	path := filepath.Join(s.project.JournalDir, client.LogFile)
-	if err := os.Truncate(path, 0); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	log := filepath.Join(s.project.JournalDir, client.LogFile)
+	if err := os.Truncate(log, 0); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	return os.RemoveAll(path + ".1")
+	return os.RemoveAll(log + ".1")
 }

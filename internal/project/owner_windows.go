@@ -1,0 +1,3 @@
+package project
+
+func isOwnDir(path string) bool { return isDir(path) }
