@@ -121,3 +121,14 @@ func TestFilesAreTheOwnersAlone(t *testing.T) {
 		assert.Equal(t, mode, info.Mode().Perm(), path)
 	}
 }
+
+func TestTheServiceOfAFolderThatIsRenamedOutsideGitExits(t *testing.T) {
+	s := newSandbox(t)
+	require.NoError(t, os.RemoveAll(s.Path(".git")))
+	save(s, "Use PostgreSQL")
+	dir := sandbox.JSON[api.Status](s, "status").Journal.Dir
+	require.True(t, client.Running(dir))
+	require.NoError(t, os.Rename(s.Project, s.Project+"-renamed"))
+	require.Eventually(t, func() bool { return !client.Running(dir) }, wait, poll)
+	assert.NoDirExists(t, s.Project)
+}
