@@ -28,6 +28,7 @@ type reading struct {
 	best    candidate // by raw score; zero if nothing matched
 	fit     float64   // of best
 	passage string    // empty for the whole prompt
+	words   int       // that the whole prompt has, as contentWords counts them
 }
 
 // read returns the reading of prompt that some admitted document fits best.
@@ -37,6 +38,7 @@ func (x *Index) read(prompt string, limit int, admit filter) reading {
 	}
 	text := slices.AppendSeq(make([]terms.Term, 0, len(prompt)/5+1), terms.All(prompt))
 	chosen := x.readTerms(text, limit, admit)
+	chosen.words = chosen.scorer.contentWords()
 	if len(text) <= longPrompt {
 		return chosen
 	}
@@ -44,7 +46,8 @@ func (x *Index) read(prompt string, limit int, admit filter) reading {
 		r := x.readTerms(p.terms, limit, admit)
 		r.fit *= passageDiscount
 		if r.fit > chosen.fit {
-			chosen, chosen.passage = r, strings.TrimSpace(p.text)
+			r.passage, r.words = strings.TrimSpace(p.text), chosen.words
+			chosen = r
 		}
 	}
 	return chosen

@@ -1,4 +1,4 @@
-// Package search ranks memories against text, and stays silent when none of them fits.
+// Package search ranks memories by the words that they share with a text.
 //
 // Ranking is BM25 over stems, with extra weight for the title and cues, for words that begin
 // alike, and for words that stand close together in both query and document. How rare a word
@@ -22,7 +22,7 @@ type Document struct {
 	ID    string // opaque; may be binary
 	Title string
 	Tags  []string
-	Cues  []string // words that someone would use when they need this
+	Cues  []string // requests during which someone would need this
 	Files []string // related paths or globs
 	Body  []string
 	// Weight multiplies the score, and counts as 1 unless it is positive. It changes the order
@@ -63,7 +63,7 @@ func (x *Index) Delete(id string) { x.store.Delete(id) }
 // Search returns up to limit documents that share a word with query, best first, however weak
 // the match. It considers those that keep admits, or all if keep is nil.
 func (x *Index) Search(query string, limit int, keep func(id string) bool) []Hit {
-	r := x.read(query, limit, func(d *inverted.Doc) bool { return keep == nil || keep(d.ID) })
+	r := x.read(query, limit, anyStatus(keep))
 	return hits(r.ranked, limit)
 }
 
@@ -104,6 +104,10 @@ func (x *Index) UnmarshalBinary(data []byte) error {
 
 // A filter says which documents may be returned.
 type filter func(*inverted.Doc) bool
+
+func anyStatus(keep func(id string) bool) filter {
+	return func(d *inverted.Doc) bool { return keep == nil || keep(d.ID) }
+}
 
 func active(keep func(id string) bool) filter {
 	return func(d *inverted.Doc) bool { return d.Active && (keep == nil || keep(d.ID)) }

@@ -34,6 +34,18 @@ func (s *State) Shortlist(prompt string, limit int, keep Filter) (hits []Hit, fi
 	return s.hits(ranked), fits
 }
 
+// MatchWords is Search with scores that are comparable between prompts, as search.Index.Match gives them.
+func (s *State) MatchWords(prompt string, limit int, keep Filter) (hits []Hit, words int) {
+	ranked, words := s.index.Match(prompt, limit, s.byID(keep))
+	return s.hits(ranked), words
+}
+
+// Respell corrects the typos in text that are one slip away from a word of some memory. It leaves alone
+// the words that isWord knows.
+func (s *State) Respell(text string, isWord func(string) bool) string {
+	return s.index.Respell(text, isWord)
+}
+
 // Explain shows how recall reads a prompt, and how each of the hits came by its score.
 func (s *State) Explain(prompt string, hits []Hit) search.Explanation {
 	ids := make([]string, len(hits))

@@ -44,18 +44,20 @@ func All(text string) iter.Seq[Term] {
 	}
 }
 
+// FamilyLetters is how many letters the words of a family begin alike with.
+const FamilyLetters = 4
+
 // Family returns the key that stem shares with words that begin as it does, or "" if it has
 // none. It joins what a stemmer leaves apart: "config" and "configuration", a typo near the end
 // of a word, the inflections of another language. A family is never a stem.
 func Family(stem string) string {
-	const letters = 4
 	n := 0
 	for i, r := range stem {
 		if c := classify(r); unicode.IsDigit(r) || c != spaced && c != mark {
 			break
 		}
 		n++
-		if n == letters {
+		if n == FamilyLetters {
 			return stem[:i+utf8.RuneLen(r)] + "*"
 		}
 	}
