@@ -16,6 +16,8 @@ type Memory struct {
 	Minted string `json:"minted,omitempty"`
 	// Shared is set once any of its revisions came from a teammate.
 	Shared bool `json:"shared,omitempty"`
+	// Own is set if this journal's user typed or said what Record says. It is never set by a teammate's event.
+	Own bool `json:"own,omitempty"`
 	// Cued is set if Notes.Cues were written for what Record says. Otherwise it has none, or earlier ones.
 	Cued bool `json:"cued,omitempty"`
 	// CueSets are all the cues that it was ever given, for any wording.
@@ -71,6 +73,9 @@ func (m *Memory) noteRevision(e *Event) {
 	m.Shared = m.Shared || e.Pulled()
 	rev := e.revision()
 	if rev.after(m.Head) {
+		if own := e.inOwnWords(); own != m.Own && (m.Record == nil || m.Record.Wording() != e.Body.Record.Wording()) {
+			m.Own = own
+		}
 		m.Head, m.Record, m.File, m.Notes = rev, e.Body.Record, e.Body.File, e.Body.Notes
 		if e.Type == MemoryCreated || e.Type == MemoryUpdated {
 			m.Origin = e.Body.Origin
@@ -82,6 +87,15 @@ func (m *Memory) noteRevision(e *Event) {
 	if e.Body.Record.Status != StatusActive && e.Type != MemoryUpdated && e.Type != MemoryCleaned && rev.after(m.Left) {
 		m.Left = rev
 	}
+}
+
+// inOwnWords reports whether this journal's user typed or said the record of a revision. An undo, or a choice
+// in a conflict, has a cause and brings back what anyone may have written.
+func (e *Event) inOwnWords() bool {
+	if e.Pulled() || e.Actor.Kind == ActorUser && !e.Cause.IsZero() {
+		return false
+	}
+	return e.Author().Kind == ActorUser || e.Body.Origin.Said
 }
 
 // Renamed returns m with the first hex digits of its key added to its id, which makes the id unique.

@@ -122,6 +122,14 @@ func (x *excerpt) said(quote string) (human, assistant bool) {
 	return human, assistant
 }
 
+// saidByPerson reports whether there are quotes, and the person said all of them.
+func (x *excerpt) saidByPerson(quotes []string) bool {
+	return len(quotes) > 0 && !slices.ContainsFunc(quotes, func(quote string) bool {
+		human, _ := x.said(quote)
+		return !human
+	})
+}
+
 // supported reports whether every quote was really said, and a preference by the person.
 func (x *excerpt) supported(quotes []string, category events.Category) bool {
 	enough := category == events.CategorySessionSummary

@@ -60,7 +60,7 @@ func answer(s *state.State, cmd events.Command, proposal *events.Event) events.E
 	if b.Proposal == nil || b.Record == nil && (!b.Proposal.Retire || proposal.Key.IsZero()) {
 		return v.refuse(events.MemoryRejected, nil, ruleError, "the proposal has no record")
 	}
-	v.Proposal = *b.Proposal
+	v.Proposal, v.cmd.Origin.Said = *b.Proposal, b.Proposal.Said
 	switch {
 	case v.notes.Source != "" && v.cmd.Origin.Author.Kind == events.ActorImport:
 		return v.imported(s.Memory(proposal.Key))
