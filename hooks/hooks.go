@@ -6,6 +6,7 @@ package hooks
 
 import (
 	"context"
+	"log/slog"
 
 	"daybook/events"
 	"daybook/internal/api"
@@ -16,7 +17,9 @@ import (
 	"daybook/internal/ledger"
 	"daybook/internal/notice"
 	"daybook/internal/recall"
+	"daybook/internal/recall/rank"
 	"daybook/internal/recall/stale"
+	"daybook/internal/recall/vectors"
 	"daybook/internal/session"
 )
 
@@ -34,7 +37,8 @@ type Handler struct {
 func New(l *ledger.Ledger, checker *stale.Checker, housekeep func(ctx context.Context, pluginRoot string)) *Handler {
 	p := checker.Project()
 	cfg, notices := config.For(p.Root).Load, notice.NewBoard(p.JournalDir, nil)
-	recaller := recall.New(recall.Options{Project: p, Ledger: l, Retriever: recall.Words{Ledger: l}, Config: cfg, Notices: notices, Stale: checker})
+	byWords := rank.Ranker{Ledger: l, Vectors: vectors.New(l, p.JournalDir, "", slog.Default())}
+	recaller := recall.New(recall.Options{Project: p, Ledger: l, Retriever: byWords, Config: cfg, Notices: notices, Stale: checker, Log: slog.Default()})
 	return &Handler{recaller: recaller, sessions: session.New(session.Options{
 		Host: adapter.Claude{}, Project: p, Ledger: l, Recaller: recaller, Config: cfg, Notices: notices, Housekeep: housekeep,
 	})}

@@ -18,24 +18,6 @@ import (
 
 const poolError = "Exit code 1\nlabel-worker: connection pool exhausted, pgbouncer timeout"
 
-func TestTheBriefingHasTheLastSessionAndTheFirmRules(t *testing.T) {
-	c := sampleChat(t)
-	briefing := c.start("startup")
-	ids := briefing.ids()
-	require.NotEmpty(t, ids)
-	assert.Contains(t, briefing.paths()[0], "/sessions/")
-	assert.ElementsMatch(t, []string{rateLimit, residency, wrapErrors}, ids[1:])
-
-	assert.Empty(t, c.start("resume"))
-	assert.NotContains(t, c.ask("how many requests per minute does the Northfreight API allow?").ids(), rateLimit)
-	assert.Equal(t, ids, c.start("compact").ids())
-
-	c.pipe(`{"content": {"active": false}}`, "update", rateLimit)
-	c.Run("daybook", "retire", residency)
-	c.set("categories.preference.enabled", "false")
-	assert.Equal(t, ids[:1], c.another().start("startup").ids())
-}
-
 func TestTheBriefingFollowsTheBranch(t *testing.T) {
 	c := newChat(t)
 	assert.Empty(t, c.start("startup"))
@@ -58,7 +40,7 @@ func TestTheBriefingFollowsTheBranch(t *testing.T) {
 	assert.Contains(t, briefing, "Finish the importer", "what is left to do survives the cut")
 
 	c.cwd = c.Path("../idle")
-	assert.Empty(t, c.another().start("startup"))
+	assert.Empty(t, c.another().start("startup").ids(), "the summaries of other branches are only in the index")
 }
 
 func TestASubagentIsAContextOfItsOwn(t *testing.T) {
@@ -151,7 +133,7 @@ func TestWhatABudgetLeftOutCanComeLater(t *testing.T) {
 	c := sampleChat(t)
 	c.set("retrieval.briefing.max_chars", "700")
 	briefing := c.start("startup")
-	assert.Contains(t, briefing, "More did not fit")
+	assert.Contains(t, briefing, "more did not fit")
 	require.NotContains(t, briefing.ids(), rateLimit)
 	assert.Equal(t, []string{rateLimit}, c.read("internal/carrier/northfreight/client.go").ids())
 }

@@ -93,6 +93,7 @@ func TestTheSettingsOfClaudeMemoryAreHonoured(t *testing.T) {
 	c := newChat(t)
 	c.decide("old", "Queue invoices in RabbitMQ", "deprecated", "")
 	c.decide("new", "Queue invoices in Kafka", "accepted", "")
+	c.set("retrieval.output_mode", "legacy")
 	assert.Regexp(t, `(?s)confidence="high".*agreed under new.*confidence="medium".*agreed under old`, c.ask(prompt))
 
 	c.set("retrieval.output_mode", "tiered")

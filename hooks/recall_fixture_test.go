@@ -20,7 +20,7 @@ import (
 // Some memories of the sample store, and a prompt that the first one answers.
 const (
 	printers       = "label-printers-accept-only-203-dpi-zpl"
-	printerPrompt  = "what dpi do the label printers accept?"
+	printerPrompt  = "what dpi do the printers accept?"
 	rateLimit      = "northfreight-api-allows-120-requests-per-minute"
 	residency      = "donnees-clients-hebergees-en-europe-regle-de-sao-tome-zurich"
 	wrapErrors     = "wrap-go-errors-with-the-failing-operation"
@@ -58,11 +58,14 @@ func (c chat) another() chat {
 // given is the context that the model receives at one event.
 type given string
 
-var cardPath = regexp.MustCompile(`<memory [^>]*path="([^"]*)"`)
+// shownPath finds the path of a memory that came in full or as one line.
+var shownPath = regexp.MustCompile(`(?m)<memory [^>]*path="([^"]*)"|^- .*\) (\S+\.json)$`)
+
+func (g given) text() string { return html.UnescapeString(string(g)) }
 
 func (g given) paths() (paths []string) {
-	for _, match := range cardPath.FindAllStringSubmatch(string(g), -1) {
-		paths = append(paths, html.UnescapeString(match[1]))
+	for _, match := range shownPath.FindAllStringSubmatch(string(g), -1) {
+		paths = append(paths, html.UnescapeString(match[1]+match[2]))
 	}
 	return paths
 }

@@ -12,7 +12,7 @@ import (
 )
 
 type searchCmd struct {
-	Query []string `arg:"" help:"Words to look for, in any language."`
+	Query []string `arg:"" help:"What to look for, in your own words."`
 	Filters
 	Limit   int  `short:"n" default:"10" help:"At most this many results."`
 	Explain bool `help:"Show how each score came about, and what recall would do with the query as a prompt."`
@@ -74,6 +74,12 @@ func explain(a *app, request api.SearchRequest) error {
 		hint(verdict)
 	}
 	return emit(a, ex.Results, func() {
+		if ex.Corrected != "" {
+			say("Read as: " + plain.Line(ex.Corrected))
+		}
+		if ex.NoMeaning != "" {
+			say("Meaning is left out: " + ex.NoMeaning + ".")
+		}
 		if ex.Passage != "" {
 			say("Passage: " + plain.Line(ex.Passage))
 		}
@@ -85,15 +91,28 @@ func explain(a *app, request api.SearchRequest) error {
 		for _, r := range ex.Results {
 			say("")
 			printResult(r.SearchResult)
-			var parts []string
-			for _, m := range r.Matches {
-				parts = append(parts, fmt.Sprintf("%s %.2f", m.Term, m.Score))
-			}
 			fate := "not recalled"
 			if r.Recalled {
 				fate = "recalled"
 			}
-			say(resultIndent + fate + "; score from " + strings.Join(parts, " + "))
+			say(resultIndent + fate + "; score from " + describeScore(r))
 		}
 	})
+}
+
+func describeScore(r api.ExplainedResult) string {
+	var words []string
+	for _, m := range r.Matches {
+		if m.Term != api.MeaningTerm {
+			words = append(words, fmt.Sprintf("%s %.2f", m.Term, m.Score))
+		}
+	}
+	text := fmt.Sprintf("words %.2f", r.Words)
+	if len(words) > 0 {
+		text += " (" + strings.Join(words, " + ") + ")"
+	}
+	if r.Meaning != 0 {
+		text += fmt.Sprintf(" and meaning %.2f", r.Meaning)
+	}
+	return text
 }

@@ -12,7 +12,7 @@ import (
 )
 
 type showCmd struct {
-	ID string    `arg:"" help:"The memory: its id, or category/id."`
+	ID string    `arg:"" help:"The memory: its id, category/id, or title."`
 	At pointFlag `placeholder:"POINT" help:"As it was at this sequence number, date, time or age."`
 }
 

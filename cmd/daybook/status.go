@@ -36,6 +36,16 @@ func (statusCmd) Run(a *app) error {
 	return err
 }
 
+func describeMeaning(m api.MeaningStatus) string {
+	switch {
+	case m.Error != "":
+		return "by words alone, since " + m.Error + `; "daybook model pull" adds meaning`
+	case m.Pending > 0:
+		return "by words and meaning; " + plain.Count(m.Pending, "memory waits", "memories wait") + " for a vector"
+	}
+	return "by words and meaning"
+}
+
 func printStatus(s api.Status) {
 	t := terminal.NewTable(os.Stdout)
 	t.Row("project", s.Project)
@@ -52,6 +62,7 @@ func printStatus(s api.Status) {
 	if len(active) > 0 {
 		t.Row("", strings.Join(active, ", "))
 	}
+	t.Row("recall", describeMeaning(s.Meaning))
 	t.Row("capture", describeCapture(s.Capture))
 	t.Row("cues", describeCues(s.Cues))
 	if s.Sync.Joined || s.Sync.Error != "" {

@@ -28,18 +28,33 @@ func (n Named) String() string { return string(n.Category) + "/" + n.ID }
 
 // An Explanation is a search, with the reasons for its scores and for what recall would make of the query.
 type Explanation struct {
-	Results []ExplainedResult  `json:"results"`
-	Passage string             `json:"passage,omitempty"` // of a long query, if that was taken for the whole
-	Terms   []search.QueryTerm `json:"terms"`
-	Gate    search.Gate        `json:"gate"`
+	Results   []ExplainedResult  `json:"results"`
+	Passage   string             `json:"passage,omitempty"`    // of a long query, if that was taken for the whole
+	Corrected string             `json:"corrected,omitempty"`  // the query, if typos in it were corrected
+	NoMeaning string             `json:"no_meaning,omitempty"` // why only its words were compared
+	Terms     []search.QueryTerm `json:"terms"`
+	Gate      search.Gate        `json:"gate"`
 }
 
 // An ExplainedResult is a result and how it came about.
 type ExplainedResult struct {
 	SearchResult
+	Words    float64               `json:"words"`    // the part of the score that shared words gave
+	Meaning  float64               `json:"meaning"`  // the rest of it
 	Matches  []search.Contribution `json:"matches"`  // which add up to the score
 	Recalled bool                  `json:"recalled"` // whether the query, as a prompt, would bring it up
 	Gate     search.Gate           `json:"gate"`     // the same for every result
+}
+
+// MeaningTerm is the term under which a result's matches list its Meaning. No word is spelled like it.
+const MeaningTerm = "(meaning)"
+
+// MeaningStatus says how far recall goes by meaning as well as by words.
+type MeaningStatus struct {
+	Vectors int    `json:"vectors"`         // memories that have one
+	Pending int    `json:"pending"`         // memories whose vector is being computed
+	Late    int    `json:"late"`            // texts that the running service could not encode in time
+	Error   string `json:"error,omitempty"` // why the model is not in use
 }
 
 // A RecalledRequest asks for the latest recalls.

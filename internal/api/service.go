@@ -23,6 +23,7 @@ type Status struct {
 	Consumers []ConsumerStatus `json:"consumers"`
 	Capture   CaptureStatus    `json:"capture"`
 	Cues      CueStatus        `json:"cues"`
+	Meaning   MeaningStatus    `json:"meaning"`
 	Sync      TeamStatus       `json:"sync"`
 	Drift     []views.Problem  `json:"drift"`
 	Warnings  []string         `json:"warnings"`

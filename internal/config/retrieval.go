@@ -2,8 +2,8 @@ package config
 
 import "daybook/events"
 
-// maxContextChars stays under the host's 10,000 characters, past which the model gets only a file's path.
-const maxContextChars = 9500
+// maxContextChars is the most that a host passes on whole. Past it, the model gets only a file's path.
+const maxContextChars = 10_000
 
 // maxJudgeSeconds keeps the prompt hook within the timeout that the plugin gives it.
 const maxJudgeSeconds = 20
@@ -16,7 +16,12 @@ type Retrieval struct {
 	// ConfidenceFloor is the best score under which no memory is labelled "high".
 	ConfidenceFloor float64
 
-	Prompts, Briefing, Files, Failures, Subagents Moment
+	// Announce shows the user one line that names the memories which came in full.
+	Announce bool
+	// StopCommands lets a firm rule stop a shell command that it names, once in a context.
+	StopCommands bool
+
+	Prompts, Briefing, Files, Failures, Subagents, Commands Moment
 
 	Judge Judge
 }
@@ -24,8 +29,10 @@ type Retrieval struct {
 // An OutputMode says how much of a weaker match is shown.
 type OutputMode string
 
-// Legacy shows every match in full. Tiered shows only the title of a medium one, and omits a low one.
+// Auto shows a sure match in full and any other as one line. Legacy shows every match in full. Tiered shows
+// only the title of a medium one, and omits a low one.
 const (
+	OutputAuto   OutputMode = "auto"
 	OutputLegacy OutputMode = "legacy"
 	OutputTiered OutputMode = "tiered"
 )
@@ -52,10 +59,12 @@ func (c *Config) retrievalKeys() []key {
 	keys := []key{
 		toggle("retrieval.enabled", &r.Enabled, true),
 		whole("retrieval.max_inject", &r.MaxInject, 3, 0, 20).offIs("0"),
-		choice("retrieval.output_mode", &r.OutputMode, OutputLegacy, OutputTiered),
+		choice("retrieval.output_mode", &r.OutputMode, OutputAuto, OutputLegacy, OutputTiered),
 		define("retrieval.confidence_abs_floor", &r.ConfidenceFloor, 0, "a number of at least 0",
 			func(n *float64) bool { return 0 <= *n }),
-		ignored("retrieval.match_strategy", `"fts5_bm25"`, "there is one ranking, BM25"),
+		toggle("retrieval.announce", &r.Announce, true),
+		toggle("retrieval.commands.stop", &r.StopCommands, true),
+		ignored("retrieval.match_strategy", `"fts5_bm25"`, "there is one ranking"),
 		ignored("retrieval.cluster_detection_enabled", `false`, "it never had an effect"),
 
 		toggle("retrieval.judge.enabled", &j.Enabled, false).onlyOff(),
@@ -72,11 +81,12 @@ func (c *Config) retrievalKeys() []key {
 			toggle("retrieval."+name+".enabled", &m.Enabled, true),
 			whole("retrieval."+name+".max_chars", &m.MaxChars, chars, 500, maxContextChars))
 	}
-	moment("prompts", &r.Prompts, maxContextChars)
-	moment("briefing", &r.Briefing, 4000)
+	moment("prompts", &r.Prompts, 9500)
+	moment("briefing", &r.Briefing, maxContextChars)
 	moment("files", &r.Files, 3000)
 	moment("failures", &r.Failures, 3000)
 	moment("subagents", &r.Subagents, 3000)
+	moment("commands", &r.Commands, 3000)
 	return keys
 }
 

@@ -1,76 +1,68 @@
 package recall
 
 import (
-	"cmp"
 	"context"
+	"math"
+	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"daybook/events"
+	"daybook/internal/lib/clock"
+	"daybook/internal/lib/related"
+	"daybook/internal/project"
+	"daybook/internal/recall/injected"
 	"daybook/projections/state"
 )
 
-// A force is how binding a preference or constraint is.
-type force int
-
-const (
-	optional force = iota // soft, of low severity, or no longer active
-	usual
-	binding // strong, or of high severity
-)
-
-func forceOf(r *events.Record) force {
-	var grade string
-	switch c := r.Content.(type) {
-	case *events.Preference:
-		grade = c.Strength
-	case *events.Constraint:
-		if c.Active {
-			grade = c.Severity
-		}
-	}
-	switch grade {
-	case "strong", "high":
-		return binding
-	case "default", "medium":
-		return usual
-	}
-	return optional
-}
-
-// briefing offers a new context where work on this branch stopped, and the rules that always hold.
+// briefing offers a new context where work on this branch stopped, the rules that always hold, and the
+// titles of everything else.
 func (r *Recaller) briefing(_ context.Context, o occasion) offer {
-	here := r.checkout(o)
+	here, keep := r.checkout(o), recallable(o.cfg)
 	r.stale.Visit(here.Worktree)
 	branch, _ := here.Head()
-	var hits []state.Hit
+	found := offer{intro: "This project's saved notes, which may be out of date", briefing: true}
+	var rules []*events.Memory
 	r.ledger.Read(func(s *state.State) {
+		summary := lastSession(s, keep, branch)
 		// A resumed session knows better than its own summary where it stopped.
-		if m := lastSession(s, o, branch); m != nil && (!o.Resumed || m.Notes.Session != o.Session) {
-			hits = append(hits, state.Hit{Memory: m})
+		if summary != nil && (!o.Resumed || summary.Notes.Session != o.Session) {
+			found.items = append(found.items, item{Memory: summary, form: injected.Full})
 		}
-		hits = append(hits, rules(s, o, binding)...)
+		rules = standingRules(s, keep)
+		for m := range s.All() {
+			if m != summary && priorityOf(m.Record) == optional && keep(m) {
+				found.index = append(found.index, m)
+			}
+		}
 	})
-	intro := "This project's firmest constraints and preferences, from notes saved earlier."
-	if len(hits) > 0 && hits[0].Record.Category == events.CategorySessionSummary {
-		intro = "Where the last session stopped, and any firm constraints and preferences, from notes saved earlier."
-	}
-	return offer{intro: intro, cards: cardsOf(hits)}
+	found.items = append(found.items, titlesOf(rules)...)
+	found.index = bestFirst(found.index, relevance(folderOf(here), branch, r.injected.Counts()))
+	return found
 }
 
 // forSubagent offers the rules that a subagent cannot learn from its task.
 func (r *Recaller) forSubagent(_ context.Context, o occasion) offer {
-	var hits []state.Hit
-	r.ledger.Read(func(s *state.State) { hits = rules(s, o, usual) })
-	return offer{intro: "This project's standing constraints and preferences, from notes saved earlier.", cards: cardsOf(hits)}
+	var rules []*events.Memory
+	r.ledger.Read(func(s *state.State) { rules = standingRules(s, recallable(o.cfg)) })
+	return offer{intro: "This project's saved constraints and preferences", items: titlesOf(rules), briefing: true}
+}
+
+func titlesOf(memories []*events.Memory) []item {
+	items := make([]item, len(memories))
+	for i, m := range memories {
+		items[i] = item{Memory: m, form: injected.Title}
+	}
+	return items
 }
 
 // lastSession returns the latest summary from the branch, else the latest whose branch is not known.
-func lastSession(s *state.State, o occasion, branch string) *events.Memory {
+func lastSession(s *state.State, keep state.Filter, branch string) *events.Memory {
 	for _, branch := range []string{branch, ""} {
 		var summaries []*events.Memory
 		for m := range s.In(events.CategorySessionSummary) {
-			if m.Active() && o.cfg.Recalls(m) && m.Origin.Branch == branch {
+			if keep(m) && m.Origin.Branch == branch {
 				summaries = append(summaries, m)
 			}
 		}
@@ -81,37 +73,43 @@ func lastSession(s *state.State, o occasion, branch string) *events.Memory {
 	return nil
 }
 
-// rules returns the constraints and preferences of at least some force, the most binding first.
-// The two kinds take turns, so that a budget never goes to one alone.
-func rules(s *state.State, o occasion, least force) (hits []state.Hit) {
-	for f := binding; f >= least; f-- {
-		var kinds [2][]*events.Memory
-		for i, category := range []events.Category{events.CategoryConstraint, events.CategoryPreference} {
-			for m := range s.In(category) {
-				if m.Active() && forceOf(m.Record) == f && o.cfg.Recalls(m) {
-					kinds[i] = append(kinds[i], m)
-				}
-			}
-			slices.SortFunc(kinds[i], newestFirst)
+// relevance returns the score that orders the index, for a session in a folder and on a branch. Each
+// reason to list a memory early adds at most 1, but the folder adds 2.
+func relevance(folder, branch string, recalls map[events.ID]int) func(*events.Memory, time.Time) float64 {
+	const halfLife = 30 * 24 * time.Hour
+	now := clock.Now()
+	return func(m *events.Memory, updated time.Time) float64 {
+		score := math.Exp2(-max(0, now.Sub(updated).Hours()/halfLife.Hours()))
+		score += 1 - math.Exp2(-float64(recalls[m.Head.ID]))
+		if branch != "" && m.Origin.Branch == branch {
+			score++
 		}
-		for turn := range max(len(kinds[0]), len(kinds[1])) {
-			for _, kind := range kinds {
-				if turn < len(kind) {
-					hits = append(hits, state.Hit{Memory: kind[turn]})
-				}
-			}
+		if folder != "" && bearsOn(m, folder) {
+			score += 2
 		}
+		if state.Lapsed(m.Record) != "" {
+			score -= 2
+		}
+		return score
 	}
-	return hits
 }
 
-// newestFirst goes by the records' own times, since a whole store may be adopted in one moment.
-func newestFirst(a, b *events.Memory) int {
-	return cmp.Or(updated(b.Record).Compare(updated(a.Record)), cmp.Compare(b.Head.Seq, a.Head.Seq))
+// folderOf returns where in its worktree a session is, or "" at the top.
+func folderOf(p project.Project) string {
+	folder, err := filepath.Rel(p.Worktree, p.Launch)
+	if err != nil || folder == "." {
+		return ""
+	}
+	return filepath.ToSlash(folder)
 }
 
-// updated returns the zero time for one that cannot be read.
-func updated(r *events.Record) time.Time {
-	t, _ := time.Parse(time.RFC3339, r.UpdatedAt)
-	return t
+// bearsOn reports whether m was saved in a folder, or names something in it or a folder around it.
+func bearsOn(m *events.Memory, folder string) bool {
+	nested := func(path string) bool {
+		return path != "" && (strings.HasPrefix(path+"/", folder+"/") || strings.HasPrefix(folder, path+"/"))
+	}
+	return nested(m.Origin.Folder) || slices.ContainsFunc(m.Record.RelatedFiles, func(entry string) bool {
+		base, _ := related.Base(related.Clean(entry))
+		return nested(base)
+	})
 }

@@ -8,36 +8,44 @@ import (
 
 	"daybook/internal/activity"
 	"daybook/internal/model"
+	"daybook/internal/recall/injected"
 	"daybook/internal/recall/judge"
+	"daybook/internal/recall/rank"
 	"daybook/internal/transcript"
-	"daybook/projections/state"
 )
+
+// lenience is the share of the gate's threshold at which a prompt is worth asking the judge about.
+const lenience = 0.4
 
 // judged is forPrompt with a model in place of the gate. If the model fails, the gate decides after all.
 func (r *Recaller) judged(ctx context.Context, o occasion) offer {
 	cfg := &o.cfg.Retrieval
-	found := r.retriever.Retrieve(ctx, Query{Text: transcript.Public(o.Text), Limit: cfg.Judge.PoolSize, Keep: o.cfg.Recalls, Lenient: true})
-	pool, fits := found.Hits, found.Fits
-	has := r.given.Has(o.Context)
-	if !slices.ContainsFunc(pool, func(h state.Hit) bool { return !has(h.Memory) }) { // nothing to pay for
-		return labelled(pool, cfg)
+	found := r.retrieve(ctx, o, transcript.Public(o.Text), cfg.Judge.PoolSize)
+	if len(found.Matches) == 0 || found.Gate.Margin < lenience*found.Gate.Threshold {
+		return offer{}
+	}
+	least := lenience * lenience * found.Matches[0].Score
+	pool := slices.DeleteFunc(slices.Clone(found.Matches), func(m rank.Match) bool { return m.Score < least })
+	has := r.injected.Of(o.Context)
+	if !slices.ContainsFunc(pool, func(m rank.Match) bool { return !has.Has(m.Memory, injected.Full) }) {
+		return offer{skip: skipInjected} // there is nothing to pay for
 	}
 	timeout := time.Duration(cfg.Judge.Seconds * float64(time.Second))
 	if !o.Extended {
-		return offer{patience: timeout}
+		return offer{extension: timeout}
 	}
 	kept, err := r.consult(ctx, o, pool, timeout)
 	switch {
-	case err == nil && len(kept) == 0:
+	case err != nil:
+		kept = Recallable(found, cfg.Judge.FallbackTopK)
+	case len(kept) == 0:
 		return offer{skip: skipJudge}
-	case err != nil && fits:
-		kept = pool[:min(len(pool), cfg.Judge.FallbackTopK)]
 	}
-	return labelled(kept[:min(len(kept), cfg.MaxInject)], cfg)
+	return offerMatches(promptIntro, kept[:min(len(kept), cfg.MaxInject)], cfg)
 }
 
-// consult returns the hits that the judge keeps, in their order, and records how that went.
-func (r *Recaller) consult(ctx context.Context, o occasion, pool []state.Hit, timeout time.Duration) ([]state.Hit, error) {
+// consult returns the matches that the judge keeps, in their order, and records how that went.
+func (r *Recaller) consult(ctx context.Context, o occasion, pool []rank.Match, timeout time.Duration) ([]rank.Match, error) {
 	started, cfg := time.Now(), &o.cfg.Retrieval.Judge
 	ctx, cancel := context.WithTimeoutCause(ctx, timeout, fmt.Errorf("no answer within %v (retrieval.judge.timeout_per_call)", timeout))
 	defer cancel()
@@ -51,13 +59,14 @@ func (r *Recaller) consult(ctx context.Context, o occasion, pool []state.Hit, ti
 	verdict, err := judge.Decide(ctx, model.API{KeyFile: o.cfg.Model.KeyFile, BaseURL: o.cfg.Model.BaseURL}, cfg.Model, c)
 
 	entry := activity.Entry{Type: typeJudge, Numbers: map[string]float64{"candidates": float64(len(pool)), "usd": verdict.USD}}
-	var kept []state.Hit
+	var kept []rank.Match
 	if err != nil {
 		entry.Type, entry.Error = typeFailed, err.Error()
 		r.notices.Raise("judge", `The recall judge failed, so memories were chosen without it. "daybook recalled" shows why.`)
 	} else {
 		r.notices.Clear("judge")
 		for _, place := range verdict.Keep {
+			pool[place].Fit = rank.Sure
 			kept = append(kept, pool[place])
 		}
 		entry.Numbers["kept"] = float64(len(kept))

@@ -18,6 +18,7 @@ const (
 	AtSubagent                   // a subagent starts
 	AtFile                       // the agent has read or written a file
 	AtFailure                    // a tool has failed
+	AtCommand                    // the agent is about to run a shell command
 )
 
 // A PromptKind says whether a prompt is the person's own words.
@@ -42,10 +43,11 @@ type Request struct {
 	Cwd    string // where the session is now
 	Launch string // where it started
 
-	Text    string // the prompt, or the error of the tool
-	Kind    PromptKind
-	File    string // absolute, or relative to Cwd
-	Resumed bool   // the session that starts has run before
+	Text     string // the prompt, or the error of the tool
+	Kind     PromptKind
+	File     string     // absolute, or relative to Cwd
+	Commands [][]string // that the shell is about to run, each a program and its arguments
+	Resumed  bool       // the session that starts has run before
 
 	// Messages returns up to n of the latest things that the person and the assistant said, oldest first.
 	Messages func(ctx context.Context, n int) ([]transcript.Entry, error)
@@ -60,6 +62,9 @@ func (r *Request) late() bool { return !r.Deadline.IsZero() && time.Now().After(
 // An Answer is what recall has for a request. The zero Answer has nothing.
 type Answer struct {
 	ForModel string
+	ForUser  string // one line that names what came in full
+	// Stop asks for the command not to be run, with ForModel as the reason.
+	Stop bool
 	// Extension, if set, asks for the same request again, with a deadline that is this much later.
 	Extension time.Duration
 }

@@ -18,6 +18,7 @@ import (
 
 	"daybook/internal/api/client"
 	"daybook/internal/api/rpc"
+	"daybook/internal/embedding/modelcache"
 	"daybook/internal/ledger"
 	"daybook/internal/lib/version"
 	"daybook/internal/project"
@@ -142,6 +143,7 @@ func serve(ctx context.Context, opts Options, log *slog.Logger, how ops.OpenOpti
 
 	s.server, s.failure = ops.Start(ctx, ops.Options{
 		Project: opts.Project, Host: opts.Host, Journal: j, Opened: how, Snapshot: <-snapshot, Retained: retained, Process: s, Log: log,
+		ModelPath: modelcache.User().Path(),
 	})
 	if s.failure != nil {
 		stop(s.failure)

@@ -15,8 +15,8 @@ import (
 )
 
 // guard returns the verdict on a shell command, if there is one. It records that, and also the verdicts
-// on other tools, which daybook-hook has given by itself.
-func (h *Handler) guard(e *host.Event) (verdict host.Reply) {
+// on other tools, which daybook-hook has given by itself. It also returns the commands that a shell will run.
+func (h *Handler) guard(e *host.Event) (verdict host.Reply, commands [][]string) {
 	p, err := project.Find(e.Launch)
 	if err != nil {
 		p = h.opts.Project
@@ -28,27 +28,34 @@ func (h *Handler) guard(e *host.Event) (verdict host.Reply) {
 	case path != "":
 		entry.Detail = string(guard.Locate(p, path))
 	case e.Tool.Kind == host.Shell:
-		entry.Detail, verdict = guardShell(p, h.opts.Host.Profile(), e)
+		effects := readShell(p, h.opts.Host.Profile(), e)
+		entry.Detail, verdict = guardShell(p, h.opts.Host.Profile(), effects)
+		if verdict.Decision != host.Deny {
+			commands = effects.Commands
+		}
 	}
 	if entry.Detail != "" {
 		h.record(e, entry)
 	}
-	return verdict
+	return verdict, commands
 }
 
-// guardShell returns the denial of a command, if there is one, and a word for what it protects.
-func guardShell(p project.Project, h host.Profile, e *host.Event) (string, host.Reply) {
-	effects := shell.Read(e.Tool.Command, cmp.Or(e.Cwd, p.Launch), map[string]string{
+func readShell(p project.Project, h host.Profile, e *host.Event) shell.Effects {
+	return shell.Read(e.Tool.Command, cmp.Or(e.Cwd, p.Launch), map[string]string{
 		"HOME": os.Getenv("HOME"), "XDG_CONFIG_HOME": os.Getenv("XDG_CONFIG_HOME"), "XDG_DATA_HOME": os.Getenv("XDG_DATA_HOME"),
 		h.LaunchVariable: p.Launch, "git rev-parse --show-toplevel": p.Worktree,
 	})
+}
+
+// guardShell returns the denial of a command, if there is one, and a word for what it protects.
+func guardShell(p project.Project, h host.Profile, effects shell.Effects) (string, host.Reply) {
 	for _, w := range effects.Writes {
 		if area := touched(p, w); area != guard.Elsewhere {
 			return string(area), area.Deny(h, filepath.Clean(w.Path))
 		}
 	}
 	hidesAgent := func(variable string) bool { return variable == "*" || slices.Contains(h.IdentityVariables, variable) }
-	if slices.Contains(effects.Programs, "daybook") && slices.ContainsFunc(effects.Changed, hidesAgent) {
+	if effects.Runs("daybook") && slices.ContainsFunc(effects.Changed, hidesAgent) {
 		return "identity", host.Denial("Run daybook with this session's environment as it is, so that its audit trail names who acted. " +
 			"If it says that only a person may do something, ask the user to.")
 	}

@@ -33,7 +33,8 @@ func guardedProject(t testing.TB) project.Project {
 }
 
 func shellVerdict(p project.Project, command string) (string, host.Reply) {
-	return guardShell(p, claude.Host{}.Profile(), &host.Event{Cwd: p.Root, Tool: host.Tool{Command: command}})
+	profile := claude.Host{}.Profile()
+	return guardShell(p, profile, readShell(p, profile, &host.Event{Cwd: p.Root, Tool: host.Tool{Command: command}}))
 }
 
 var deniedCommands = map[string][]string{

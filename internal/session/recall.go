@@ -11,8 +11,8 @@ import (
 
 var promptKinds = map[host.PromptKind]recall.PromptKind{host.Notification: recall.Notification, host.Command: recall.SlashCommand}
 
-// recall returns the memories that suit an event.
-func (h *Handler) recall(ctx context.Context, e *host.Event) recall.Answer {
+// recall returns the memories that suit an event, at which a shell may be about to run some commands.
+func (h *Handler) recall(ctx context.Context, e *host.Event, commands [][]string) recall.Answer {
 	q := recall.Request{
 		Hook: string(e.Kind), Context: recall.Context{Session: e.Session, Agent: e.Subagent.ID},
 		Cwd: e.Cwd, Launch: e.Launch, Extended: e.Extended, MaxChars: h.opts.Host.Profile().MaxContext,
@@ -37,6 +37,11 @@ func (h *Handler) recall(ctx context.Context, e *host.Event) recall.Answer {
 		q.Moment, q.Text = recall.AtFailure, e.Tool.Error
 	case e.Kind == host.AfterTool && e.Tool.File != "":
 		q.Moment, q.File = recall.AtFile, e.Tool.File
+	case len(commands) > 0:
+		q.Moment, q.Commands = recall.AtCommand, commands
+	case e.Kind == host.TurnEnd && e.Subagent.ID == "":
+		h.opts.Recaller.EndTurn(e.Session, e.LastMessage)
+		return recall.Answer{}
 	default:
 		return recall.Answer{}
 	}

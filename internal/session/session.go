@@ -81,19 +81,27 @@ func (h *Handler) answer(ctx context.Context, e *host.Event) (reply host.Reply, 
 	h.live.observe(e)
 	h.track(ctx, e)
 	var notices []string
+	var commands [][]string
 	switch e.Kind {
 	case host.SessionStart:
 		if notices, err = h.start(ctx, e); err != nil {
 			return host.Reply{}, err
 		}
 	case host.BeforeTool:
-		reply = h.guard(e)
+		reply, commands = h.guard(e)
 	}
-	recalled := h.recall(ctx, e)
+	recalled := h.recall(ctx, e, commands)
 	if recalled.Extension > 0 {
 		return host.Reply{ExtendDeadline: recalled.Extension}, nil
 	}
-	reply.Context = recalled.ForModel
+	if recalled.Stop {
+		reply = host.Denial(recalled.ForModel)
+	} else {
+		reply.Context = recalled.ForModel
+	}
+	if recalled.ForUser != "" {
+		notices = append(notices, recalled.ForUser)
+	}
 	if e.CanNotifyUser() && !e.Abandoned() { // a notice is handed out only once
 		notices = append(notices, h.writes.take(ctx, h.opts.Host.Profile().Agent)...)
 		notices = append(notices, h.opts.Notices.Take(maxNotices)...)

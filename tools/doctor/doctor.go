@@ -65,7 +65,7 @@ func Examine(ctx context.Context, p project.Project, askService func() (api.Stat
 	e.run("space", e.space)
 	e.run("config", e.settings)
 	e.run("drafter", func() string { return e.drafter(status.Capture) })
-	e.run("model", e.model)
+	e.run("model", func() string { return e.model(status.Meaning) })
 	e.run("service", func() string { return e.service(status, err) })
 	if err == nil {
 		e.run("backlog", func() string { return e.backlog(status) })

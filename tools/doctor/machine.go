@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"daybook/internal/api"
 	"daybook/internal/embedding/minilm"
 	"daybook/internal/embedding/modelcache"
 	"daybook/internal/host/claude/plugin"
@@ -43,10 +44,16 @@ func (e *exam) plugin(ctx context.Context, build plugin.Build) string {
 	return "registered with Claude Code"
 }
 
-func (e *exam) model() string {
+func (e *exam) model(inService api.MeaningStatus) string {
 	status := modelcache.User().Status()
-	if status.State != modelcache.Ready {
+	switch {
+	case status.State != modelcache.Ready:
 		e.note(warning, status.Fix, "%s Recall matches words alone.", status.Reason)
+	case inService.Error != "": // it was started with another cache folder
+		e.note(warning, "daybook stop", "The running service matches words alone: %s.", inService.Error)
+	case inService.Late > 0:
+		e.note(warning, "It passes when the machine is less busy.", "The model was too slow for %s, for which recall matched words alone.",
+			plain.Count(inService.Late, "text", "texts"))
 	}
 	return fmt.Sprintf("%s, with %s instructions", status.Model, minilm.InstructionSet())
 }

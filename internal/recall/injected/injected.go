@@ -17,7 +17,7 @@ import (
 // Past these bounds, what was given longest ago is forgotten.
 const (
 	maxContexts = 200
-	maxMemories = 500 // of one context
+	maxMemories = 500 // of one context, in each form
 )
 
 const saveDelay = 2 * time.Second
@@ -32,10 +32,28 @@ func (c Context) id() contextID {
 	return contextID(sum[:len(contextID{})])
 }
 
-// history is what one context has received.
-type history struct {
-	Context   contextID   `json:"context"`
-	Revisions []events.ID `json:"revisions"` // oldest first
+// A Form is how much of a memory a context has received.
+type Form int
+
+// The forms, from the least to the most.
+const (
+	Title Form = iota // in a list of many
+	Line
+	Full
+	Refusal // in full, as the reason why a command was stopped
+	forms
+)
+
+// A History is what one context has received.
+type History struct {
+	Context   contextID          `json:"context"`
+	Revisions [forms][]events.ID `json:"forms"`   // oldest first
+	Indexed   bool               `json:"indexed"` // it has the index of titles
+}
+
+// Has reports whether the context has a memory as that memory stands, in at least the given form.
+func (h History) Has(m *events.Memory, least Form) bool {
+	return slices.ContainsFunc(h.Revisions[least:], func(ids []events.ID) bool { return slices.Contains(ids, m.Head.ID) })
 }
 
 // A Log is what a project's contexts have received. It is safe for concurrent use.
@@ -44,44 +62,64 @@ type Log struct {
 	saving sync.Mutex // held while the file is written, which mu never is
 
 	mu        sync.Mutex
-	histories []history   // the most recently added to is last
+	histories []History   // the most recently added to is last
 	due       *time.Timer // set while there is something to save
 }
 
 // Open returns the log that is kept at path, or an empty one if that cannot be read.
 func Open(path string) *Log {
-	return &Log{path: path, histories: durable.ReadCache[[]history](path)}
+	return &Log{path: path, histories: durable.ReadCache[[]History](path)}
 }
 
 func (l *Log) find(c Context) int {
 	id := c.id()
-	return slices.IndexFunc(l.histories, func(h history) bool { return h.Context == id })
+	return slices.IndexFunc(l.histories, func(h History) bool { return h.Context == id })
 }
 
-// Has returns a test of whether c has, by now, received a memory as that memory stands.
-func (l *Log) Has(c Context) func(*events.Memory) bool {
+// Of returns what c has received by now. Later calls of Add do not change the result.
+func (l *Log) Of(c Context) History {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	var revisions []events.ID // Add never writes within a slice that it has published
 	if i := l.find(c); i >= 0 {
-		revisions = l.histories[i].Revisions
+		return l.histories[i]
 	}
-	return func(m *events.Memory) bool { return slices.Contains(revisions, m.Head.ID) }
+	return History{}
 }
 
-// Add notes that c has received m. Without a session, contexts cannot be told apart, so it notes nothing.
-func (l *Log) Add(c Context, m *events.Memory) {
+// Counts returns how often each revision has been given as a line or in full, in all contexts.
+func (l *Log) Counts() map[events.ID]int {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	counts := map[events.ID]int{}
+	for _, h := range l.histories {
+		for _, id := range slices.Concat(h.Revisions[Line], h.Revisions[Full]) {
+			counts[id]++
+		}
+	}
+	return counts
+}
+
+// Add notes that c has received m.
+func (l *Log) Add(c Context, m *events.Memory, form Form) {
+	l.change(c, func(h *History) { h.Revisions[form] = last(append(h.Revisions[form], m.Head.ID), maxMemories) })
+}
+
+// AddIndex notes that c has received the index of titles.
+func (l *Log) AddIndex(c Context) { l.change(c, func(h *History) { h.Indexed = true }) }
+
+// change edits c's history. Without a session, contexts cannot be told apart, so it notes nothing.
+func (l *Log) change(c Context, edit func(*History)) {
 	if c.Session == "" {
 		return
 	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	h := history{Context: c.id()}
+	h := History{Context: c.id()}
 	if i := l.find(c); i >= 0 {
 		h = l.histories[i]
 		l.histories = slices.Delete(l.histories, i, i+1)
 	}
-	h.Revisions = last(append(h.Revisions, m.Head.ID), maxMemories)
+	edit(&h)
 	l.histories = last(append(l.histories, h), maxContexts)
 	l.changed()
 }

@@ -3,7 +3,10 @@ package ops
 import (
 	"context"
 	"errors"
-	"math"
+	"fmt"
+	"html"
+	"slices"
+	"strings"
 	"time"
 
 	"daybook/events"
@@ -17,6 +20,8 @@ func (s *Server) show(ctx context.Context, r api.ShowRequest) (api.Shown, error)
 	m, err := s.ledger.Resolve(r.ID)
 	if r.Fresh {
 		m, err = s.ledger.ResolveFresh(ctx, r.ID)
+	} else if err != nil {
+		m, err = s.titled(r.ID, err)
 	}
 	if err != nil {
 		return api.Shown{}, err
@@ -28,6 +33,34 @@ func (s *Server) show(ctx context.Context, r api.ShowRequest) (api.Shown, error)
 	return shown, nil
 }
 
+// titled finds a memory by its title, which is all that a briefing's index gives. If none has that title,
+// it returns notFound.
+func (s *Server) titled(title string, notFound error) (*events.Memory, error) {
+	var found []*events.Memory
+	s.ledger.Read(func(st *state.State) {
+		// The briefing escapes its titles, and the model may copy one as it stands.
+		for _, spelling := range slices.Compact([]string{title, html.UnescapeString(title)}) {
+			for _, category := range events.Categories() {
+				found = append(found, st.Match(&events.Record{Category: category, Title: spelling, Content: &events.Decision{}}, events.Notes{}).Title...)
+			}
+		}
+	})
+	if slices.ContainsFunc(found, (*events.Memory).Active) {
+		found = slices.DeleteFunc(found, func(m *events.Memory) bool { return !m.Active() })
+	}
+	switch len(found) {
+	case 0:
+		return nil, notFound
+	case 1:
+		return found[0], nil
+	}
+	names := make([]string, len(found))
+	for i, m := range found {
+		names[i] = m.Record.Name()
+	}
+	return nil, fmt.Errorf("several memories have that title; say %s", strings.Join(names, " or "))
+}
+
 func (s *Server) list(_ context.Context, among api.Selection) ([]*events.Record, error) {
 	var memories []*events.Memory
 	s.ledger.Read(func(st *state.State) { memories = st.Sorted(among.Has) })
@@ -36,24 +69,6 @@ func (s *Server) list(_ context.Context, among api.Selection) ([]*events.Record,
 		records[i] = m.Record
 	}
 	return records, nil
-}
-
-func (s *Server) search(_ context.Context, r api.SearchRequest) ([]api.SearchResult, error) {
-	var hits []state.Hit
-	s.ledger.Read(func(st *state.State) { hits = st.Search(r.Query, r.Limit, r.Among.Has) })
-	results := make([]api.SearchResult, len(hits))
-	for i, h := range hits {
-		results[i] = searchResult(h, r.Query)
-	}
-	return results, nil
-}
-
-func searchResult(h state.Hit, query string) api.SearchResult {
-	const snippetLength = 150
-	return api.SearchResult{
-		ID: h.Record.ID, Category: h.Record.Category, Title: h.Record.Title, Status: h.Record.Status,
-		Score: math.Round(h.Score*1000) / 1000, Snippet: h.Snippet(query, snippetLength), Lapsed: state.Lapsed(h.Record),
-	}
 }
 
 // audit reads the journal a page at a time, so that a slow reader holds nothing up.

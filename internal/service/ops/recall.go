@@ -10,23 +10,6 @@ import (
 	"daybook/projections/state"
 )
 
-func (s *Server) explain(_ context.Context, r api.SearchRequest) (result api.Explanation, _ error) {
-	cfg := s.config.Load()
-	s.ledger.Read(func(st *state.State) {
-		hits := st.Search(r.Query, r.Limit, r.Among.Has)
-		recalled := st.Recall(r.Query, cfg.Retrieval.MaxInject, cfg.Recalls)
-		ex := st.Explain(r.Query, hits)
-		result = api.Explanation{Results: []api.ExplainedResult{}, Passage: ex.Passage, Terms: ex.Terms, Gate: ex.Gate}
-		for i, h := range hits {
-			result.Results = append(result.Results, api.ExplainedResult{
-				SearchResult: searchResult(h, r.Query), Matches: ex.Documents[i].Contributions, Gate: ex.Gate,
-				Recalled: slices.ContainsFunc(recalled, func(other state.Hit) bool { return other.Key == h.Key }),
-			})
-		}
-	})
-	return result, nil
-}
-
 func (s *Server) recalled(ctx context.Context, r api.RecalledRequest) ([]api.Recall, error) {
 	return s.recaller.Recalled(ctx, r)
 }

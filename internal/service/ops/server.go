@@ -23,7 +23,9 @@ import (
 	"daybook/internal/notice"
 	"daybook/internal/project"
 	"daybook/internal/recall"
+	"daybook/internal/recall/rank"
 	"daybook/internal/recall/stale"
+	"daybook/internal/recall/vectors"
 	"daybook/internal/secrets"
 	"daybook/internal/service/ops/importing"
 	"daybook/internal/session"
@@ -50,7 +52,7 @@ type OpenOptions struct {
 	Request  events.ID // that asked for this opening, and that its client will send again
 }
 
-// Options are what a Server works with. All but Retained are required.
+// Options are what a Server works with. All but Retained and ModelPath are required.
 type Options struct {
 	Project  project.Project
 	Host     Host
@@ -58,8 +60,10 @@ type Options struct {
 	Opened   OpenOptions      // how Journal was opened
 	Snapshot *ledger.Snapshot // from ledger.ReadSnapshot
 	Retained *Retained        // the same for all Servers of a process
-	Process  Process
-	Log      *slog.Logger
+	// ModelPath is where the embedding model is, if it has been pulled. Without it, recall goes by words.
+	ModelPath string
+	Process   Process
+	Log       *slog.Logger
 }
 
 // A Server performs operations on one opening of a journal. It is safe for concurrent use.
@@ -78,6 +82,8 @@ type Server struct {
 
 	ledger    *ledger.Ledger
 	stale     *stale.Checker
+	vectors   *vectors.Store
+	ranker    rank.Ranker
 	recaller  *recall.Recaller
 	sessions  *session.Handler
 	enforce   consumers.Enforce
@@ -114,9 +120,11 @@ func Start(ctx context.Context, o Options) (*Server, error) {
 	}
 	s.openActivity(ctx)
 	s.stale = stale.New(s.ledger, s.project, s.log)
+	s.vectors = vectors.New(s.ledger, s.project.JournalDir, o.ModelPath, s.log)
+	s.ranker = rank.Ranker{Ledger: s.ledger, Vectors: s.vectors}
 	s.recaller = recall.New(recall.Options{
-		Project: s.project, Ledger: s.ledger, Retriever: recall.Words{Ledger: s.ledger},
-		Config: s.config.Load, Notices: s.notices, Activity: s.activity, Stale: s.stale,
+		Project: s.project, Ledger: s.ledger, Retriever: s.ranker,
+		Config: s.config.Load, Notices: s.notices, Activity: s.activity, Stale: s.stale, Log: s.log,
 	})
 	s.sessions = session.New(session.Options{
 		Host: s.host, Project: s.project, Ledger: s.ledger, Recaller: s.recaller,
@@ -161,6 +169,7 @@ func (s *Server) startWorkers(ctx context.Context) error {
 	s.spawn(ctx, "reopen", func() { s.reopenWhenExpired(ctx) })
 	s.spawn(ctx, "sync", func() { s.syncInBackground(ctx) })
 	s.spawn(ctx, "secrets", secrets.Warm)
+	s.spawn(ctx, "vectors", func() { s.vectors.Run(ctx) })
 	s.spawn(ctx, "stale files", func() { s.stale.Run(ctx) })
 	s.spawn(ctx, "log files", func() { s.keepLogFiles(ctx) })
 	s.spawn(ctx, "plugin", func() { s.refreshPlugin("") })
@@ -174,12 +183,13 @@ func (s *Server) Close() {
 	s.workers.Wait()
 	s.writeLogFiles(context.Background())
 	s.recaller.Close()
+	s.vectors.Close()
 	s.ledger.Close()
 }
 
 // Busy reports whether background work is under way.
 func (s *Server) Busy() bool {
-	return s.consumersBehind() || s.capture.Busy() || s.team.Busy()
+	return s.consumersBehind() || s.capture.Busy() || s.team.Busy() || s.vectors.Busy()
 }
 
 // ApplyLimits logs its failure and nothing more: enforcement never fails what led to it.

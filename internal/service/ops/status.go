@@ -27,6 +27,7 @@ func (s *Server) status(ctx context.Context, _ api.None) (api.Status, error) {
 		Service:  api.ServiceStatus{PID: os.Getpid(), Version: version.Current().String()},
 		Capture:  s.capture.Status(ctx),
 		Cues:     s.cues.Status(ctx, s.capture.IdleObstacle()),
+		Meaning:  s.meaningStatus(),
 		Drift:    append([]views.Problem{}, drift...),
 		Warnings: append([]string{}, slices.Concat(cfg.Warnings, cfg.Remarks)...),
 	}
@@ -111,6 +112,9 @@ func (s *Server) wait(ctx context.Context, _ api.None) (api.WaitResult, error) {
 			}
 		}
 		if caughtUp && s.journal.Head() == head {
+			if err := s.vectors.CatchUp(ctx, s.progress); err != nil {
+				return api.WaitResult{}, err
+			}
 			s.stale.Check(ctx)
 			s.journal.SyncBackup(ctx)
 			if err := s.ledger.Flush(ctx); err != nil {

@@ -21,7 +21,7 @@ func (s scope) run(command []string) {
 		return
 	}
 	program, args := filepath.Base(command[0]), arguments(command[1:])
-	s.Programs = append(s.Programs, program)
+	s.Commands = append(s.Commands, command)
 	switch operands := args.operands(); program {
 	case "cd", "pushd":
 		s.cd(append(operands, s.get("HOME"))[0])

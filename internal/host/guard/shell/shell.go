@@ -35,8 +35,13 @@ type Write struct {
 // Effects is what a command does.
 type Effects struct {
 	Writes   []Write
-	Programs []string // the base names of those that it starts
-	Changed  []string // the variables that it sets or unsets; "*" if it clears the environment
+	Commands [][]string // that it runs, each a program and its arguments
+	Changed  []string   // the variables that it sets or unsets; "*" if it clears the environment
+}
+
+// Runs reports whether one of the commands starts the program with this base name.
+func (e Effects) Runs(program string) bool {
+	return slices.ContainsFunc(e.Commands, func(command []string) bool { return filepath.Base(command[0]) == program })
 }
 
 // Read returns the effects of a command that starts in dir. known has the values of variables, and of

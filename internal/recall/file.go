@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"daybook/events"
+	"daybook/internal/recall/injected"
 	"daybook/projections/state"
 )
 
@@ -31,7 +32,11 @@ func (r *Recaller) forFile(_ context.Context, o occasion) offer {
 			slices.Index(categories, a.Record.Category)-slices.Index(categories, b.Record.Category),
 			newestFirst(a.Memory, b.Memory))
 	})
-	return offer{intro: "Notes saved earlier about the file that you just used.", cards: cardsOf(hits), limit: o.cfg.Retrieval.MaxInject}
+	found := offer{intro: "Saved notes on the file that you just used", limit: o.cfg.Retrieval.MaxInject}
+	for _, hit := range hits {
+		found.items = append(found.items, item{Memory: hit.Memory, score: hit.Score, form: injected.Full})
+	}
+	return found
 }
 
 // inWorktree returns a file's path from the top of whichever of the project's worktrees holds it.
@@ -46,12 +51,4 @@ func (r *Recaller) inWorktree(file string) (string, bool) {
 		below = filepath.Join(filepath.Base(dir), below)
 	}
 	return "", false
-}
-
-// forFailure offers the runbook that fits a tool's error.
-func (r *Recaller) forFailure(ctx context.Context, o occasion) offer {
-	hits := r.retriever.Retrieve(ctx, Query{Text: o.Text, Limit: 1, Keep: func(m *events.Memory) bool {
-		return m.Record.Category == events.CategoryRunbook && o.cfg.Recalls(m)
-	}}).Hits
-	return offer{intro: "A runbook saved earlier that may fit this failure.", cards: cardsOf(hits)}
 }

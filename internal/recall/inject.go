@@ -1,0 +1,129 @@
+package recall
+
+import (
+	"strconv"
+	"strings"
+	"time"
+
+	"daybook/events"
+	"daybook/internal/activity"
+	"daybook/internal/lib/plain"
+	"daybook/internal/recall/injected"
+)
+
+// The types of activity that recall records.
+const (
+	typeInject = "retrieval.inject"
+	typeSkip   = "retrieval.skip"
+	typeJudge  = "judge.evaluate"
+	typeFailed = "judge.error"
+)
+
+// Why the model was given nothing.
+const (
+	skipOff          = "disabled"
+	skipEmpty        = "empty_prompt"
+	skipNotification = "task_notification"
+	skipCommand      = "slash_command"
+	skipNoMatch      = "no_match"
+	skipInjected     = "already_given"
+	skipJudge        = "judge_declined"
+	skipBudget       = "over_budget"
+	skipLate         = "too_late"
+)
+
+// An offer is the memories that suit an occasion, best first, whether or not the model has them.
+type offer struct {
+	intro string // tells the model why it gets them
+	items []item
+	limit int // on how many are given, if not zero
+
+	briefing bool             // it carries all items, each in as much detail as there is room for
+	index    []*events.Memory // whose titles follow the items of a briefing
+
+	skip      string        // why there are no items, if not for want of a match
+	extension time.Duration // see Answer.Extension
+}
+
+// inject renders what the context does not have yet, and notes that it now does.
+func (r *Recaller) inject(o occasion, found offer, budget int) (Answer, activity.Entry) {
+	skipped := func(why string) (Answer, activity.Entry) {
+		return Answer{}, activity.Entry{Type: typeSkip, Detail: why}
+	}
+	switch {
+	case found.skip != "":
+		return skipped(found.skip)
+	case len(found.items) == 0 && len(found.index) == 0:
+		return skipped(skipNoMatch)
+	case o.late():
+		return skipped(skipLate)
+	}
+	r.injecting.Lock()
+	defer r.injecting.Unlock()
+	has := r.injected.Of(o.Context)
+	found.items = newItems(found, has)
+	if has.Indexed {
+		found.index = nil
+	}
+	if len(found.items) == 0 && len(found.index) == 0 {
+		return skipped(skipInjected)
+	}
+	worktree := r.checkout(o).Worktree
+	for i := range found.items[:min(len(found.items), budget/shortestLine)] {
+		it := &found.items[i]
+		it.path, it.stale = r.viewPath(it.Record, o.Cwd), r.stale.Files(worktree, it.Memory)
+	}
+
+	layOut := layOutMatches
+	if found.briefing {
+		layOut = layOutBriefing
+	}
+	p := layOut(found, budget)
+	if len(p.items) == 0 && p.index == "" {
+		return skipped(skipBudget)
+	}
+	answer := Answer{ForModel: p.String(), Stop: p.stops()}
+	if o.cfg.Retrieval.Announce && !found.briefing && !answer.Stop { // the host shows the reason for a stop itself
+		answer.ForUser = announcement(p.items)
+	}
+	entry := activity.Entry{Type: typeInject, Numbers: map[string]float64{"chars": float64(length(answer.ForModel))}}
+	for _, it := range p.items {
+		r.injected.Add(o.Context, it.Memory, it.form)
+		entry.Memories = append(entry.Memories, activity.Scored{Key: it.Key, Score: it.score})
+	}
+	if p.index != "" {
+		r.injected.AddIndex(o.Context)
+	}
+	return answer, entry
+}
+
+// newItems returns the items that would tell a context something new.
+func newItems(found offer, has injected.History) (items []item) {
+	for _, it := range found.items {
+		if found.limit > 0 && len(items) == found.limit {
+			break
+		}
+		if !has.Has(it.Memory, it.form) {
+			items = append(items, it)
+		}
+	}
+	return items
+}
+
+// announcement names the memories that came in full, in one short line.
+func announcement(items []item) string {
+	const named, longest = 3, 50
+	var titles []string
+	for _, it := range items {
+		if it.form >= injected.Full {
+			titles = append(titles, `"`+plain.Clip(plain.Line(it.Record.Title), longest)+`"`)
+		}
+	}
+	switch {
+	case len(titles) == 0:
+		return ""
+	case len(titles) > named:
+		return "recalled " + strings.Join(titles[:named], ", ") + " and " + strconv.Itoa(len(titles)-named) + " more"
+	}
+	return "recalled " + strings.Join(titles, ", ")
+}
