@@ -11,7 +11,7 @@ import (
 	"daybook/internal/cli/terminal"
 )
 
-// A lane is one case of a table.
+// A benchCase is one row of a table.
 type benchCase struct {
 	name string
 	// next prepares a run. What it does itself is not timed.
@@ -21,7 +21,7 @@ type benchCase struct {
 	slow   bool
 }
 
-// compare runs the lanes in turn, and prints each one's times and its ratio to the first.
+// compare runs the cases in turn, and prints each one's times and its ratio to the first.
 func (b *bench) compare(title string, cases []benchCase) error {
 	times := make([][]time.Duration, len(cases))
 	for run := range b.Runs {
@@ -36,6 +36,9 @@ func (b *bench) compare(title string, cases []benchCase) error {
 			took, output, err := timed(cmd)
 			if err != nil || !bytes.Contains(output, []byte(l.expect)) {
 				return fmt.Errorf("%s: expected %q in %q: %w", l.name, l.expect, output, err)
+			}
+			if bytes.Contains(output, []byte("not being recalled")) {
+				return fmt.Errorf("%s: %s", l.name, output)
 			}
 			times[i] = append(times[i], took)
 		}

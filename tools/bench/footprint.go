@@ -14,6 +14,7 @@ import (
 // A footprint is what a service uses, as Linux reports it.
 type footprint struct {
 	residentMB, peakMB int
+	privateMB          int // without the mapped files, which services share
 	cpu                time.Duration
 }
 
@@ -29,6 +30,8 @@ func (s *store) footprint() (f footprint, err error) {
 			f.residentMB = kB >> 10
 		} else if _, err := fmt.Sscanf(line, "VmHWM: %d kB", &kB); err == nil {
 			f.peakMB = kB >> 10
+		} else if _, err := fmt.Sscanf(line, "RssAnon: %d kB", &kB); err == nil {
+			f.privateMB = kB >> 10
 		}
 	}
 	threads, _ := filepath.Glob(filepath.Join(proc, "task", "*", "schedstat"))

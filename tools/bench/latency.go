@@ -77,7 +77,7 @@ func (s *store) question(dir string) []byte {
 }
 
 func (s *store) prompt(name string) benchCase {
-	return benchCase{name: name, expect: "<memory ", next: func() (*exec.Cmd, error) { return s.hook(s.question(s.Root)), nil }}
+	return benchCase{name: name, expect: ".json", next: func() (*exec.Cmd, error) { return s.hook(s.question(s.Root)), nil }}
 }
 
 func (s *store) firstPrompt() benchCase {

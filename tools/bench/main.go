@@ -21,9 +21,12 @@ import (
 type options struct {
 	Bin      string   `default:"bin" type:"existingdir" help:"Where daybook and daybook-hook are."`
 	Runs     int      `default:"200" help:"Runs of each quick case. Slow ones get a tenth."`
-	Only     []string `default:"warm,cold,idle,encoder,replay,import,team" enum:"warm,cold,idle,encoder,replay,import,team,scale" help:"The tables to measure. Scale takes minutes and 5 GB of disk."`
+	Only     []string `default:"warm,cold,idle,encoder,recall,replay,import,team" enum:"warm,cold,idle,encoder,recall,replay,import,team,scale" help:"The tables to measure. Scale takes minutes and 5 GB of disk."`
 	PeerHook string   `placeholder:"COMMAND" help:"A shell command to time beside the prompt hook. It gets the same input, in a copy of the project."`
 	PeerSave string   `placeholder:"COMMAND" help:"A shell command to time beside save. It gets the record on standard input, and its id in $ID."`
+
+	Baseline string `type:"existingdir" placeholder:"DIR" help:"Where another build's binaries are, to time beside these in the recall table."`
+	Prompts  string `type:"existingfile" placeholder:"FILE" help:"The prompts of the recall table, as JSON lines with the key prompt."`
 
 	Model       string `default:"${model}" type:"path" placeholder:"FILE" help:"The embedding model's file. The default is the one that you have pulled."`
 	PeerEncoder string `placeholder:"COMMAND" help:"A shell command to time beside the encoder, such as one that runs onnx_peer.py."`
@@ -44,6 +47,7 @@ var tables = []struct {
 	{"cold", (*bench).cold},
 	{"idle", (*bench).idle},
 	{"encoder", (*bench).encoders},
+	{"recall", (*bench).recall},
 	{"replay", (*bench).replay},
 	{"import", (*bench).imports},
 	{"team", (*bench).team},

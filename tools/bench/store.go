@@ -41,7 +41,8 @@ type store struct {
 	*corpus
 	project.Project
 	bin    string
-	peer   string // a copy of the views
+	env    []string // that its commands get besides the scratch home
+	peer   string   // a copy of the views
 	titles []string
 }
 
@@ -164,11 +165,17 @@ func (s *store) stop() error {
 }
 
 func (s *store) daybook(stdin []byte, args ...string) *exec.Cmd {
-	return command(s.Root, stdin, filepath.Join(s.bin, "daybook"), args...)
+	return s.command(stdin, "daybook", args...)
 }
 
 func (s *store) hook(stdin []byte) *exec.Cmd {
-	return command(s.Root, stdin, filepath.Join(s.bin, "daybook-hook"))
+	return s.command(stdin, "daybook-hook")
+}
+
+func (s *store) command(stdin []byte, name string, args ...string) *exec.Cmd {
+	cmd := command(s.Root, stdin, filepath.Join(s.bin, name), args...)
+	cmd.Env = append(append(cmd.Env, "PATH="+s.bin), s.env...)
+	return cmd
 }
 
 // peerDir returns a project with the same files, for a peer to read and write.
