@@ -1,14 +1,11 @@
 package project
 
 import (
-	"bytes"
 	"cmp"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"github.com/go-git/gcfg/v2"
 )
 
 // settings are what daybook uses of git's configuration.
@@ -95,15 +92,9 @@ func (p Project) askSettings() (s settings, files []string, err error) {
 // readSettings stands in where git is missing or fails. It follows no include.
 func (p Project) readSettings() (s settings) {
 	for _, path := range p.configFiles() {
-		text := bytes.TrimPrefix(readRegular(path), []byte("\ufeff"))
-		_ = gcfg.ReadWithCallback(bytes.NewReader(text), func(section, subsection, name, value string, _ bool) error {
-			key := strings.ToLower(section)
-			if subsection != "" {
-				key += "." + subsection
-			}
-			s.set(key+"."+strings.ToLower(name), value, filepath.Dir(path) == p.git.common)
-			return nil
-		}) // What precedes a fault still counts.
+		for key, value := range configEntries(readRegular(path)) {
+			s.set(key, value, filepath.Dir(path) == p.git.common)
+		}
 	}
 	return s
 }
