@@ -12,9 +12,6 @@ import (
 	"daybook/internal/lib/jsondoc"
 )
 
-// ErrTooLarge is returned for a record of more than MaxRecordBytes.
-var ErrTooLarge = fmt.Errorf("the record is larger than the limit of %d KiB", MaxRecordBytes>>10)
-
 // ParseRecord reads a record that is offered as a new memory. Its id, tags and times are optional,
 // and so is its category if one is given here. Tidy must follow.
 func ParseRecord(file []byte, category Category) (*Record, error) {
@@ -34,7 +31,7 @@ func ParseRecord(file []byte, category Category) (*Record, error) {
 // claude-memory could store and tidies nothing, so that adoption keeps every field.
 func ParseView(file []byte, category Category, slug string) (*Record, error) {
 	r := &Record{Category: category}
-	if err := r.parseFile(file); err != nil {
+	if err := r.parseStored(file); err != nil {
 		return nil, err
 	}
 	if r.Category != category {
@@ -54,8 +51,18 @@ func (r *Record) Patched(file []byte) (*Record, error) {
 	return next, next.parseFile(file)
 }
 
-func (r *Record) parseFile(file []byte) error {
-	if len(file) > MaxRecordBytes {
+func (r *Record) parseFile(file []byte) error { return r.parseUpTo(MaxRecordBytes, file) }
+
+// parseStored is parseFile for a record that daybook may have written, and so added to.
+func (r *Record) parseStored(file []byte) error {
+	if err := r.parseUpTo(maxViewBytes, file); err != nil || len(file) <= smallFile {
+		return err
+	}
+	return r.checkSize()
+}
+
+func (r *Record) parseUpTo(limit int, file []byte) error {
+	if len(file) > limit {
 		return ErrTooLarge
 	}
 	members, err := jsondoc.Parse(file)

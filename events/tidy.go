@@ -42,10 +42,10 @@ func (r *Record) Tidy() error {
 	if err := errors.Join(r.tidyID(), r.tidyTitle(), r.tidyTags(), r.CheckTimes()); err != nil {
 		return err
 	}
-	if len(r.JSON()) > MaxRecordBytes {
+	if len(r.withoutBookkeeping().JSON()) > MaxRecordBytes {
 		return ErrTooLarge
 	}
-	return nil
+	return r.checkSize()
 }
 
 func (r *Record) tidyTitle() error {

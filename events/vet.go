@@ -101,7 +101,7 @@ func (r *Record) vet(size int, file []byte) error {
 	switch {
 	case r.TimesUpdated < 0 || r.TimesUpdated > math.MaxInt32:
 		return &FieldError{"times_updated", "should be a whole number"}
-	case size > fewBytes && len(r.JSON()) > 2*MaxRecordBytes: // an adopted file grows when it is indented
+	case size > fewBytes && len(r.JSON()) > maxStoredBytes: // an adopted file grows when it is indented
 		return ErrTooLarge
 	case file != nil && !sameRecord(file, r.JSON()):
 		return errors.New("its file says something other than its record")

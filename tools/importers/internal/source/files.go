@@ -34,8 +34,16 @@ func HasExt(name string, extensions ...string) bool {
 // Open reads one file. It follows no symlink, and reads no special file and none that is too large
 // for a record.
 func Open(dir *os.Root, name string) File {
-	data, err := durable.ReadFile(dir, name, events.MaxRecordBytes)
+	data, err := durable.ReadFile(dir, name, maxSize(name))
 	return File{name, data, err}
+}
+
+// maxSize leaves a stored record room for what daybook has added to it. Parsing applies the exact limit.
+func maxSize(name string) int64 {
+	if HasExt(name, ".json") {
+		return 2 * events.MaxRecordBytes
+	}
+	return events.MaxRecordBytes
 }
 
 // Files opens the files in and below a folder that have one of the extensions, in the order of their
@@ -55,7 +63,7 @@ func Files(ctx context.Context, dir *os.Root, extensions ...string) ([]File, err
 			}
 		case entry.Type() == fs.ModeSymlink && path.Ext(name) == "", !entry.IsDir() && HasExt(name, extensions...):
 			files = append(files, File{Name: name})
-			if info, err := entry.Info(); err == nil && info.Size() <= events.MaxRecordBytes {
+			if info, err := entry.Info(); err == nil && info.Size() <= maxSize(name) {
 				size += info.Size()
 			}
 		}
