@@ -106,6 +106,7 @@ linters:
             - daybook/projections/views
             - daybook/internal/ledger/
             - daybook/internal/lib/
+            - daybook/internal/memdir
             - daybook/internal/notice
             - daybook/internal/project
             - daybook/internal/secrets

@@ -75,7 +75,8 @@ func TestFileToolsAreGuardedWithoutAService(t *testing.T) {
 	assert.Equal(t, hookapi.Deny, verdictOn(t, s, "Write", huge).Decision)
 
 	for _, path := range []string{
-		"main.go", "loop", ".claude/memory/memory-config.json", "../linked/.claude/memory/memory-config.json",
+		"main.go", "loop", ".claude/memory/MEMORY.md", "notes/why.md",
+		".claude/memory/memory-config.json", "../linked/.claude/memory/memory-config.json",
 		".claude/settings.json", ".claude/memory-notes.md", "testdata/.claude/memory/index.md", s.Home + "/.claude/memory/MEMORY.md",
 	} {
 		assert.Zero(t, verdictOn(t, s, "Write", writeTo(path)), path)

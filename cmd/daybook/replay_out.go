@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path"
+	"path/filepath"
 
 	"daybook/internal/api"
 	"daybook/internal/host/guard"
@@ -29,8 +30,10 @@ func (c *replayCmd) writeOut(a *app) error {
 	if err != nil {
 		return err
 	}
-	if guard.Locate(p, guard.Abs(cwd, c.Out)) != guard.Elsewhere {
-		return fmt.Errorf("%s is among daybook's own files; choose another folder for --out", c.Out)
+	for dir := guard.Abs(cwd, c.Out); dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if guard.Locate(p, dir) != guard.Elsewhere {
+			return fmt.Errorf("%s is among daybook's own files; choose another folder for --out", c.Out)
+		}
 	}
 	past, err := call(a, api.ViewsAt, c.At.Point)
 	if err != nil {

@@ -3,12 +3,14 @@ package main
 import (
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 
 	"daybook/events"
 	"daybook/internal/api"
 	"daybook/internal/cli/terminal"
 	"daybook/internal/lib/plain"
+	"daybook/projections/views"
 )
 
 type statusCmd struct{}
@@ -79,20 +81,30 @@ func printStatus(s api.Status) {
 		t.Row(c.Name, state)
 	}
 
-	const shown = 10
 	if len(s.Drift) == 0 {
 		t.Row("files", "match the journal")
 	} else {
 		t.Row("files", "drift in "+plain.Count(len(s.Drift), "place", "places")+`; "daybook replay" rewrites the views`)
 	}
-	for i, p := range s.Drift {
-		if i == shown {
-			t.Row("", `... "daybook replay --check" lists all`)
-			break
-		}
-		t.Row("", p.String())
+	for _, line := range slices.Concat(firstProblems(s.Drift, "replay --check"), firstProblems(slices.Concat(s.SetAside, s.LeftAlone), "status --json")) {
+		t.Row("", line)
+	}
+	if s.Index != "" && s.Index != views.IndexFile {
+		t.Row("index", fmt.Sprintf("%s, since %s is your own", s.Index, views.IndexFile))
 	}
 	_ = t.Flush()
+}
+
+// firstProblems returns a line for each of the first few problems, and names the command that lists the rest.
+func firstProblems(problems []views.Problem, command string) (lines []string) {
+	const shown = 10
+	for _, p := range problems[:min(len(problems), shown)] {
+		lines = append(lines, p.String())
+	}
+	if len(problems) > shown {
+		lines = append(lines, fmt.Sprintf(`... "daybook %s" lists all`, command))
+	}
+	return lines
 }
 
 func describeCues(s api.CueStatus) string {

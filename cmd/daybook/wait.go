@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"slices"
 
 	"daybook/internal/api"
 	"daybook/internal/host/claude"
@@ -21,5 +22,10 @@ func (waitCmd) Run(a *app) error {
 	if err != nil {
 		return err
 	}
-	return emit(a, result, func() { say(fmt.Sprintf("caught up at event %d", result.Seq)) })
+	return emit(a, result, func() {
+		say(fmt.Sprintf("caught up at event %d", result.Seq))
+		for _, line := range firstProblems(slices.Concat(result.SetAside, result.Reverted), "status --json") {
+			say(line)
+		}
+	})
 }

@@ -26,6 +26,9 @@ type Status struct {
 	Meaning   MeaningStatus    `json:"meaning"`
 	Sync      TeamStatus       `json:"sync"`
 	Drift     []views.Problem  `json:"drift"`
+	Index     string           `json:"index"`      // its name in the memory folder
+	SetAside  []views.Problem  `json:"set_aside"`  // files that were moved out of a view's way, and are still there
+	LeftAlone []views.Problem  `json:"left_alone"` // people's own files that are named like views
 	Warnings  []string         `json:"warnings"`
 }
 
@@ -83,7 +86,9 @@ type CueStatus struct {
 
 // WaitResult is the result of Wait.
 type WaitResult struct {
-	Seq uint64 `json:"seq"`
+	Seq      uint64          `json:"seq"`
+	SetAside []views.Problem `json:"set_aside"` // as in Status
+	Reverted []views.Problem `json:"reverted"`  // files that went back from an edit which their memory keeps
 }
 
 // A ReplayRequest rebuilds the projections or, with Check, only compares them with a rebuild.

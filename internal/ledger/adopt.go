@@ -14,7 +14,7 @@ import (
 
 	"daybook/events"
 	"daybook/internal/lib/panics"
-	"daybook/internal/lib/plain"
+	"daybook/internal/memdir"
 	"daybook/internal/project"
 	"daybook/projections/state"
 	"daybook/projections/views"
@@ -53,6 +53,8 @@ func (l *Ledger) adoptAll(ctx context.Context) error {
 	l.views.paused = true
 	defer func() { l.views.paused = false }()
 	clear(l.faultyFiles)
+	clear(l.reverted)
+	l.sharing.theirs.Clear()
 	problems, err := l.scanFiles(ctx, func(tree *views.Tree, found []finding) error { return l.commitFindings(ctx, tree, found) })
 	if err != nil {
 		return err
@@ -60,6 +62,8 @@ func (l *Ledger) adoptAll(ctx context.Context) error {
 	for _, p := range problems {
 		l.raiseFileFault(p)
 	}
+	l.makeRoom()
+	l.reportReverts()
 	l.clearOtherFileFaults()
 	return nil
 }
@@ -161,9 +165,15 @@ func (l *Ledger) scanFiles(ctx context.Context, each func(*views.Tree, []finding
 
 // commitFindings commits what the findings call for.
 func (l *Ledger) commitFindings(ctx context.Context, tree *views.Tree, found []finding) error {
+	l.settleReverts(ctx, found)
 	var batch []events.Event
 	for _, f := range found {
-		if f.condition <= edited {
+		if f.theirs() {
+			l.sharing.theirs.Store(f.Place, f.problem().What)
+		} else {
+			l.sharing.theirs.Delete(f.Place)
+		}
+		if f.condition <= edited && f.condition != foreign {
 			l.clearFileFault(f.String())
 		}
 		switch f.condition {
@@ -177,13 +187,13 @@ func (l *Ledger) commitFindings(ctx context.Context, tree *views.Tree, found []f
 				l.clearFileFault(f.String())
 				batch = append(batch, e)
 			}
-		case refused, unread:
+		case foreign, refused, unread:
 			l.raiseFileFault(f.problem())
 		case current:
 			if f.memory != nil {
 				delete(l.views.due, f.memory.Key)
 			}
-		case respelled, missing, outdated:
+		case respelled, missing, outdated, reverted:
 		}
 	}
 	if len(batch) == 0 {
@@ -198,11 +208,11 @@ func (l *Ledger) commitFindings(ctx context.Context, tree *views.Tree, found []f
 
 func (l *Ledger) quarantine(tree *views.Tree, f *finding) (events.Event, error) {
 	cmd := l.As(events.Actor{Kind: events.ActorFile})
-	path, err := tree.SetAside(f.Place, "invalid", cmd.Now)
+	path, err := tree.SetAside(f.Place, memdir.Invalid, cmd.Now)
 	if err != nil {
 		return events.Event{}, err
 	}
-	why := plain.Clip(strings.ReplaceAll(f.err.Error(), "\n", "; "), 500)
+	why := oneLine(f.err)
 	cmd.Reason = "moved to " + path + ": " + why
 	e := cmd.Event(events.FileQuarantined)
 	e.Body.Path = path

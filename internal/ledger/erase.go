@@ -33,6 +33,7 @@ type Erased struct {
 	Memories  []string
 	Events    int
 	Mentions  []string // other memories that name an erased one, and stay as they are
+	OwnCopies []string // people's own files that may show an erased memory, and stay as they are
 	Committed bool     // the ledger has expired
 }
 
@@ -97,6 +98,7 @@ func (l *Ledger) Erase(ctx context.Context, cmd events.Command, r Erasing) (done
 		}
 		return done, err
 	}
+	done.OwnCopies = l.ownCopies(viewsOf(memories))
 	l.expire()
 	done.Committed = true
 	return done, nil
@@ -144,17 +146,20 @@ func (l *Ledger) targets(r Erasing) ([]*events.Memory, events.ID, error) {
 	return nil, events.ID{}, err
 }
 
-func (l *Ledger) scrub(plan *erasure.Plan, memories []*events.Memory) error {
-	tree := views.Open(l.project.Root)
-	defer tree.Close()
-	var places []views.Place
+func viewsOf(memories []*events.Memory) (places []views.Place) {
 	for _, m := range memories {
 		places = append(places, views.PlaceOf(m.Record))
 	}
-	err := tree.Purge(places, plan.Quarantined)
+	return places
+}
+
+func (l *Ledger) scrub(plan *erasure.Plan, memories []*events.Memory) error {
+	tree := views.Open(l.project.Root)
+	defer tree.Close()
+	err := tree.Purge(viewsOf(memories), plan.Quarantined)
 	if len(memories) > 0 {
 		others := slices.DeleteFunc(slices.Collect(l.state.All()), func(m *events.Memory) bool { return plan.Covers(m.Key) })
-		err = errors.Join(err, tree.WriteIndex(views.NewIndex(slices.Values(others)).Bytes()))
+		err = errors.Join(err, l.replaceIndex(views.NewIndex(slices.Values(others)).Bytes()))
 	}
 	for _, m := range memories {
 		err = errors.Join(err, l.project.RemoveEdits(m.Record.ID))

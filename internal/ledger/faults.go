@@ -8,8 +8,9 @@ import (
 
 // The lasting faults that the ledger tells the user of.
 const (
-	viewsBehind = "views" // a condition: some files could not be written
-	fileFaults  = "file"  // a group, with a condition for each path in the memory folder
+	viewsBehind   = "views"    // a condition: some files could not be written
+	fileFaults    = "file"     // a group, with a condition for each path in the memory folder
+	revertedFiles = "reverted" // a group, with one condition for all files that went back from an adopted edit
 )
 
 func fileCondition(path string) string { return fileFaults + ":" + path }

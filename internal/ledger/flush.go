@@ -17,6 +17,7 @@ import (
 
 	"daybook/events"
 	"daybook/internal/lib/panics"
+	"daybook/internal/memdir"
 	"daybook/internal/project"
 	"daybook/projections/state"
 	"daybook/projections/views"
@@ -115,15 +116,10 @@ func (l *Ledger) flush(ctx context.Context, now bool) {
 	if w.paused || w.closed || !w.indexDue && len(w.due) == 0 {
 		return
 	}
-	tree := views.Open(l.project.Root)
-	defer tree.Close()
-	var failed error
-	if !l.state.Inherited() {
-		failed = tree.KeepOutOfGit()
-	}
+	failed := l.ignoreNewStore()
 	failed = cmp.Or(failed, l.writeViews(ctx))
 	if w.indexDue {
-		failed = cmp.Or(failed, l.writeIndex(tree, now))
+		failed = cmp.Or(failed, l.writeIndex(now))
 	}
 
 	w.err = failed
@@ -175,16 +171,19 @@ func (l *Ledger) writeView(ctx context.Context, tree *views.Tree, key events.Key
 		return err
 	}
 	f := l.inspect(ctx, tree, views.PlaceOf(m.Record), shown)
+	if f.theirs() {
+		return nil
+	}
 	switch f.condition {
-	case current:
+	case current, foreign:
 		return nil
 	case edited, refused, invalid, unread:
-		path, err := tree.SetAside(f.Place, "conflict", l.As(events.Actor{}).Now)
+		path, err := tree.SetAside(f.Place, memdir.Conflict, l.As(events.Actor{}).Now)
 		if err != nil {
 			return fmt.Errorf("write %s: %w", f.Path(), err)
 		}
 		l.notices.Post(fmt.Sprintf("%s was not what daybook had written. It was kept as %s/%s.", f.Path(), project.MemoryDir, path))
-	case respelled, missing, outdated:
+	case respelled, missing, outdated, reverted:
 	}
 	return tree.Write(m)
 }
@@ -208,10 +207,10 @@ func (l *Ledger) index() *views.Index {
 	return l.views.index
 }
 
-func (l *Ledger) writeIndex(tree *views.Tree, now bool) error {
+func (l *Ledger) writeIndex(now bool) error {
 	w := &l.views
 	if now || l.index().Len() <= longIndex {
-		err := tree.WriteIndex(l.index().Bytes())
+		err := l.replaceIndex(l.index().Bytes())
 		w.indexDue = err != nil
 		return err
 	}

@@ -11,6 +11,8 @@ import (
 	"strings"
 
 	"daybook/events"
+	"daybook/internal/lib/plain"
+	"daybook/internal/memdir"
 	"daybook/internal/secrets"
 	"daybook/projections/views"
 )
@@ -22,7 +24,9 @@ const (
 	current   condition = iota // it is the memory's view, byte for byte
 	respelled                  // it says the same in other bytes, as after git changed its line ends
 	missing                    // a memory has no file
+	foreign                    // it is a person's own file, where no memory has a view
 	outdated                   // it equals an earlier revision, or its memory was cleaned
+	reverted                   // it equals an earlier revision, and the latest one was adopted from it
 	edited                     // it is a valid record that is new or changed
 	refused                    // it is a valid record that must not be adopted
 	invalid                    // it is no record
@@ -35,8 +39,16 @@ type finding struct {
 	condition
 	memory   *events.Memory // at that place, or nil
 	data     []byte
-	adoption events.Event // if edited
-	err      error        // why it is refused, invalid or unread
+	adoption events.Event // if edited or reverted
+	err      error        // why it is foreign, refused, invalid or unread
+}
+
+// hasView reports whether a memory's view belongs at the place.
+func (f *finding) hasView() bool { return f.memory != nil && !f.memory.Cleaned() }
+
+// theirs reports whether the file is none of daybook's, and in no view's way.
+func (f *finding) theirs() bool {
+	return f.condition == foreign || f.condition == unread && !f.hasView()
 }
 
 var errRival = errors.New("it is an edit of a memory that has lost this id to a teammate's")
@@ -52,7 +64,7 @@ const ruleAdopted events.Rule = "adopted"
 func (l *Ledger) read(tree *views.Tree, place views.Place, expected *events.Memory) (f finding, decided bool) {
 	f = finding{Place: place, memory: l.state.At(place.Category, place.Slug)}
 	f.data, f.err = tree.Read(place)
-	hasView := f.memory != nil && !f.memory.Cleaned()
+	hasView := f.hasView()
 	switch {
 	case errors.Is(f.err, fs.ErrNotExist) && hasView:
 		f.condition, f.err = missing, nil
@@ -60,7 +72,7 @@ func (l *Ledger) read(tree *views.Tree, place views.Place, expected *events.Memo
 		f.condition, f.err = current, nil
 	case f.err != nil:
 		f.condition = unread
-	case l.state.Erased(place.Category, place.Slug):
+	case l.state.Erased(place.Category, place.Slug) && memdir.MeantAsRecord(f.data):
 		f.condition, f.err = refused, errErasedCopy
 	case hasView && bytes.Equal(f.data, f.memory.View()):
 		f.condition = current
@@ -76,6 +88,9 @@ func (l *Ledger) read(tree *views.Tree, place views.Place, expected *events.Memo
 func (l *Ledger) judge(ctx context.Context, f *finding) {
 	found, err := events.ParseView(f.data, f.Category, f.Slug)
 	switch {
+	case err != nil && !f.hasView() && !memdir.MeantAsRecord(f.data):
+		f.condition, f.err = foreign, err
+		return
 	case errors.Is(err, events.ErrTooLarge):
 		f.condition, f.err = unread, err
 		return
@@ -86,7 +101,7 @@ func (l *Ledger) judge(ctx context.Context, f *finding) {
 	redacted := secrets.Redact(found)
 	found.ID = f.Slug
 	key := l.keyOf(found)
-	if l.state.ErasedKey(key) {
+	if l.state.ErasedKey(key) || l.state.Erased(f.Category, f.Slug) {
 		f.condition, f.err = refused, errErasedCopy
 		return
 	}
@@ -94,6 +109,7 @@ func (l *Ledger) judge(ctx context.Context, f *finding) {
 	if rival != nil && f.memory != nil && rival.Key == f.memory.Key {
 		rival = nil
 	}
+	wentBack := false
 	if m := cmp.Or(rival, f.memory); m != nil {
 		if rival == nil && !m.Cleaned() && found.Matches(m.Record) && len(redacted) == 0 {
 			f.condition = respelled
@@ -104,7 +120,8 @@ func (l *Ledger) judge(ctx context.Context, f *finding) {
 		if err != nil {
 			f.condition = unread
 		}
-		if known || err != nil {
+		wentBack = known && rival == nil && l.takesEditBack(m, found)
+		if known && !wentBack || err != nil {
 			return
 		}
 	}
@@ -120,13 +137,32 @@ func (l *Ledger) judge(ctx context.Context, f *finding) {
 	}
 	f.condition = edited
 	f.adoption, f.err = cmd.Adopt(f.memory, found, f.data)
-	if f.err != nil {
+	if f.err == nil {
+		f.err = f.checkRewritten()
+	}
+	if wentBack {
+		f.condition = reverted
+	} else if f.err != nil {
 		f.condition = refused
 	}
 	f.adoption.Body.Redacted = redacted
 	if f.memory == nil {
 		f.adoption.Key = key
 	}
+}
+
+// checkRewritten makes sure that the view of an adoption can be read again. It may pass a limit that the file kept to,
+// since it has the missing fields, and a marker in the place of each secret.
+func (f *finding) checkRewritten() error {
+	if f.adoption.Body.File != nil {
+		return nil
+	}
+	view := f.adoption.Body.Record.JSON()
+	if bytes.Equal(view, f.data) {
+		return nil
+	}
+	_, err := events.ParseView(view, f.Category, f.Slug)
+	return err
 }
 
 // keyOf returns the key of the memory that a file's record shows. That of a renamed memory comes from the
@@ -182,6 +218,10 @@ func (f *finding) problem() views.Problem {
 		p.What = "missing"
 	case outdated:
 		p.What = "shows an earlier revision"
+	case reverted:
+		return revertProblem(f)
+	case foreign:
+		p.What = "left alone, since it is not a memory: " + oneLine(f.err)
 	case edited:
 		p.What = "changed, and not adopted yet"
 	case refused:
@@ -197,3 +237,6 @@ func (f *finding) problem() views.Problem {
 	}
 	return p
 }
+
+// oneLine returns an error as it fits into a message.
+func oneLine(err error) string { return plain.Clip(strings.ReplaceAll(err.Error(), "\n", "; "), 500) }

@@ -22,6 +22,7 @@ import (
 	"daybook/internal/secrets"
 	"daybook/journal"
 	"daybook/projections/state"
+	"daybook/projections/views"
 )
 
 // A Ledger is a project's journal with its projections.
@@ -42,8 +43,10 @@ type Ledger struct {
 	views       viewWriter
 	verified    verified
 	saved       saved
-	faultyFiles map[string]bool // the paths whose fault is raised
-	indexBehind bool            // events were received, and search may not have them yet
+	faultyFiles map[string]bool               // the paths whose fault is raised
+	reverted    map[views.Place]views.Problem // the files that went back from an edit which their memory keeps
+	sharing     sharing
+	indexBehind bool // events were received, and search may not have them yet
 
 	mu          sync.RWMutex
 	state       *state.State
@@ -73,6 +76,7 @@ func Open(ctx context.Context, o Options) (*Ledger, error) {
 	l := &Ledger{
 		project: o.Project, journal: j, notices: o.Notices, progress: o.Progress, log: o.Log, scrubOutside: o.Scrub,
 		expired: make(chan struct{}), committed: make(chan struct{}), verified: verified{}, faultyFiles: map[string]bool{},
+		reverted: map[views.Place]views.Problem{},
 	}
 	l.host, _ = os.Hostname() // an actor without a host is still an actor
 	l.state = l.resume(ctx, o.Snapshot)
@@ -159,7 +163,8 @@ func (l *Ledger) ask(done func(*state.State) bool) (bool, <-chan struct{}) {
 
 // Write commits the events that decide returns, with no other write in between, and returns them as
 // they were stored. If the file of a memory that they concern was edited, the edit is taken in first
-// and decide is asked again, so it must change nothing itself.
+// and decide is asked again, so it must change nothing itself. It is also asked again if a new memory's
+// name turns out to be Occupied.
 func (l *Ledger) Write(ctx context.Context, decide func(*state.State) ([]events.Event, error)) ([]events.Event, error) {
 	l.writing.Lock()
 	defer l.writing.Unlock()
@@ -177,7 +182,7 @@ func (l *Ledger) Write(ctx context.Context, decide func(*state.State) ([]events.
 				return nil, err
 			}
 		}
-		if l.state.Seq() != before {
+		if l.state.Seq() != before || tries > 0 && slices.ContainsFunc(batch, l.wouldDisplace) {
 			continue
 		}
 		if err := l.commit(ctx, batch); err != nil {

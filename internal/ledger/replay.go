@@ -6,7 +6,6 @@ import (
 	"iter"
 	"reflect"
 	"slices"
-	"strings"
 
 	"daybook/events"
 	"daybook/projections/state"
@@ -40,6 +39,10 @@ func (l *Ledger) events(ctx context.Context, from, upTo uint64) iter.Seq2[events
 func (l *Ledger) Replay(ctx context.Context) error {
 	l.writing.Lock()
 	defer l.writing.Unlock()
+	// Once every view is due, a file that went back from an edit looks like one that is not written yet.
+	if err := l.adoptEdits(ctx); err != nil {
+		return err
+	}
 	fresh, err := l.fold(ctx, l.state.Seq())
 	if err != nil {
 		return err
@@ -83,8 +86,9 @@ func (l *Ledger) drift(ctx context.Context) ([]views.Problem, error) {
 	l.flush(ctx, true)
 	var drift []views.Problem
 	strays, err := l.scanFiles(ctx, func(_ *views.Tree, found []finding) error {
+		l.settleReverts(ctx, found)
 		for _, f := range found {
-			if f.condition > respelled {
+			if f.condition > respelled && f.condition != foreign {
 				drift = append(drift, f.problem())
 			}
 		}
@@ -109,9 +113,9 @@ func (l *Ledger) drift(ctx context.Context) ([]views.Problem, error) {
 		}
 	}
 	if !empty && !tree.HasIndex(l.index().Bytes()) {
-		drift = append(drift, views.Problem{Path: views.IndexFile, What: "does not list the active memories"})
+		drift = append(drift, views.Problem{Path: cmp.Or(l.sharing.index, views.IndexFile), What: "does not list the active memories"})
 	}
 	drift = append(drift, strays...)
-	slices.SortFunc(drift, func(a, b views.Problem) int { return strings.Compare(a.Path, b.Path) })
+	slices.SortFunc(drift, byPath)
 	return drift, nil
 }

@@ -48,15 +48,16 @@ type verdict struct {
 	events.Proposal
 	record *events.Record
 	notes  events.Notes
+	folder folder // may be nil
 }
 
 // answer decides what becomes of a proposal. Only an exact match updates a memory or drops the
 // proposal: "the limit is 100" and "the limit is 200" resemble each other, and are two facts.
-func answer(s *state.State, cmd events.Command, proposal *events.Event) events.Event {
+func answer(s *state.State, files folder, cmd events.Command, proposal *events.Event) events.Event {
 	b := &proposal.Body
 	cmd.Cause, cmd.Origin, cmd.Reason = proposal.Ref(), b.Origin, b.Reason
 	cmd.Origin.Author = proposal.Author()
-	v := verdict{state: s, cmd: cmd, record: b.Record, notes: b.Notes}
+	v := verdict{state: s, folder: files, cmd: cmd, record: b.Record, notes: b.Notes}
 	if b.Proposal == nil || b.Record == nil && (!b.Proposal.Retire || proposal.Key.IsZero()) {
 		return v.refuse(events.MemoryRejected, nil, ruleError, "the proposal has no record")
 	}
@@ -238,7 +239,8 @@ func (v verdict) create() events.Event {
 	v.cmd.Rule = ruleNew
 	for n := 1; ; n++ {
 		slug := v.record.Slug(n)
-		if v.state.At(v.record.Category, slug) == nil && !v.state.Erased(v.record.Category, slug) {
+		occupied := v.folder != nil && v.folder.Occupied(v.record.Category, slug)
+		if !occupied && v.state.At(v.record.Category, slug) == nil && !v.state.Erased(v.record.Category, slug) {
 			return v.cmd.Create(v.record, slug, v.notes)
 		}
 	}

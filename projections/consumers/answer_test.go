@@ -60,7 +60,7 @@ func TestDedupRules(t *testing.T) {
 		if c.targeted {
 			proposed.Key = created.Key
 		}
-		e := answer(s.State, onDay(c.day), &proposed)
+		e := answer(s.State, nil, onDay(c.day), &proposed)
 		assert.Equal(t, c.then, e.Type, "%+v", c)
 		assert.Equal(t, c.rule, e.Body.Rule, "%+v", c)
 		assert.Equal(t, proposed.ID, e.Cause)

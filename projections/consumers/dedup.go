@@ -10,6 +10,11 @@ import (
 // Dedup answers every proposal with exactly one event.
 type Dedup struct{ Ledger Ledger }
 
+// A folder is a Ledger that knows which ids a new memory must avoid, because a person's own file has that name.
+type folder interface {
+	Occupied(category events.Category, slug string) bool
+}
+
 // Name returns "dedup".
 func (Dedup) Name() string { return "dedup" }
 
@@ -18,6 +23,7 @@ func (Dedup) Types() []events.Type { return []events.Type{events.MemoryProposed}
 
 // Handle answers the proposals that have no answer yet, in as few writes as it can.
 func (d Dedup) Handle(ctx context.Context, batch []events.Event) error {
+	files, _ := d.Ledger.(folder)
 	for len(batch) > 0 {
 		var done int
 		_, err := d.Ledger.Write(ctx, func(s *state.State) (answers []events.Event, _ error) {
@@ -28,7 +34,7 @@ func (d Dedup) Handle(ctx context.Context, batch []events.Event) error {
 				if !s.Pending(proposal.ID) {
 					continue
 				}
-				e := answer(s, command(d.Ledger, d.Name()), proposal)
+				e := answer(s, files, command(d.Ledger, d.Name()), proposal)
 				e.Body.Redacted = proposal.Body.Redacted
 				if !claims.Add(proposal, &e) {
 					done = i

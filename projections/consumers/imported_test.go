@@ -74,7 +74,7 @@ func TestImportRules(t *testing.T) {
 		importer := onDay(99)
 		importer.Actor.Kind = events.ActorImport
 		proposed := importer.Propose(record(c.when), events.Notes{Source: c.when.source}, events.Proposal{})
-		e := answer(s.State, onDay(99), &proposed)
+		e := answer(s.State, nil, onDay(99), &proposed)
 		assert.Equal(t, c.then, e.Type, name)
 		assert.Equal(t, c.rule, e.Body.Rule, name)
 	}
@@ -87,7 +87,7 @@ func TestALateImportDoesNotUndoWhatATeammateDid(t *testing.T) {
 	importer := onDay(99)
 	importer.Actor.Kind = events.ActorImport
 	proposed := importer.Propose(r, events.Notes{Source: "docs/adr/1.md"}, events.Proposal{})
-	created := answer(state.New(), onDay(99), &proposed)
+	created := answer(state.New(), nil, onDay(99), &proposed)
 	require.Equal(t, events.MemoryCreated, created.Type)
 	assert.Equal(t, uint64(1), created.Lamport, "any later revision of that key outranks it")
 }

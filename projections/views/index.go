@@ -3,24 +3,17 @@ package views
 import (
 	"bytes"
 	"cmp"
-	"errors"
-	"io/fs"
 	"iter"
 	"maps"
 	"slices"
 	"strings"
 
 	"daybook/events"
+	"daybook/internal/memdir"
 )
 
-// IndexFile is the index's name within the memory folder.
-const IndexFile = "index.md"
-
-const (
-	indexHeader = "# Memory Index\n\n<!-- Written by daybook from its journal. Edits here are lost. -->\n\n"
-	gitignore   = "# Memories stay on this machine. Delete this file to commit them.\n*\n!memory-config.json\n"
-	maxIndex    = 1 << 28
-)
+// IndexFile is the index's name within the memory folder, unless a person's own file has that name.
+const IndexFile = memdir.IndexFile
 
 // An Index is the lines of index.md, one for each active memory. Its zero value is empty.
 type Index struct {
@@ -67,7 +60,7 @@ func (x *Index) Len() int { return len(x.lines) }
 
 // Bytes returns the file, sorted as claude-memory sorts a rebuilt one.
 func (x *Index) Bytes() []byte {
-	out := bytes.NewBufferString(indexHeader)
+	out := bytes.NewBufferString(memdir.IndexHeader)
 	for _, l := range slices.SortedFunc(maps.Values(x.lines), func(a, b line) int { return cmp.Compare(a.order, b.order) }) {
 		out.WriteString(l.text)
 		out.WriteByte('\n')
@@ -75,13 +68,23 @@ func (x *Index) Bytes() []byte {
 	return out.Bytes()
 }
 
-// WriteIndex replaces index.md.
-func (t *Tree) WriteIndex(index []byte) error { return t.write("", IndexFile, index) }
+// WriteIndex replaces the index. If index.md is a person's own file, the index is daybook-index.md.
+func (t *Tree) WriteIndex(index []byte) error {
+	dir, err := t.dir("", true)
+	if err == nil {
+		_, err = memdir.Dir{Root: dir}.WriteIndex(index)
+	}
+	return err
+}
 
-// HasIndex reports whether index.md lists the same entries as index, in any order.
+// HasIndex reports whether the index in the folder lists the same entries as index, in any order.
 func (t *Tree) HasIndex(index []byte) bool {
-	found, err := t.read("", IndexFile, maxIndex)
-	return err == nil && (bytes.Equal(found, index) || slices.Equal(entryLines(found), entryLines(index)))
+	dir, err := t.dir("", false)
+	if err != nil {
+		return false
+	}
+	found, _ := memdir.Dir{Root: dir}.FindIndex()
+	return found.Exists && (bytes.Equal(found.Content, index) || slices.Equal(entryLines(found.Content), entryLines(index)))
 }
 
 func entryLines(index []byte) []string {
@@ -95,17 +98,17 @@ func entryLines(index []byte) []string {
 	return entries
 }
 
-// KeepOutOfGit gives a store that has no index yet a .gitignore that admits only the configuration.
+// KeepOutOfGit gives a store that has no index yet a .gitignore that hides daybook's files.
 // Whoever deletes that file later has chosen to commit their memories.
 func (t *Tree) KeepOutOfGit() error {
 	dir, err := t.dir("", true)
 	if err != nil {
 		return err
 	}
-	for _, name := range []string{IndexFile, ".gitignore"} {
-		if _, err := dir.Lstat(name); !errors.Is(err, fs.ErrNotExist) {
-			return err
-		}
+	folder := memdir.Dir{Root: dir}
+	index, err := folder.FindIndex()
+	if err != nil || index.Exists || memdir.IgnoreKeeper(dir) != memdir.Nobody {
+		return err
 	}
-	return t.write("", ".gitignore", []byte(gitignore))
+	return folder.IgnoreViews(index.Name, nil)
 }

@@ -10,6 +10,7 @@ import (
 
 	"daybook/events"
 	"daybook/internal/lib/durable"
+	"daybook/internal/memdir"
 )
 
 // A Stamp tells, without reading a file, whether it may have changed.
@@ -49,9 +50,11 @@ func (t *Tree) List() (files []File, problems []Problem) {
 			}
 			slug := strings.TrimSuffix(name, ".json")
 			if !events.IsSlug(slug) {
-				problems = append(problems, Problem{
-					category.Folder() + "/" + name, "not read: the name should be a-z, 0-9 and hyphens, then .json",
-				})
+				if head, _ := memdir.Head(dir, name); memdir.MeantAsRecord(head) {
+					problems = append(problems, Problem{
+						category.Folder() + "/" + name, "not read: the name should be a-z, 0-9 and hyphens, then .json",
+					})
+				}
 			} else if info, err := dir.Lstat(name); err == nil {
 				files = append(files, File{Place{category, slug}, Stamp{info.Size(), info.ModTime().UnixNano()}})
 			}

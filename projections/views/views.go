@@ -2,7 +2,8 @@
 // <folder>/<id>.json.
 //
 // The folder belongs to a repository, so nothing in it is trusted. No symlink is followed, no special
-// or huge file is read, and every write replaces a whole file or changes nothing.
+// or huge file is read, and every write replaces a whole file or changes nothing. People keep files of
+// their own there too, which are left alone.
 package views
 
 import (

@@ -15,16 +15,14 @@ import (
 	"daybook/internal/activity"
 	"daybook/internal/lib/durable"
 	"daybook/internal/lib/jsondoc"
+	"daybook/internal/memdir"
 	"daybook/internal/project"
 )
 
 // Dir holds the files, as <family>/<UTC date>.jsonl.
-const Dir = project.MemoryDir + "/logs"
+const Dir = project.MemoryDir + "/" + memdir.LogsFolder
 
-const (
-	extension  = ".jsonl"
-	cursorFile = ".cursor"
-)
+const extension = ".jsonl"
 
 // Files is a project's folder of logs. Every step goes through a handle on a folder that was no
 // symlink, so nothing outside it is written or removed, whatever is swapped meanwhile.
@@ -53,7 +51,7 @@ type Source func(after uint64) iter.Seq2[uint64, activity.Entry]
 // cut short, the next call may repeat lines, but loses none.
 func (f Files) CatchUp(source Source, least Level) error {
 	var at cursor
-	if data, err := durable.ReadFile(f.dir, cursorFile, 1<<10); err == nil {
+	if data, err := durable.ReadFile(f.dir, memdir.LogCursor, 1<<10); err == nil {
 		_ = json.Unmarshal(data, &at) // a damaged cursor starts over
 	}
 	type place struct{ family, date string }
@@ -70,9 +68,6 @@ func (f Files) CatchUp(source Source, least Level) error {
 		return nil
 	}
 	var errs []error
-	if _, err := f.dir.Lstat(".gitignore"); err != nil { // the store around it may be under version control
-		errs = append(errs, durable.Replace(f.dir, ".gitignore", []byte("*\n")))
-	}
 	// The cursor passes a file that cannot be written, which would otherwise repeat the others for ever.
 	for p, data := range pending {
 		if err := f.append(p.family, p.date+extension, data); err != nil {
@@ -80,7 +75,7 @@ func (f Files) CatchUp(source Source, least Level) error {
 		}
 	}
 	data, _ := json.Marshal(at) // two numbers always encode
-	return errors.Join(append(errs, durable.Replace(f.dir, cursorFile, data))...)
+	return errors.Join(append(errs, f.keepOutOfGit(), durable.Replace(f.dir, memdir.LogCursor, data))...)
 }
 
 // following returns the entries after the cursor: by position if the stream still has its entry, else by time.
@@ -115,6 +110,8 @@ func (f Files) append(family, name string, data []byte) error {
 	defer dir.Close()
 	if info, err := dir.Lstat(name); err == nil && !info.Mode().IsRegular() {
 		return errors.New("it is not a regular file")
+	} else if err == nil && !memdir.IsLog(dir, name) {
+		return errors.New("it is not a log of daybook's")
 	}
 	file, err := dir.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_APPEND|syscall.O_NONBLOCK, 0o600)
 	if err != nil {
@@ -125,7 +122,7 @@ func (f Files) append(family, name string, data []byte) error {
 }
 
 // Prune removes the files of the days that ended before cutoff, and returns how many those were.
-// Whatever is not a regular file named after a day stays.
+// Whatever daybook or claude-memory did not log to stays.
 func (f Files) Prune(cutoff time.Time) (removed int, err error) {
 	families, err := fs.ReadDir(f.dir.FS(), ".")
 	for _, family := range families {
@@ -145,8 +142,8 @@ func (f Files) prune(family string, cutoff time.Time) (removed int, err error) {
 	defer dir.Close()
 	files, err := fs.ReadDir(dir.FS(), ".")
 	for _, file := range files {
-		day, nameErr := time.Parse(time.DateOnly+extension, file.Name())
-		if nameErr != nil || !file.Type().IsRegular() || day.AddDate(0, 0, 1).After(cutoff) {
+		day, nameErr := time.Parse(memdir.LogName, file.Name())
+		if nameErr != nil || day.AddDate(0, 0, 1).After(cutoff) || !memdir.IsLog(dir, file.Name()) {
 			continue
 		}
 		if err := dir.Remove(file.Name()); err != nil {

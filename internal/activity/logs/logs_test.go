@@ -47,7 +47,7 @@ func write(t *testing.T, elements ...string) string {
 	t.Helper()
 	path := filepath.Join(elements...)
 	require.NoError(t, os.MkdirAll(filepath.Dir(path), 0o700))
-	require.NoError(t, os.WriteFile(path, []byte("kept\n"), 0o600))
+	require.NoError(t, os.WriteFile(path, []byte(`{"schema_version":1,"event_type":"save.start"}`+"\n"), 0o600))
 	return path
 }
 
@@ -118,6 +118,31 @@ func TestPruneRemovesOnlyTheFilesOfPastDays(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, 2, removed)
 	assert.Equal(t, map[string]int{"retrieval/2026-03-20.jsonl": 1, "retrieval/notes.jsonl": 1, "retrieval/2026-03-01.txt": 1}, lineCounts(t, dir))
+}
+
+func TestAPersonsOwnFilesAreNeitherPrunedNorWrittenNorHidden(t *testing.T) {
+	files, dir := open(t)
+	const mine = `{"weather": "fine"}` + "\n"
+	theirs := []string{write(t, dir, "diary", "2020-01-01.jsonl"), write(t, dir, "save", "2026-03-20.jsonl")}
+	for _, path := range theirs {
+		require.NoError(t, os.WriteFile(path, []byte(mine), 0o600))
+	}
+	ignore := filepath.Join(dir, ".gitignore")
+	require.NoError(t, os.WriteFile(ignore, []byte("*\n"), 0o600)) // as the first release left it
+	write(t, dir, ".cursor")
+
+	require.ErrorContains(t, files.CatchUp(stream(entry(0, "save.complete"), entry(0, "search.query")), Info), "not a log of daybook's")
+	rules, err := os.ReadFile(ignore)
+	require.NoError(t, err)
+	assert.True(t, strings.HasPrefix(string(rules), "/.cursor\n/search/????-??-??.jsonl\n/.gitignore\n"), string(rules))
+
+	removed, err := files.Prune(noon.AddDate(1, 0, 0))
+	require.NoError(t, err)
+	assert.Equal(t, 1, removed)
+	for _, path := range theirs {
+		text, _ := os.ReadFile(path)
+		assert.Equal(t, mine, string(text))
+	}
 }
 
 func TestPruneNeverLeavesItsFolder(t *testing.T) {

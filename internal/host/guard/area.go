@@ -3,9 +3,9 @@ package guard
 import (
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
+	"daybook/internal/memdir"
 	"daybook/internal/project"
 )
 
@@ -71,19 +71,12 @@ func locate(p project.Project, path string) Area {
 		case ".git/daybook":
 			return Journal
 		case project.MemoryDir:
-			if !usersOwn(names[i+2:]) && keeps(p, strings.Join(names[:i], separator)+separator) {
+			if memdir.Claims(strings.Join(names[:i+2], separator), names[i+2:]) && keeps(p, strings.Join(names[:i], separator)+separator) {
 				return Views
 			}
 		}
 	}
 	return Elsewhere
-}
-
-// usersOwn reports whether a file in the memory folder is one that daybook does not generate.
-func usersOwn(names []string) bool {
-	name := strings.ToLower(strings.Join(names, "/"))
-	isSetAside := strings.Contains(name, ".json.") && !strings.HasSuffix(name, ".json")
-	return isSetAside || slices.Contains([]string{"memory-config.json", ".gitignore"}, name)
 }
 
 // keeps reports whether the memory folder in dir is daybook's: that of any worktree of p, or of another

@@ -41,7 +41,7 @@ func (a Area) Deny(h host.Profile, path string) host.Reply {
 	case Elsewhere:
 		return host.Reply{}
 	case Views:
-		why = "is written by daybook from its journal. " + instead + " Reading it and editing memory-config.json are fine."
+		why = "is written by daybook from its journal. " + instead + " Reading it is fine, and so is writing memory-config.json or notes under other names."
 	case Journal:
 		why = "belongs to daybook's journal or its backups, which only daybook writes. " + instead
 	case Settings:

@@ -16,6 +16,9 @@ import (
 
 const tempPrefix, tempSuffix = ".daybook-", ".tmp"
 
+// TempPattern matches the names of temporary files, as a shell or a .gitignore would.
+const TempPattern = tempPrefix + "*" + tempSuffix
+
 // WriteFile replaces the file at path and returns once that would survive a power cut.
 // Missing parents are created for the owner alone.
 func WriteFile(path string, data []byte, perm fs.FileMode) error {

@@ -14,6 +14,7 @@ import (
 	"daybook/events"
 	"daybook/internal/lib/clock"
 	"daybook/internal/lib/durable"
+	"daybook/internal/lib/gitcat"
 	"daybook/internal/lib/related"
 )
 
@@ -40,7 +41,7 @@ type survey struct {
 	before, measured measurements // by the last survey, and by this one
 
 	tree    *os.Root
-	history history
+	history gitcat.Reader
 }
 
 // run returns what it found, even if git failed it.
@@ -52,7 +53,7 @@ func (s *survey) run(ctx context.Context, memories []*events.Memory) (found find
 		return nil, err
 	}
 	defer s.tree.Close()
-	s.history, s.measured, found = history{dir: s.dir}, measurements{}, findings{}
+	s.history, s.measured, found = gitcat.Reader{Dir: s.dir, MaxSize: maxFileSize}, measurements{}, findings{}
 	for _, m := range memories {
 		if ctx.Err() != nil {
 			break
@@ -63,7 +64,7 @@ func (s *survey) run(ctx context.Context, memories []*events.Memory) (found find
 			}
 		}
 	}
-	return found, s.history.close()
+	return found, s.history.Close()
 }
 
 // examine tells whether an entry is gone, or else by what percentage it has changed. Of a folder, and
@@ -90,10 +91,10 @@ func (s *survey) examine(ctx context.Context, m *events.Memory, entry string) (g
 	}
 	if !known {
 		if now, err := durable.ReadFile(s.tree, path, maxFileSize); err == nil {
-			changed = difference(s.history.read(ctx, c.commit, path), now)
+			changed = difference(s.history.Read(ctx, c.commit, path), now)
 		}
 	}
-	if s.history.err == nil {
+	if s.history.Err() == nil {
 		s.measured[c] = changed
 	}
 	return false, changed

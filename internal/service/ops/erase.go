@@ -29,6 +29,7 @@ func (s *Server) erase(ctx context.Context, r api.EraseRequest) (api.Erased, err
 	}
 	done, err := s.ledger.Erase(ctx, cmd, ledger.Erasing{Request: r.Caller.Request, ID: r.ID, Cleaned: r.Cleaned, DryRun: r.DryRun})
 	unreached := append(s.worktreeCopies(done.Memories), s.journal.OtherBackups()...)
+	unreached = append(unreached, done.OwnCopies...)
 	return api.Erased{
 		Memories: append([]string{}, done.Memories...), Events: done.Events,
 		Mentions: append([]string{}, done.Mentions...), Unreached: unreached,

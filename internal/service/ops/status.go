@@ -31,6 +31,8 @@ func (s *Server) status(ctx context.Context, _ api.None) (api.Status, error) {
 		Drift:    append([]views.Problem{}, drift...),
 		Warnings: append([]string{}, slices.Concat(cfg.Warnings, cfg.Remarks)...),
 	}
+	folder := s.ledger.Folder()
+	status.Index, status.SetAside, status.LeftAlone = folder.Index, folder.SetAside, folder.LeftAlone
 	s.ledger.Read(func(st *state.State) { status.Counts = count(st) })
 	for _, c := range s.consumers {
 		name, lag, err := c.Status()
@@ -120,13 +122,22 @@ func (s *Server) wait(ctx context.Context, _ api.None) (api.WaitResult, error) {
 			if err := s.ledger.Flush(ctx); err != nil {
 				warn(ctx, "the files are behind the journal: %v", err)
 			}
-			return api.WaitResult{Seq: head.Seq}, nil
+			s.passOnNews(ctx)
+			folder := s.ledger.Folder()
+			return api.WaitResult{Seq: head.Seq, SetAside: folder.SetAside, Reverted: append([]views.Problem{}, folder.Reverted...)}, nil
 		}
 		select {
 		case <-ctx.Done():
 			return api.WaitResult{}, ctx.Err()
 		case <-time.After(2 * time.Millisecond):
 		}
+	}
+}
+
+// passOnNews warns the caller where daybook has just given way to a person's own file.
+func (s *Server) passOnNews(ctx context.Context) {
+	for _, text := range s.ledger.News() {
+		warn(ctx, "%s", text)
 	}
 }
 
@@ -137,6 +148,7 @@ func (s *Server) replay(ctx context.Context, r api.ReplayRequest) (api.Replayed,
 		drift, err = s.ledger.Check(ctx)
 	} else {
 		err = s.ledger.Replay(ctx)
+		s.passOnNews(ctx)
 	}
 	result := api.Replayed{Drift: append([]views.Problem{}, drift...)}
 	s.ledger.Read(func(st *state.State) {

@@ -96,6 +96,7 @@ func (s *Server) outcome(ctx context.Context, request events.ID) (api.Written, e
 	if err := s.ledger.ViewError(); err != nil {
 		warn(ctx, "the journal has the change, but the files do not: %v", err)
 	}
+	s.passOnNews(ctx)
 	if _, err := s.journal.Backup(); err != nil {
 		warn(ctx, "the journal has the change, but its backup does not: %v", err)
 	}

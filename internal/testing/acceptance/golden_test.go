@@ -39,7 +39,11 @@ func TestGoldenJournals(t *testing.T) {
 
 func checkGolden(t *testing.T, s *sandbox.Sandbox, golden string) {
 	s.Run("daybook", "replay")
-	assert.Equal(t, files(t, filepath.Join(golden, "views")), files(t, s.Path(memoryDir)))
+	shown, written := files(t, filepath.Join(golden, "views")), files(t, s.Path(memoryDir))
+	if _, ok := shown[".gitignore"]; ok { // It is no view, and the first release's hid too much.
+		shown[".gitignore"] = written[".gitignore"]
+	}
+	assert.Equal(t, shown, written)
 
 	head := strings.TrimSpace(s.Read(filepath.Join(golden, "head")))
 	verified := sandbox.JSON[api.Verified](s, "verify", "--head", head)

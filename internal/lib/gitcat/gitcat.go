@@ -1,0 +1,115 @@
+// Package gitcat reads the files that git has stored, without running any program that a repository names.
+package gitcat
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"regexp"
+	"strings"
+	"time"
+)
+
+// gitTimeout bounds one Reader's use of git.
+const gitTimeout = 20 * time.Second
+
+var commitID = regexp.MustCompile(`^([0-9a-f]{40}|[0-9a-f]{64})$`)
+
+// A Reader reads files from commits and the index, through one "git cat-file" that starts on first use.
+//
+// That command only reads stored objects, so a repository's diff drivers, filters, hooks and file
+// monitor never run. Names reach it on standard input, where none can be taken for an option.
+type Reader struct {
+	Dir     string // the top of the worktree
+	MaxSize int    // of a file that is read
+
+	err error // the first failure, after which nothing is read
+
+	stop func()
+	in   io.Writer
+	out  *bufio.Reader
+}
+
+func (r *Reader) start(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, gitTimeout)
+	cmd := exec.CommandContext(ctx, "git", "-c", "core.fsmonitor=false", "cat-file", "--batch")
+	r.stop = func() { cancel(); _ = cmd.Wait() }
+	// A partial clone would otherwise fetch what it lacks, by whatever transport its config names.
+	cmd.Dir, cmd.Env = r.Dir, append(os.Environ(), "GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=none")
+	in, inErr := cmd.StdinPipe()
+	out, outErr := cmd.StdoutPipe()
+	if err := cmp.Or(inErr, outErr); err != nil {
+		return err
+	}
+	context.AfterFunc(ctx, func() { out.Close() }) // a child of git may hold the pipe open
+	r.in, r.out = in, bufio.NewReader(out)
+	return cmd.Start()
+}
+
+// Read returns a file's content at a commit, or nil if this repository has none within the size limit.
+func (r *Reader) Read(ctx context.Context, commit, path string) []byte {
+	if !commitID.MatchString(commit) {
+		return nil
+	}
+	return r.read(ctx, commit, path)
+}
+
+// Staged returns a file's content in the index, or nil if that has none within the size limit.
+func (r *Reader) Staged(ctx context.Context, path string) []byte { return r.read(ctx, ":0", path) }
+
+func (r *Reader) read(ctx context.Context, tree, path string) (content []byte) {
+	if strings.ContainsAny(path, "\r\n\x00") {
+		return nil
+	}
+	if r.stop == nil {
+		r.err = r.start(ctx)
+	}
+	if r.err == nil {
+		content, r.err = r.object(tree + ":" + path)
+	}
+	return content
+}
+
+func (r *Reader) object(name string) ([]byte, error) {
+	if _, err := fmt.Fprintln(r.in, name); err != nil {
+		return nil, err
+	}
+	header, err := r.out.ReadString('\n')
+	if err != nil || strings.HasSuffix(header, " missing\n") || strings.HasSuffix(header, " submodule\n") {
+		return nil, err
+	}
+	var id, kind string
+	var size int
+	if _, err := fmt.Sscanf(header, "%s %s %d\n", &id, &kind, &size); err != nil {
+		return nil, err
+	}
+	if kind != "blob" || size < 0 || size > r.MaxSize {
+		_, err := r.out.Discard(size + len("\n"))
+		return nil, err
+	}
+	content := make([]byte, size+len("\n"))
+	if _, err := io.ReadFull(r.out, content); err != nil {
+		return nil, err
+	}
+	return content[:size], nil
+}
+
+// Close ends git, and returns the first failure.
+func (r *Reader) Close() error {
+	if r.stop != nil {
+		r.stop()
+	}
+	return r.Err()
+}
+
+// Err returns the first failure.
+func (r *Reader) Err() error {
+	if r.err != nil {
+		return fmt.Errorf("git cat-file: %w", r.err)
+	}
+	return nil
+}
