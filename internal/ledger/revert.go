@@ -26,7 +26,7 @@ func (l *Ledger) takesEditBack(m *events.Memory, found *events.Record) bool {
 // old checkout, which reverts nothing. Anything else a person has put there, so it is an edit like any other.
 func (l *Ledger) settleReverts(ctx context.Context, found []finding) {
 	git := gitcat.Reader{Dir: l.project.Root, MaxSize: 4 * events.MaxRecordBytes}
-	defer git.Close()
+	defer git.Close() //nolint:errcheck // mayBeCheckout has seen any failure
 	for i := range found {
 		f := &found[i]
 		switch {

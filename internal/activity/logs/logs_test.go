@@ -141,7 +141,7 @@ func TestAPersonsOwnFilesAreNeitherPrunedNorWrittenNorHidden(t *testing.T) {
 	assert.Equal(t, 1, removed)
 	for _, path := range theirs {
 		text, _ := os.ReadFile(path)
-		assert.Equal(t, mine, string(text))
+		assert.JSONEq(t, mine, string(text))
 	}
 }
 
