@@ -181,8 +181,7 @@ func (p Project) MoveJournal() error {
 
 // copyDurably differs from os.CopyFS in that it syncs the files and keeps them for the owner alone.
 func copyDurably(from, to string) error {
-	tree := os.DirFS(from)
-	return fs.WalkDir(tree, ".", func(name string, entry fs.DirEntry, err error) error {
+	return fs.WalkDir(os.DirFS(from), ".", func(name string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil:
 			return err
@@ -191,7 +190,7 @@ func copyDurably(from, to string) error {
 		case !entry.Type().IsRegular():
 			return nil
 		}
-		f, err := tree.Open(name)
+		f, err := os.Open(filepath.Join(from, name))
 		if err != nil {
 			return err
 		}

@@ -17,7 +17,7 @@ import (
 // MemoryDir is where the views are, relative to a project's root.
 const MemoryDir = ".claude/memory"
 
-// ViewCursor, in the journal directory, says up to which event the views have been written.
+// ViewCursor is the file in the journal directory that says up to which event the views have been written.
 const ViewCursor = "cache/views.cursor"
 
 // A Project is one memory, as seen from the directory where a command or session started.

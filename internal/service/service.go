@@ -42,7 +42,7 @@ var (
 )
 
 // processLock keeps the lock until the process exits, so that whoever waits for the lock has waited for that.
-var processLock *flock.Flock //nolint:unused // being referenced keeps its file open
+var processLock *flock.Flock
 
 // Run serves a project until there is a reason to stop. The process must exit when it returns.
 func Run(ctx context.Context, opts Options) (err error) {
