@@ -40,6 +40,7 @@ func TestAFollowUpAfterARestartIsReadFromTheTranscript(t *testing.T) {
 
 func TestAPlausibleMatchIsOneLineUntilItIsSure(t *testing.T) {
 	c := sampleChat(t)
+	c.set("retrieval.output_mode", "auto") // the sample's file asks for legacy
 	ask := func(prompt string) hookapi.Output {
 		return c.Hook(hookapi.Input{Event: hookapi.UserPromptSubmit, Session: c.session, Prompt: prompt})
 	}
@@ -51,6 +52,7 @@ func TestAPlausibleMatchIsOneLineUntilItIsSure(t *testing.T) {
 	assert.Zero(t, ask(vague))
 
 	full := ask(printerPrompt)
+	require.NotNil(t, full.Specific)
 	assert.Regexp(t, `<memory [^>]*date="\d{4}-\d\d-\d\d"`, full.Specific.AdditionalContext)
 	assert.Regexp(t, `^daybook: recalled "Label printers[^\n]*"$`, full.SystemMessage)
 

@@ -31,6 +31,8 @@ const (
 	// These are multiples of the threshold.
 	relatedScore = 0.6
 	sureMargin   = 1.75
+	// A crowd above goodCrowd is a run of good matches. It keeps each from being sure, but not from being recalled.
+	goodCrowd = 1.4
 	// These are the parts of the best score that another match needs as well.
 	relatedShare = 0.3
 	sureShare    = 0.75
@@ -57,12 +59,13 @@ func grade(matches []Match, size int) Gate {
 		crowd += max(0, m.Score) / (crowdTo - crowdFrom)
 	}
 	best := matches[0].Score
-	gate.Margin = best - crowdWeight*crowd
+	chance := crowdWeight * min(crowd, goodCrowd*gate.Threshold)
+	gate.Margin = best - chance
 	for i, m := range matches {
-		switch margin := m.Score - crowdWeight*crowd; {
-		case margin >= sureMargin*gate.Threshold && m.Score >= sureShare*best:
+		switch {
+		case m.Score-crowdWeight*crowd >= sureMargin*gate.Threshold && m.Score >= sureShare*best:
 			matches[i].Fit = Sure
-		case margin >= gate.Threshold:
+		case m.Score-chance >= gate.Threshold:
 			matches[i].Fit = Plausible
 		case m.Score >= relatedScore*gate.Threshold && m.Score >= relatedShare*best:
 			matches[i].Fit = Related

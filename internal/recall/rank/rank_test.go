@@ -119,7 +119,7 @@ func TestATypoInAWordOfTheStoreIsForgiven(t *testing.T) {
 		"where are inovices sent?":  "where are invoices sent?",
 		"Encyrpt the bucket":        "encrypt the bucket",
 		"do we need transacions":    "do we need transactions",
-		"it is partitionned":        "it is partitioned",
+		"for each custoner":         "for each customer",
 		"see inovices.go, a packet": "see inovices.go, a packet",
 	} {
 		assert.Equal(t, meant, s.retrieve(typed, "").Text)
