@@ -14,6 +14,7 @@ import (
 // How much of a text is encoded. The time grows with the number of tokens.
 const (
 	probeTokens = 128
+	bodyTokens  = 160
 	cueTokens   = 48
 	// Of a longer prompt only the ends are read, since people write around what they paste.
 	headWords, tailWords = 64, 32
@@ -80,7 +81,7 @@ func (s source) encode(ctx context.Context, model *minilm.Model) (minilm.Compact
 	if !readable(s.body) {
 		return minilm.Compact{}, nil
 	}
-	v, err := model.Encode(ctx, s.body, minilm.MaxTokens)
+	v, err := model.Encode(ctx, s.body, bodyTokens)
 	if err != nil {
 		return minilm.Compact{}, err
 	}
