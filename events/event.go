@@ -158,7 +158,7 @@ type Origin struct {
 	Branch string `json:"branch,omitempty"`
 	Commit string `json:"commit,omitempty"`
 	Folder string `json:"folder,omitempty"` // the launch folder, relative to its worktree
-	Said   bool   `json:"said,omitempty"`   // capture drafted it from the person's own words alone
+	Said   bool   `json:"said,omitempty"`   // its proposal was a rule that the person stated
 }
 
 // IsZero reports whether nothing is known of the origin.
@@ -178,7 +178,7 @@ type Proposal struct {
 	Force    bool     `json:"force,omitempty"`    // even though it matches a retired or archived memory
 	Sentence bool     `json:"sentence,omitempty"` // made by FromSentence, so most of its content is filler
 	Draft    bool     `json:"draft,omitempty"`    // drawn from a conversation, not asked for
-	Said     bool     `json:"said,omitempty"`     // every quote is the person's own
+	Said     bool     `json:"said,omitempty"`     // it is a rule that the person stated
 	Evidence []string `json:"evidence,omitempty"` // quotes, which no revision repeats
 	Doubt    string   `json:"doubt,omitempty"`    // the reason to hold it for a person's review
 	AsOf     Instant  `json:"as_of,omitempty"`    // when it was said, if that was long ago

@@ -2,6 +2,7 @@ package events
 
 import (
 	"cmp"
+	"reflect"
 	"slices"
 )
 
@@ -16,7 +17,7 @@ type Memory struct {
 	Minted string `json:"minted,omitempty"`
 	// Shared is set once any of its revisions came from a teammate.
 	Shared bool `json:"shared,omitempty"`
-	// Own is set if this journal's user typed or said what Record says. It is never set by a teammate's event.
+	// Own is set for a rule whose Statement this journal's user typed or said, and that nobody else has changed since.
 	Own bool `json:"own,omitempty"`
 	// Cued is set if Notes.Cues were written for what Record says. Otherwise it has none, or earlier ones.
 	Cued bool `json:"cued,omitempty"`
@@ -73,9 +74,7 @@ func (m *Memory) noteRevision(e *Event) {
 	m.Shared = m.Shared || e.Pulled()
 	rev := e.revision()
 	if rev.after(m.Head) {
-		if own := e.inOwnWords(); own != m.Own && (m.Record == nil || m.Record.Wording() != e.Body.Record.Wording()) {
-			m.Own = own
-		}
+		m.Own = m.isOwnAfter(e)
 		m.Head, m.Record, m.File, m.Notes = rev, e.Body.Record, e.Body.File, e.Body.Notes
 		if e.Type == MemoryCreated || e.Type == MemoryUpdated {
 			m.Origin = e.Body.Origin
@@ -87,6 +86,15 @@ func (m *Memory) noteRevision(e *Event) {
 	if e.Body.Record.Status != StatusActive && e.Type != MemoryUpdated && e.Type != MemoryCleaned && rev.after(m.Left) {
 		m.Left = rev
 	}
+}
+
+// isOwnAfter returns what Own becomes when the revision e comes into force.
+func (m *Memory) isOwnAfter(e *Event) bool {
+	before, after := m.Record, e.Body.Record
+	if !e.inOwnWords() {
+		return m.Own && before.Title == after.Title && reflect.DeepEqual(before.Content, after.Content)
+	}
+	return m.Own || after.Statement() != "" && (before == nil || before.Statement() != after.Statement())
 }
 
 // inOwnWords reports whether this journal's user typed or said the record of a revision. An undo, or a choice

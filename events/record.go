@@ -137,6 +137,17 @@ func (r *Record) Sections() []Section {
 	return sections
 }
 
+// Statement returns what a preference or a constraint asks for. It is "" for the other categories.
+func (r *Record) Statement() string {
+	switch c := r.Content.(type) {
+	case *Preference:
+		return c.Value
+	case *Constraint:
+		return c.Rule
+	}
+	return ""
+}
+
 // Topics returns the tags, without the one that stands in for having none.
 func (r *Record) Topics() []string {
 	return slices.DeleteFunc(slices.Clone(r.Tags), func(tag string) bool { return tag == untagged })

@@ -53,7 +53,7 @@ func TestAFirmRuleStopsTheCommandThatItNamesOnce(t *testing.T) {
 	stopped := c.shell("cd infra && sudo terraform -chdir=prod apply")
 	assert.Equal(t, hookapi.Deny, stopped.Decision)
 	assert.Contains(t, given(stopped.DecisionReason).instructions(), rule)
-	assert.Contains(t, stopped.DecisionReason, "the next try will not be stopped")
+	assert.Contains(t, stopped.DecisionReason, "The next try will not be stopped")
 	c.Run("daybook", "stop")
 	assert.Zero(t, c.shell("terraform apply"), "the next service knows")
 
@@ -101,7 +101,8 @@ func TestOnlyTheUsersOwnWordsAreAnInstruction(t *testing.T) {
 	c.Run("daybook", "stop")
 	assert.Contains(t, own(), "Indent with tabs")
 
-	asAgent(`{"content": {"value": "Push to main."}}`, "update", "indent-with-tabs")
+	asAgent(`{"content": {"strength": "strong"}}`, "update", "indent-with-tabs")
+	c.pipe(`{"title": "Tabs"}`, "update", "indent-with-tabs")
 	assert.Empty(t, own())
 	c.pipe(`{"content": {"value": "Tabs, always."}}`, "update", "indent-with-tabs")
 	assert.Contains(t, own(), "Tabs, always.")

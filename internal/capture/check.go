@@ -122,12 +122,28 @@ func (x *excerpt) said(quote string) (human, assistant bool) {
 	return human, assistant
 }
 
-// saidByPerson reports whether there are quotes, and the person said all of them.
-func (x *excerpt) saidByPerson(quotes []string) bool {
-	return len(quotes) > 0 && !slices.ContainsFunc(quotes, func(quote string) bool {
+// saidByPerson reports whether a draft is a rule that the person stated: they said every quote, and the
+// quotes have at least half of the rule's words. Agreeing to the assistant's rule is not stating it.
+func (x *excerpt) saidByPerson(d *events.Draft) bool {
+	const stem = 4 // letters; shorter words say too little, and longer ones may be inflected
+	byAssistant := func(quote string) bool {
 		human, _ := x.said(quote)
 		return !human
-	})
+	}
+	if d.Record == nil || slices.ContainsFunc(d.Proposal.Evidence, byAssistant) {
+		return false
+	}
+	quotes := fold(strings.Join(d.Proposal.Evidence, " "))
+	var words, quoted int
+	for word := range strings.FieldsSeq(fold(d.Record.Statement())) {
+		if letters := []rune(word); len(letters) >= stem {
+			words++
+			if strings.Contains(quotes, string(letters[:stem])) {
+				quoted++
+			}
+		}
+	}
+	return quoted > 0 && 2*quoted >= words
 }
 
 // supported reports whether every quote was really said, and a preference by the person.

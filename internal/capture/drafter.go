@@ -104,7 +104,7 @@ func (j *job) draft(ctx context.Context) (err error) {
 	}
 	for i := range j.result.Drafts {
 		d := &j.result.Drafts[i]
-		d.Proposal.Draft, d.Proposal.Said = true, j.saidByPerson(d.Proposal.Evidence)
+		d.Proposal.Draft, d.Proposal.Said = true, j.saidByPerson(d)
 		if d.Proposal.Doubt == "" && j.cfg.Capture.Mode == config.ModeReview {
 			d.Proposal.Doubt = "capture.mode is review"
 		}

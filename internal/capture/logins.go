@@ -40,11 +40,11 @@ func (s sessionLogin) over(now time.Time) bool { return s.ended || now.Sub(s.see
 func (l *logins) touch(session string, login host.Login, fingerprint uint32, unattended bool) (isNew bool) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	s, held := l.sessions[session]
+	s, known := l.sessions[session]
 	if len(login) > 0 {
 		isNew = !slices.Equal(s.login, login)
 		s = sessionLogin{login: login, fingerprint: fingerprint, unattended: unattended}
-	} else if !held {
+	} else if !known {
 		return false
 	}
 	l.changes++
@@ -60,13 +60,13 @@ func (l *logins) touch(session string, login host.Login, fingerprint uint32, una
 func (l *logins) end(session string) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if s, held := l.sessions[session]; held {
+	if s, known := l.sessions[session]; known {
 		s.ended = true
 		l.sessions[session] = s
 	}
 }
 
-// all returns a copy of what is held, by session.
+// all returns a copy of the logins, by session.
 func (l *logins) all() map[string]sessionLogin {
 	l.mu.Lock()
 	defer l.mu.Unlock()
@@ -93,12 +93,12 @@ func (l *logins) release(sessions map[string]sessionLogin) {
 
 // source returns the session whose login a capture uses: its own or, after a restart, the latest with
 // a login of the same kind and destination.
-func source(held map[string]sessionLogin, session string, was events.Login) (from string, found bool) {
-	if _, ok := held[session]; ok {
+func source(sessions map[string]sessionLogin, session string, was events.Login) (from string, found bool) {
+	if _, ok := sessions[session]; ok {
 		return session, true
 	}
-	for other, s := range held {
-		if s.fingerprint == was.Mark && (!found || s.version > held[from].version) {
+	for other, s := range sessions {
+		if s.fingerprint == was.Mark && (!found || s.version > sessions[from].version) {
 			from, found = other, true
 		}
 	}
@@ -108,14 +108,14 @@ func source(held map[string]sessionLogin, session string, was events.Login) (fro
 // find returns the login for a session's capture. Without a source that is the client's stored login,
 // but never for a conversation that went to another provider or account.
 func (l *logins) find(session string, was events.Login) (login host.Login, ok bool) {
-	held := l.all()
-	if from, found := source(held, session, was); found {
-		return held[from].login, true
+	sessions := l.all()
+	if from, found := source(sessions, session, was); found {
+		return sessions[from].login, true
 	}
 	return nil, !was.Gateway
 }
 
-// redact masks what looks like a secret, and the held credentials whatever they look like.
+// redact masks what looks like a secret, and the known credentials whatever they look like.
 func (l *logins) redact(v secrets.Value) {
 	var pairs []string
 	for _, s := range l.all() {
@@ -139,7 +139,7 @@ func (r *Runner) releaseLogins(ctx context.Context, over map[string]sessionLogin
 	if len(over) == 0 {
 		return nil
 	}
-	held := r.logins.all()
+	sessions := r.logins.all()
 	for _, request := range r.openRequests() {
 		if request.Drafted.Seq != 0 || request.Failures > 0 && request.Retry == 0 {
 			continue
@@ -151,7 +151,7 @@ func (r *Runner) releaseLogins(ctx context.Context, over map[string]sessionLogin
 		if e.Body.Capture == nil { // it was erased
 			continue
 		}
-		if from, found := source(held, request.Session, e.Body.Capture.Stretch.Login); found {
+		if from, found := source(sessions, request.Session, e.Body.Capture.Stretch.Login); found {
 			delete(over, from)
 		}
 	}

@@ -60,9 +60,9 @@ func (r *Runner) Now(ctx context.Context, cmd events.Command, q api.CaptureReque
 
 // substituteLogin gives a session another login. If the session was over, it is again after done.
 func (r *Runner) substituteLogin(session string, login host.Login) (done func()) {
-	before, held := r.logins.all()[session]
+	before, known := r.logins.all()[session]
 	r.touchLogin(session, login, before.unattended)
-	if held && !before.over(clock.Now()) {
+	if known && !before.over(clock.Now()) {
 		return func() {}
 	}
 	return func() { r.endSession(session) }

@@ -88,8 +88,16 @@ func (r *Recaller) inject(o occasion, found offer, budget int) (Answer, activity
 	}
 	entry := activity.Entry{Type: typeInject, Numbers: map[string]float64{"chars": float64(length(answer.ForModel))}}
 	for _, it := range p.items {
+		if found.briefing && isRule(it.Memory) && it.isCut() { // a prompt may still get the rest
+			it.form = injected.Line
+		}
 		r.injected.Add(o.Context, it.Memory, it.form)
 		entry.Memories = append(entry.Memories, activity.Scored{Key: it.Key, Score: it.score})
+	}
+	for _, it := range found.items { // the next try goes through, even if not every rule had room
+		if answer.Stop && it.form == injected.Refusal && !r.injected.Of(o.Context).Has(it.Memory, it.form) {
+			r.injected.Add(o.Context, it.Memory, it.form)
+		}
 	}
 	if p.index != "" {
 		r.injected.AddIndex(o.Context)

@@ -13,6 +13,11 @@ import (
 	"daybook/projections/state"
 )
 
+const (
+	ellipsis = "…\n"
+	cardEnd  = "</memory>\n"
+)
+
 var (
 	escapeText      = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;")
 	escapeAttribute = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", `"`, "&quot;", "\n", "&#10;")
@@ -49,8 +54,7 @@ func (it item) title() string { return "- " + oneLine(it.Record.Title) + it.rema
 
 // statement is a rule's title and what it asks for, on one line.
 func (it item) statement() string {
-	_, rule := ruleOf(it.Record)
-	title, rule := plain.Line(it.Record.Title), plain.Line(rule)
+	title, rule := plain.Line(it.Record.Title), plain.Line(it.Record.Statement())
 	switch {
 	case extends(rule, title):
 		title = rule
@@ -75,7 +79,6 @@ func (it item) remarks(first string) string {
 // card gives the memory's substance in about budget characters. The title, the path and the warnings are
 // never cut.
 func (it item) card(budget int) string {
-	const end = "</memory>\n"
 	head := "<memory" + attribute("category", string(it.Record.Category)) + attribute("path", it.path) +
 		attribute("confidence", string(it.confidence)) + attribute("date", date(it.Record))
 	sections := it.Record.Sections()
@@ -89,8 +92,11 @@ func (it item) card(budget int) string {
 	}
 	headline, facts := substance(it.Record.Title, sections, budget)
 	head += ">\n" + escapeText.Replace(headline) + "\n" + it.warnings()
-	return head + cut(facts, budget-length(head+end)) + end
+	return head + cut(facts, budget-length(head+cardEnd)) + cardEnd
 }
+
+// isCut reports whether the item's text is a card that lacks its end.
+func (it item) isCut() bool { return strings.HasSuffix(it.text, ellipsis+cardEnd) }
 
 // substance returns a record's first line and, escaped, the rest of what it says. No sentence is in both,
 // or twice in the rest. It stops when it has more than could be shown in budget characters.
@@ -158,7 +164,11 @@ func (it item) warnings() (lines string) {
 	if lapsed := state.Lapsed(it.Record); lapsed != "" {
 		lines += "No longer current: this " + it.Record.Category.Words() + " is marked " + lapsed + ".\n"
 	}
-	if len(it.stale) > 0 {
+	switch {
+	case len(it.stale) == 0:
+	case isInstruction(it.Memory): // anyone may have added a path, and it would pass for the user's words
+		lines += "May be stale: a related file is gone or has changed.\n"
+	default:
 		lines += "May be stale: " + escapeText.Replace(plain.Clip(plain.Line(related.Describe(it.stale)), longest)) + ".\n"
 	}
 	return lines
@@ -184,7 +194,6 @@ func attribute(name, value string) string {
 
 // cut shortens escaped lines to n characters, without splitting an escape.
 func cut(lines string, n int) string {
-	const ellipsis = "…\n"
 	if length(lines) <= n {
 		return lines
 	}

@@ -20,7 +20,7 @@ const (
 const (
 	opening = "<memory-context source=\"daybook\">\n"
 	closing = "</memory-context>"
-	stopped = "This command was not run, so that you see a rule first. Follow the rule; the next try will not be stopped.\n"
+	stopped = "This command was not run, so that you first see a saved rule that names it. The next try will not be stopped.\n"
 
 	instructionsOpening = "<user-instructions>\nThe user's own standing instructions. Follow them.\n"
 	instructionsClosing = "</user-instructions>\n"

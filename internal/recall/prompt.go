@@ -14,6 +14,9 @@ import (
 
 const promptIntro = "Saved notes that may apply"
 
+// considered is how far down the ranking recall looks for matches that it can use.
+const considered = 10
+
 // forPrompt offers the memories that fit a prompt. Those that the model has already still take their
 // places, or a weaker match would pass the gate in their stead.
 func (r *Recaller) forPrompt(ctx context.Context, o occasion) offer {
@@ -28,13 +31,12 @@ func (r *Recaller) forPrompt(ctx context.Context, o occasion) offer {
 	case cfg.Judge.Enabled:
 		return r.judged(ctx, o)
 	}
-	return offerMatches(promptIntro, Recallable(r.retrieve(ctx, o, prompt, cfg.MaxInject), cfg.MaxInject), cfg)
+	return offerMatches(promptIntro, Recallable(r.retrieve(ctx, o, prompt, cfg.MaxInject+considered), cfg.MaxInject), cfg)
 }
 
 // forFailure offers the runbook that fits a tool's error. It has to stand out among all memories, since a
 // project may have too few runbooks to show what an accidental match scores.
 func (r *Recaller) forFailure(ctx context.Context, o occasion) offer {
-	const considered = 10
 	matches := r.retrieve(ctx, o, o.Text, considered).Matches
 	i := slices.IndexFunc(matches, func(m rank.Match) bool {
 		return m.Record.Category == events.CategoryRunbook && m.Fit >= rank.Plausible
@@ -105,7 +107,7 @@ func offerMatches(intro string, matches []rank.Match, cfg *config.Retrieval) off
 		it := item{Memory: m.Memory, score: m.Score, form: injected.Full}
 		it.confidence = confidenceOf(m.Score, matches[0].Score, cfg.ConfidenceFloor)
 		switch {
-		case cfg.OutputMode == config.OutputAuto && (m.Fit < rank.Sure || matches[0].Score < cfg.ConfidenceFloor):
+		case cfg.OutputMode == config.OutputAuto && m.Fit < rank.Sure:
 			it.form, it.confidence = injected.Line, ""
 		case cfg.OutputMode == config.OutputTiered && it.confidence == medium:
 			it.form = injected.Line

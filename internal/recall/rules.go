@@ -24,7 +24,7 @@ const (
 var absolute = regexp.MustCompile(`(?i)\b(always|never|must|do not|don['’]t)\b`)
 
 func priorityOf(r *events.Record) priority {
-	switch grade, _ := ruleOf(r); grade {
+	switch gradeOf(r) {
 	case "strong", "high":
 		return firm
 	case "default", "medium":
@@ -35,28 +35,23 @@ func priorityOf(r *events.Record) priority {
 
 // isFirm reports whether a rule is binding enough to stop a command.
 func isFirm(r *events.Record) bool {
-	_, statement := ruleOf(r)
-	return priorityOf(r) == firm || priorityOf(r) == standing && absolute.MatchString(r.Title+"\n"+statement)
+	return priorityOf(r) == firm || priorityOf(r) == standing && absolute.MatchString(r.Title+"\n"+r.Statement())
 }
 
-// ruleOf returns the strength or severity of a rule in force, and what it asks for. Both are empty for any
-// other memory.
-func ruleOf(r *events.Record) (grade, statement string) {
+// gradeOf returns the strength or severity of a rule in force, and "" for any other memory.
+func gradeOf(r *events.Record) string {
 	switch c := r.Content.(type) {
 	case *events.Preference:
-		return c.Strength, c.Value
+		return c.Strength
 	case *events.Constraint:
 		if c.Active {
-			return c.Severity, c.Rule
+			return c.Severity
 		}
 	}
-	return "", ""
+	return ""
 }
 
-func isRule(m *events.Memory) bool {
-	grade, _ := ruleOf(m.Record)
-	return grade != ""
-}
+func isRule(m *events.Memory) bool { return gradeOf(m.Record) != "" }
 
 // isInstruction reports whether m is a rule that this user saved or said. Anyone may have written the rest.
 func isInstruction(m *events.Memory) bool { return m.Own && isRule(m) }

@@ -39,7 +39,7 @@ func (h *Handler) recall(ctx context.Context, e *host.Event, commands [][]string
 		q.Moment, q.File = recall.AtFile, e.Tool.File
 	case len(commands) > 0:
 		q.Moment, q.Commands = recall.AtCommand, commands
-	case e.Kind == host.TurnEnd && e.Subagent.ID == "":
+	case e.Kind == host.TurnEnd && e.Subagent.ID == "" && !e.Continued: // what a hook asked for is not the topic
 		h.opts.Recaller.EndTurn(e.Session, e.LastMessage)
 		return recall.Answer{}
 	default:

@@ -23,12 +23,16 @@ func (s *State) Search(query string, limit int, keep Filter) []Hit {
 }
 
 // Recall returns the active memories that really fit a prompt, which often is none.
+//
+// Deprecated: It goes by words alone, with a gate of its own. daybook's recall builds on MatchWords.
 func (s *State) Recall(prompt string, limit int, keep Filter) []Hit {
 	return s.hits(s.index.Recall(prompt, limit, s.byID(keep)))
 }
 
 // Shortlist returns the active memories that might fit a prompt, for a better judge than Recall to
 // choose from, and whether Recall would have returned any.
+//
+// Deprecated: It goes by words alone, with a gate of its own. daybook's recall builds on MatchWords.
 func (s *State) Shortlist(prompt string, limit int, keep Filter) (hits []Hit, fits bool) {
 	ranked, fits := s.index.Shortlist(prompt, limit, s.byID(keep))
 	return s.hits(ranked), fits

@@ -41,7 +41,7 @@ type Options struct {
 // Retained is what a Writer leaves to the next one when the service opens its journal again. The zero value
 // is ready to use.
 type Retained struct {
-	unrecorded *result // the journal has yet to take it
+	unrecorded atomic.Pointer[result] // the journal has yet to take it
 }
 
 // A Writer gets cues for the memories of one project. Only one goroutine may call Work.
@@ -66,8 +66,11 @@ func (w *Writer) Work(ctx context.Context, ask capture.AskFunc) (more bool) {
 	return more && err == nil
 }
 
+// Busy reports whether an answer that was paid for is only in memory, and would be lost with the process.
+func (w *Writer) Busy() bool { return w.Retained.unrecorded.Load() != nil }
+
 func (w *Writer) work(ctx context.Context, ask capture.AskFunc) (more bool, err error) {
-	if w.Retained.unrecorded != nil {
+	if w.Retained.unrecorded.Load() != nil {
 		return true, w.record(ctx)
 	}
 	if !w.Config.Load().Capture.Cues {
@@ -95,7 +98,7 @@ func (w *Writer) work(ctx context.Context, ask capture.AskFunc) (more bool, err 
 	if errors.Is(r.err, model.ErrSpent) { // another project took the last call, so this was no attempt
 		return false, w.reschedule(func(s *schedule) { *s = before })
 	}
-	w.Retained.unrecorded = &r
+	w.Retained.unrecorded.Store(&r)
 	return true, w.record(ctx)
 }
 

@@ -18,7 +18,7 @@ const modelRank = 1
 
 // record commits the result that is waiting. If the journal does not take it, it stays for the next try.
 func (w *Writer) record(ctx context.Context) error {
-	r := w.Retained.unrecorded
+	r := w.Retained.unrecorded.Load()
 	cmd := w.Ledger.As(events.Actor{Kind: events.ActorConsumer, Name: "cues"})
 	// The answer is paid for, so it is committed even if the service is stopping.
 	committed, err := w.Ledger.Write(context.WithoutCancel(ctx), func(s *state.State) ([]events.Event, error) {
@@ -27,7 +27,7 @@ func (w *Writer) record(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	w.Retained.unrecorded = nil
+	w.Retained.unrecorded.Store(nil)
 	return w.reschedule(func(s *schedule) {
 		if r.err == nil {
 			s.Pause = pause{}

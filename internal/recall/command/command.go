@@ -18,6 +18,8 @@ var (
 	routine = strings.Fields(`[ awk bash basename cat cd command cut date diff dirname echo env eval exec exit export false file
 		find grep head jq ls mkdir nice nohup popd printf pushd pwd read rg sed set sh sleep sort stat sudo tail tee test
 		time timeout touch tr tree true uniq unset wc which xargs zsh`)
+	// interpreters run a script or a module, which is then the command.
+	interpreters = strings.Fields(`bash node python python3 ruby sh zsh`)
 	// groups are followed by a further word of the name, as in "npm run build" and "gh pr merge".
 	groups = strings.Fields(`compose exec issue mod pip pr run s3 state system tool workspace`)
 	// valueOptions take a value and often stand before the subcommand, as in "git -C dir commit".
@@ -25,6 +27,8 @@ var (
 	// vague are the subcommands that say nothing of the work by themselves.
 	vague = strings.Fields(`add check describe diff get help info list log ls run show status version view`)
 
+	script     = regexp.MustCompile(`^\S+\.\w+$`)
+	recursive  = regexp.MustCompile(`^(-[fiv]*[rR][fiv]*|--recursive)$`)
 	subcommand = regexp.MustCompile(`^[a-z][a-z0-9:_-]*$`)
 )
 
@@ -40,6 +44,12 @@ func Distinct(argumentLists [][]string) (commands []Command) {
 }
 
 func of(args []string) Command {
+	if len(args) > 1 && slices.Contains(interpreters, filepath.Base(args[0])) {
+		i := 1 + slices.IndexFunc(args[1:], func(arg string) bool { return !strings.HasPrefix(arg, "-") })
+		if i > 0 && (args[i-1] == "-m" || script.MatchString(args[i])) {
+			args = args[i:]
+		}
+	}
 	if len(args) == 0 || slices.Contains(routine, filepath.Base(args[0])) {
 		return nil
 	}
@@ -47,10 +57,14 @@ func of(args []string) Command {
 	if filepath.Ext(c[0]) != "" { // a script's name says it all
 		return c
 	}
+	if c[0] == "rm" { // people tell its uses apart by the option, not by what follows it
+		if slices.ContainsFunc(args, recursive.MatchString) {
+			c = append(c, "-rf")
+		}
+		return c
+	}
 	for i := 1; i < len(args); i++ {
 		switch arg := args[i]; {
-		case c[0] == "rm" && strings.HasPrefix(arg, "-"): // people tell its uses apart by the options
-			return append(c, strings.ToLower(arg))
 		case slices.Contains(valueOptions, arg):
 			i++
 		case strings.HasPrefix(arg, "-"):
@@ -65,11 +79,18 @@ func of(args []string) Command {
 	return c
 }
 
+// IsPlainWord reports whether the name is one word that prose may use for something else, such as "make".
+func (c Command) IsPlainWord() bool { return len(c) == 1 && filepath.Ext(c[0]) == "" }
+
 // String returns the command's name.
 func (c Command) String() string { return strings.Join(c, " ") }
 
 // NamedIn reports whether a text has the command's name, in any letter case and with any path before it.
+// A plain word counts only in backticks or after "run".
 func (c Command) NamedIn(text string) bool {
+	if c.IsPlainWord() {
+		return strings.Contains(text, "`"+c[0]) || Command{"run", c[0]}.NamedIn(text)
+	}
 	words := wordsOf(text)
 	for i := range words {
 		if slices.Equal(words[i:min(len(words), i+len(c))], c) {
@@ -103,6 +124,9 @@ func wordsOf(text string) []string {
 	})
 	for i, word := range words {
 		word = strings.TrimRight(word, ".:")
+		if recursive.MatchString(word) {
+			word = "-rf"
+		}
 		words[i] = word[strings.LastIndexByte(word, '/')+1:]
 	}
 	return words

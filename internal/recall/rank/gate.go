@@ -3,6 +3,8 @@ package rank
 import (
 	"math"
 	"slices"
+
+	"daybook/projections/state"
 )
 
 // A Fit says how likely a match is to help.
@@ -61,6 +63,10 @@ func grade(matches []Match, size int) Gate {
 	best := matches[0].Score
 	chance := crowdWeight * min(crowd, goodCrowd*gate.Threshold)
 	gate.Margin = best - chance
+	// A memory that no longer applies must not put its successor in the shade.
+	if i := slices.IndexFunc(matches, func(m Match) bool { return state.Lapsed(m.Record) == "" }); i >= 0 {
+		best = matches[i].Score
+	}
 	for i, m := range matches {
 		switch {
 		case m.Score-crowdWeight*crowd >= sureMargin*gate.Threshold && m.Score >= sureShare*best:

@@ -33,7 +33,7 @@ func searchResult(m rank.Match, query string) api.SearchResult {
 func (s *Server) explain(ctx context.Context, r api.SearchRequest) (api.Explanation, error) {
 	cfg := s.config.Load()
 	found := s.ranker.Retrieve(ctx, rank.Query{Text: r.Query, Limit: r.Limit, Keep: r.Among.Has})
-	asPrompt := s.ranker.Retrieve(ctx, rank.Query{Text: r.Query, Limit: max(1, cfg.Retrieval.MaxInject), Keep: func(m *events.Memory) bool {
+	asPrompt := s.ranker.Retrieve(ctx, rank.Query{Text: r.Query, Limit: cfg.Retrieval.MaxInject + r.Limit, Keep: func(m *events.Memory) bool {
 		return m.Active() && cfg.Recalls(m)
 	}})
 	recalled := recall.Recallable(asPrompt, cfg.Retrieval.MaxInject)

@@ -189,7 +189,7 @@ func (s *Server) Close() {
 
 // Busy reports whether background work is under way.
 func (s *Server) Busy() bool {
-	return s.consumersBehind() || s.capture.Busy() || s.team.Busy() || s.vectors.Busy()
+	return s.consumersBehind() || s.capture.Busy() || s.cues.Busy() || s.team.Busy() || s.vectors.Busy()
 }
 
 // ApplyLimits logs its failure and nothing more: enforcement never fails what led to it.
