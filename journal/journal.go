@@ -37,6 +37,9 @@ type Options struct {
 	Origin string
 	// Guests lists the subjects on which connections from Dial may publish.
 	Guests []string
+	// ReadOnly, if set, is the reason to open the journal as its files are now and change none of them. That is
+	// safe while another process has it open. The backup is not used.
+	ReadOnly error
 }
 
 // A Head identifies a journal's content: two journals with the same head hold the same events.
@@ -72,6 +75,13 @@ type Journal struct {
 func Open(ctx context.Context, opts Options) (*Journal, error) {
 	if opts.Log == nil {
 		opts.Log = slog.New(slog.DiscardHandler)
+	}
+	if opts.ReadOnly != nil {
+		j := &Journal{opts: opts}
+		if err := j.openReadOnly(ctx, opts.ReadOnly); err != nil {
+			return nil, fmt.Errorf("read the journal: %w", err)
+		}
+		return j, nil
 	}
 	if err := os.MkdirAll(opts.Dir, 0o700); err != nil {
 		return nil, err

@@ -83,7 +83,7 @@ func (h hook) relay(d *deadline, p project.Project, e *host.Event) host.Reply {
 		}
 		return reply
 	}
-	if e.StartsOrEndsRun() {
+	if e.StartsOrEndsRun() && mayWrite(p) {
 		if err := spool.PutMissed(p.JournalDir, e); err == nil {
 			notices.Clear(runsLost)
 		} else if !e.CanNotifyUser() {
@@ -108,8 +108,13 @@ func failure(p project.Project, e *host.Event, cause error) host.Reply {
 	if !e.CanNotifyUser() {
 		return host.Reply{}
 	}
-	first, err := notice.NewBoard(p.JournalDir, nil).First(unreachable(e))
-	if !first && (err == nil || e.Kind != host.SessionStart) {
+	tell := e.Kind == host.SessionStart
+	if mayWrite(p) {
+		if first, err := notice.NewBoard(p.JournalDir, nil).First(unreachable(e)); err == nil {
+			tell = first
+		}
+	}
+	if !tell {
 		return host.Reply{}
 	}
 	return host.Reply{Message: "daybook: memories are not being recalled: " + cause.Error()}

@@ -5,14 +5,18 @@ import (
 
 	"daybook/internal/capture/spool"
 	"daybook/internal/host"
+	"daybook/internal/lib/owner"
 	"daybook/internal/notice"
 	"daybook/internal/project"
 )
 
+// mayWrite reports whether the hook may leave files in the journal directory. Root may not in another user's.
+func mayWrite(p project.Project) bool { return owner.CheckRoot(p.JournalDir) == nil }
+
 // spoolTrigger writes an event that triggers capture to the spool, so that the conversation is captured
 // even if no service answers in time.
 func (h hook) spoolTrigger(p project.Project, e *host.Event) {
-	if !e.TriggersCapture() || e.Transcript == "" || e.Session == "" {
+	if !e.TriggersCapture() || e.Transcript == "" || e.Session == "" || !mayWrite(p) {
 		return
 	}
 	t := spool.Trigger{

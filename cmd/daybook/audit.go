@@ -3,11 +3,9 @@ package main
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 
-	"daybook/events"
 	"daybook/internal/api"
 	"daybook/internal/lib/clock"
 	"daybook/internal/lib/plain"
@@ -47,29 +45,11 @@ func (c *auditCmd) Run(a *app) error {
 func (c *auditCmd) request() (api.AuditRequest, error) {
 	since, sinceErr := api.ParsePoint(c.Since, clock.Now(), api.StartOfDay)
 	until, untilErr := api.ParsePoint(c.Until, clock.Now(), api.EndOfDay)
-	types, err := eventTypes(c.Type)
+	types, err := api.EventTypes(c.Type)
 	return api.AuditRequest{
 		ID: c.ID, From: since.Seq, To: until.Seq,
 		Filter: audit.Filter{Types: types, Actor: c.Actor, Session: c.Session, Since: since.Time, Until: until.Time},
 	}, cmp.Or(sinceErr, untilErr, err)
-}
-
-// eventTypes refuses a name that matches nothing, since an empty trail would look like an answer.
-func eventTypes(names []string) (types []events.Type, err error) {
-	for _, name := range names {
-		name, before := strings.TrimRight(strings.ToLower(name), ".*"), len(types)
-		var known []string
-		for _, t := range events.Types() {
-			known = append(known, string(t))
-			if name == string(t) || slices.Contains(strings.Split(string(t), "."), name) {
-				types = append(types, t)
-			}
-		}
-		if len(types) == before {
-			return nil, fmt.Errorf("unknown event type %q; the types are %s", name, strings.Join(known, ", "))
-		}
-	}
-	return types, nil
 }
 
 func auditRow(line audit.Line) []string {

@@ -2,12 +2,14 @@ package main
 
 import (
 	"os"
+	"path/filepath"
 	"slices"
 
 	"daybook/events"
 	"daybook/internal/api"
 	"daybook/internal/cli/terminal"
 	"daybook/internal/config"
+	"daybook/internal/lib/owner"
 )
 
 type configCmd struct {
@@ -92,7 +94,11 @@ func (c *configSetCmd) Run(a *app, parent *configCmd) error {
 			return err
 		}
 	}
-	setting, err := config.For(p.Root).Set(scope, c.Key, c.Value)
+	files := config.For(p.Root)
+	if err := owner.CheckRoot(filepath.Dir(files.Path(scope))); err != nil {
+		return err
+	}
+	setting, err := files.Set(scope, c.Key, c.Value)
 	if err != nil {
 		return err
 	}

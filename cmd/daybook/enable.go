@@ -4,6 +4,8 @@ import (
 	"errors"
 
 	"daybook/internal/api/client"
+	"daybook/internal/lib/owner"
+	"daybook/internal/project"
 )
 
 type (
@@ -27,6 +29,9 @@ func switchHooks(a *app, on bool) error {
 		return err
 	}
 	if err := a.onlyPerson("turn the hooks " + onOff(on)); err != nil { // the guards are among them
+		return err
+	}
+	if err := owner.CheckRoot(project.DataDir()); err != nil {
 		return err
 	}
 	if err = p.SetEnabled(on); !on {

@@ -59,6 +59,7 @@ type cli struct {
 	Wait   waitCmd   `cmd:"" group:"Service" help:"Return once all background work has caught up."`
 	Serve  serveCmd  `cmd:"" group:"Service" help:"Run the service in the foreground. Other commands start it by themselves."`
 	MCP    mcpCmd    `cmd:"" group:"Service" help:"Serve the memory to an MCP client, over standard input and output."`
+	Answer answerCmd `cmd:"" hidden:"" help:"Answer one request from a read-only view of the journal."`
 	Stop   stopCmd   `cmd:"" group:"Service" help:"Stop this project's service."`
 
 	Install    installCmd    `cmd:"" group:"Setup" help:"Add the plugin to Claude Code, and download the model."`

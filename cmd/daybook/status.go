@@ -20,8 +20,8 @@ func (statusCmd) Help() string { return examples(`status`, `status --json`) }
 // askStatus adds to the service's status what only this process can see.
 func askStatus(a *app) (api.Status, error) {
 	status, err := call(a, api.Report, api.None{})
-	if p, _ := a.project(); err == nil && p.StrayWarning() != "" {
-		status.Warnings = append(status.Warnings, p.StrayWarning())
+	if p, _ := a.project(); err == nil {
+		status.AddLocal(p)
 	}
 	return status, err
 }

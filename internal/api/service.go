@@ -3,6 +3,7 @@ package api
 import (
 	"daybook/events"
 	"daybook/internal/api/rpc"
+	"daybook/internal/project"
 	"daybook/projections/views"
 )
 
@@ -30,6 +31,14 @@ type Status struct {
 	SetAside  []views.Problem  `json:"set_aside"`  // files that were moved out of a view's way, and are still there
 	LeftAlone []views.Problem  `json:"left_alone"` // people's own files that are named like views
 	Warnings  []string         `json:"warnings"`
+}
+
+// AddLocal adds what only the client can see from p. Its service may have another home.
+func (s *Status) AddLocal(p project.Project) {
+	s.Enabled = p.Enabled()
+	if warning := p.StrayWarning(); warning != "" {
+		s.Warnings = append(s.Warnings, warning)
+	}
 }
 
 // JournalStatus says where the journal is and how long.

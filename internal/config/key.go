@@ -31,8 +31,8 @@ type key struct {
 	allow func(before, after string, userSet bool) bool
 }
 
-// errNotAllowed marks a valid value that a project's file may not give.
-var errNotAllowed = errors.New("only the user's own config can set this")
+// ErrNotAllowed marks a valid value that a project's file may not give.
+var ErrNotAllowed = errors.New("only the user's own config can set this")
 
 // define makes a key that a project may set freely. want describes a valid value, for the error "should be
 // ...". check may tidy the value that it accepts.
@@ -73,7 +73,7 @@ func (k key) set(raw json.RawMessage, scope Scope, userSet bool) error {
 	}
 	if after := k.get(); !bytes.Equal(before, after) && !k.allow(string(before), string(after), userSet) {
 		undo()
-		return errNotAllowed
+		return ErrNotAllowed
 	}
 	return nil
 }

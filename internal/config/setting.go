@@ -92,11 +92,11 @@ func (c *Config) setText(k key, scope Scope, value string) error {
 	set := func(raw json.RawMessage) error { return k.set(raw, scope, c.sources[k.name] == ScopeUser) }
 	quoted, _ := json.Marshal(value) // a string always encodes
 	err := set(json.RawMessage(value))
-	if err != nil && !errors.Is(err, errNotAllowed) {
+	if err != nil && !errors.Is(err, ErrNotAllowed) {
 		err = set(quoted)
 	}
 	switch {
-	case errors.Is(err, errNotAllowed):
+	case errors.Is(err, ErrNotAllowed):
 		return fmt.Errorf("%s: %w; add --user", k.name, err)
 	case err != nil:
 		return fmt.Errorf("%s %w, not %s", k.name, err, quoted)

@@ -1,6 +1,11 @@
 package host
 
-import "time"
+import (
+	"os"
+	"time"
+
+	"daybook/internal/api/rpc"
+)
 
 // A Kind is a point in a session at which a host calls its hooks.
 type Kind string
@@ -49,6 +54,11 @@ type Event struct {
 	Launch     string   `json:"launch,omitempty"`  // the directory in which the session started
 	Cwd        string   `json:"cwd,omitempty"`
 	Transcript string   `json:"transcript,omitempty"`
+
+	// Mount and Home are set if the service spells the project differently. Launch, Cwd and Tool.File are
+	// then in the service's spelling, and Tool.Command still in the session's.
+	Mount rpc.Mount `json:"mount,omitzero"`
+	Home  string    `json:"home,omitempty"`
 
 	Start Start `json:"start,omitempty"`
 
@@ -102,6 +112,19 @@ type Tool struct {
 
 	Error       string `json:"error,omitempty"`       // in the tool's words, without those that the host adds
 	Interrupted bool   `json:"interrupted,omitempty"` // it failed because the user stopped it
+}
+
+// ToService implements rpc.PathRequest.
+func (e *Event) ToService(m rpc.Mount) error {
+	if m == (rpc.Mount{}) {
+		return nil
+	}
+	e.Mount, e.Home = m, os.Getenv("HOME")
+	e.Launch, e.Cwd, e.Tool.File = m.ServicePath(e.Launch), m.ServicePath(e.Cwd), m.ServicePath(e.Tool.File)
+	if m.Apart {
+		e.Plugin = "" // The service would refresh whatever it has at that path.
+	}
+	return nil
 }
 
 // CanNotifyUser reports whether the user is waiting at this event, and so is shown the notices.

@@ -7,10 +7,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"log/slog"
 	"net"
 	"os"
 	"path/filepath"
 	"sync"
+	"syscall"
 	"time"
 
 	"github.com/nats-io/nats.go"
@@ -18,6 +20,7 @@ import (
 	"daybook/internal/api/client"
 	"daybook/internal/api/rpc"
 	"daybook/internal/lib/durable"
+	"daybook/internal/lib/owner"
 	"daybook/internal/lib/version"
 )
 
@@ -25,23 +28,25 @@ import (
 type listener struct {
 	info    client.Info
 	dir     os.FileInfo // of the journal directory, to notice when its path leads elsewhere
+	root    *os.Root
 	socket  net.Listener
+	unshare func()
 	cancel  context.CancelFunc
 	proxies sync.WaitGroup
 }
 
-func (s *service) listen(ctx context.Context) (*listener, error) {
+func (s *service) listen(ctx context.Context, log *slog.Logger) (*listener, error) {
 	dir := s.Project.JournalDir
 	run, err := runtimeDir()
 	if err != nil {
 		return nil, err
 	}
-	if last := client.ReadInfo(dir); last.Dir == dir && filepath.Dir(last.Socket) == run {
+	if last := client.ReadInfo(dir); last.Serves(dir) && filepath.Dir(last.Socket) == run {
 		_ = os.Remove(last.Socket) // a killed service leaves it
 	}
 	host, _ := os.Hostname()
 	l := &listener{info: client.Info{
-		PID: os.Getpid(), Host: host, Version: version.Current(), Dir: dir,
+		PID: os.Getpid(), Host: host, Version: version.Current(), Dir: dir, Root: s.Project.Root,
 		Socket: filepath.Join(run, rand.Text()[:12]+".sock"),
 	}}
 	l.dir, err = os.Stat(dir)
@@ -54,14 +59,24 @@ func (s *service) listen(ctx context.Context) (*listener, error) {
 	if err := s.journal.Conn().Flush(); err != nil {
 		return nil, err
 	}
-	l.socket, err = net.Listen("unix", l.info.Socket)
+	l.root, err = os.OpenRoot(dir)
 	if err != nil {
 		return nil, err
 	}
+	l.socket, err = net.Listen("unix", l.info.Socket)
+	if errors.Is(err, syscall.EPERM) {
+		err = client.ErrBlocked
+	}
+	if err != nil {
+		return nil, errors.Join(err, l.root.Close())
+	}
 	var open context.Context
 	open, l.cancel = context.WithCancel(context.WithoutCancel(ctx))
-	l.proxies.Go(func() { l.accept(open, s.journal.Dial) })
-	if err := l.announce(); err != nil {
+	serve := func(socket net.Listener) { l.proxies.Go(func() { l.accept(open, socket, s.journal.Dial) }) }
+	serve(l.socket)
+	err = l.announce()
+	l.unshare = sharer{l.root, log, serve}.start()
+	if err != nil {
 		l.close()
 		return nil, err
 	}
@@ -73,16 +88,11 @@ func (l *listener) announce() error {
 	if err != nil {
 		return err
 	}
-	dir, err := os.OpenRoot(l.info.Dir)
-	if err != nil {
-		return err
-	}
-	defer dir.Close()
-	if err = durable.Replace(dir, client.InfoFile, data); err == nil {
+	if err = durable.Replace(l.root, client.InfoFile, data); err == nil {
 		return nil
 	}
 	// A full disk has no room for a new file, but the old one still has its block.
-	f, openErr := dir.OpenFile(client.InfoFile, os.O_WRONLY, 0)
+	f, openErr := l.root.OpenFile(client.InfoFile, os.O_WRONLY, 0)
 	if openErr != nil {
 		return err
 	}
@@ -90,9 +100,9 @@ func (l *listener) announce() error {
 	return errors.Join(err, f.Truncate(int64(len(data))), f.Close())
 }
 
-func (l *listener) accept(open context.Context, dial func() (net.Conn, error)) {
+func (l *listener) accept(open context.Context, socket net.Listener, dial func() (net.Conn, error)) {
 	for {
-		clientConn, err := l.socket.Accept()
+		clientConn, err := socket.Accept()
 		if errors.Is(err, net.ErrClosed) {
 			return
 		} else if err != nil { // out of file descriptors, until some clients leave
@@ -132,8 +142,10 @@ func (l *listener) socketRemoved() bool {
 
 func (l *listener) close() {
 	_ = l.socket.Close()
+	l.unshare()
 	l.cancel()
 	l.proxies.Wait()
+	_ = l.root.Close()
 }
 
 // runtimeDir returns a directory for sockets that only this user can enter.
@@ -153,7 +165,7 @@ func runtimeDir() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if !info.IsDir() || !ownedByUser(info) {
+	if !info.IsDir() || !owner.Mine(info) {
 		return "", fmt.Errorf("the socket directory %s is a symlink or belongs to another user; remove it, or set XDG_RUNTIME_DIR", dir)
 	}
 	return dir, os.Chmod(dir, 0o700)

@@ -44,15 +44,35 @@ var (
 // processLock keeps the lock until the process exits, so that whoever waits for the lock has waited for that.
 var processLock *flock.Flock
 
+// busyLock is shared whenever the process has no socket, up to its exit. Without it clients only give up
+// sooner, so a failure to take it is ignored.
+var busyLock *flock.Flock
+
 // Run serves a project until there is a reason to stop. The process must exit when it returns.
 func Run(ctx context.Context, opts Options) (err error) {
-	processLock, err = acquire(ctx, opts.Project.JournalDir)
+	dir := opts.Project.JournalDir
+	// JetStream would start despite a file that it cannot open, and fail at the first write.
+	if err := cmp.Or(client.CheckOwner(opts.Project), client.CheckFiles(dir, filepath.Join(dir, client.StoreDir))); err != nil {
+		return err
+	}
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return err
+	}
+	if info := client.ReadInfo(dir); info.Serves(dir) && version.Current().Newer(info.Version) {
+		if _, err := client.Stop(dir); err != nil {
+			return fmt.Errorf("replace the service of version %s: %w", info.Version, err)
+		}
+	}
+	busyLock = client.BusyLock(dir)
+	_ = busyLock.RLock()
+	processLock, err = acquire(ctx, dir)
 	if err != nil {
 		return err
 	}
-	log := slog.New(slog.NewTextHandler(cappedLog(filepath.Join(opts.Project.JournalDir, client.LogFile)), nil))
-	if moved := relocate(opts.Project, log); moved.JournalDir != opts.Project.JournalDir {
+	log := slog.New(slog.NewTextHandler(cappedLog(filepath.Join(dir, client.LogFile)), nil))
+	if moved := relocate(opts.Project, log); moved.JournalDir != dir {
 		_ = processLock.Close()
+		_ = busyLock.Close()
 		opts.Project = moved
 		return Run(ctx, opts)
 	}
@@ -75,16 +95,8 @@ func Run(ctx context.Context, opts Options) (err error) {
 // leaving is how long a service that holds the lock is given to exit.
 const leaving = 250 * time.Millisecond
 
-// acquire takes the journal's lock, from an older service if need be.
+// acquire takes the journal's lock.
 func acquire(ctx context.Context, dir string) (*flock.Flock, error) {
-	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return nil, err
-	}
-	if info := client.ReadInfo(dir); info.Dir == dir && version.Current().Newer(info.Version) {
-		if _, err := client.Stop(dir); err != nil {
-			return nil, fmt.Errorf("replace the service of version %s: %w", info.Version, err)
-		}
-	}
 	// Clients share the lock to see whether it is free, and a crowd of them can do so for long.
 	lock := client.Lock(dir)
 	for began := time.Now(); ; time.Sleep(time.Millisecond) {
@@ -135,11 +147,12 @@ func serve(ctx context.Context, opts Options, log *slog.Logger, how ops.OpenOpti
 		return afterFailure(how, err), err
 	}
 	s := &service{Options: opts, stop: stop, journal: j, ready: make(chan struct{})}
-	socket, err := s.listen(ctx)
+	socket, err := s.listen(ctx, log)
 	if err != nil {
 		j.Close()
 		return nil, err
 	}
+	_ = busyLock.Unlock()
 
 	s.server, s.failure = ops.Start(ctx, ops.Options{
 		Project: opts.Project, Host: opts.Host, Journal: j, Opened: how, Snapshot: <-snapshot, Retained: retained, Process: s, Log: log,
@@ -161,6 +174,7 @@ func serve(ctx context.Context, opts Options, log *slog.Logger, how ops.OpenOpti
 		s.server.Close()
 	}
 	_ = j.Conn().Flush() // the last replies
+	_ = busyLock.RLock()
 	socket.close()
 	j.Close()
 	if errors.Is(reason, errReopen) {

@@ -44,7 +44,7 @@ func readShell(p project.Project, h host.Profile, e *host.Event) shell.Effects {
 	return shell.Read(e.Tool.Command, cmp.Or(e.Cwd, p.Launch), map[string]string{
 		"HOME": os.Getenv("HOME"), "XDG_CONFIG_HOME": os.Getenv("XDG_CONFIG_HOME"), "XDG_DATA_HOME": os.Getenv("XDG_DATA_HOME"),
 		h.LaunchVariable: p.Launch, "git rev-parse --show-toplevel": p.Worktree,
-	})
+	}, servicePaths(e))
 }
 
 // guardShell returns the denial of a command, if there is one, and a word for what it protects.

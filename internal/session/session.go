@@ -74,7 +74,7 @@ func (h *Handler) Handle(ctx context.Context, e *host.Event) (host.Reply, error)
 	if reply.ExtendDeadline == 0 { // otherwise the hook is about to send the event again
 		h.record(e, activity.Entry{Type: "hook", Millis: time.Since(started).Seconds() * 1000})
 	}
-	return reply, err
+	return forSession(e, reply), err
 }
 
 func (h *Handler) answer(ctx context.Context, e *host.Event) (reply host.Reply, err error) {

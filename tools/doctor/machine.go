@@ -11,9 +11,11 @@ import (
 	"strings"
 
 	"daybook/internal/api"
+	"daybook/internal/api/client"
 	"daybook/internal/embedding/minilm"
 	"daybook/internal/embedding/modelcache"
 	"daybook/internal/host/claude/plugin"
+	"daybook/internal/lib/owner"
 	"daybook/internal/lib/plain"
 	"daybook/internal/project"
 )
@@ -60,6 +62,16 @@ func (e *exam) model(inService api.MeaningStatus) string {
 
 func (e *exam) permissions() string {
 	views := filepath.Join(e.project.Root, project.MemoryDir)
+	if err := client.CheckOwner(e.project); err != nil {
+		e.note(failure, "Run daybook as the project's owner.", "%v", err)
+	}
+	othersFiles := false
+	for _, dir := range []string{e.project.JournalDir, views, project.DataDir(), filepath.Dir(project.UserConfig())} {
+		if f := owner.FindForeign(dir); f != nil {
+			othersFiles = true
+			e.note(failure, "If it should be yours: "+f.Fix(), "%s belongs to %s, so daybook cannot use it.", f.Path, f.Owner)
+		}
+	}
 	for _, dir := range []string{e.project.JournalDir, project.BackupDir(), views} {
 		info, err := os.Stat(dir)
 		switch {
@@ -68,7 +80,7 @@ func (e *exam) permissions() string {
 			e.note(failure, "Make the folders above it yours.", "%v", err)
 		case !info.IsDir():
 			e.note(failure, "Move it out of the way.", "%s is not a folder.", dir)
-		case !writable(dir):
+		case !writable(dir) && !othersFiles:
 			e.note(failure, "Make it yours and writable, on a file system that is not read-only.", "%s cannot be written.", dir)
 		case dir != views && shared(info): // a checkout gives the views the repository's own modes
 			e.note(warning, "chmod 700 "+plain.ShellWord(dir), "Other users can read %s.", dir)

@@ -82,13 +82,16 @@ func TestTheToolsAreThoseThatTheHookAllows(t *testing.T) {
 	for tool, err := range a.session.Tools(t.Context(), nil) {
 		require.NoError(t, err)
 		names = append(names, tool.Name)
-		assert.True(t, hookapi.MemoryTool(hookapi.ToolPrefix+tool.Name), tool.Name)
+		assert.Equal(t, tool.Name != "configure", hookapi.MemoryTool(hookapi.ToolPrefix+tool.Name), tool.Name)
 		if schema, _ := json.Marshal(tool.InputSchema); tool.Name == "save" || tool.Name == "update" {
 			assert.Contains(t, string(schema), `"rejected_reason":{"type":"string"}`)
 			assert.Contains(t, string(schema), "Five requests")
 		}
 	}
-	assert.ElementsMatch(t, []string{"search", "get", "save", "update", "retire", "restore", "history"}, names)
+	assert.ElementsMatch(t, []string{
+		"search", "get", "save", "update", "retire", "restore", "history",
+		"archive", "unarchive", "status", "audit", "gc", "settings", "configure",
+	}, names)
 	assert.NoDirExists(t, a.Path(".git/daybook"), "listing the tools starts no service")
 }
 

@@ -95,21 +95,25 @@ type historyResult struct {
 }
 
 func history(ctx context.Context, c *call, args historyArgs) (historyResult, error) {
-	result := historyResult{Note: dataNote}
-	n, err := args.Limit.value()
+	if args.ID == "" { // which would ask for every memory's
+		return historyResult{}, errors.New("id should not be empty")
+	}
+	return latestEvents(ctx, c, args.Limit, api.AuditRequest{ID: args.ID})
+}
+
+func latestEvents(ctx context.Context, c *call, wanted limit, request api.AuditRequest) (historyResult, error) {
+	result := historyResult{Note: dataNote, Events: []audit.Line{}}
+	n, err := wanted.value()
 	if err != nil {
 		return result, err
 	}
-	if args.ID == "" { // which would ask for every memory's
-		return result, errors.New("id should not be empty")
-	}
-	for page := (api.AuditPage{}); !page.Done; {
-		if page, err = ask(ctx, c, api.Audit, api.AuditRequest{ID: args.ID, From: page.Next}); err != nil {
+	for page := (api.AuditPage{}); !page.Done; request.From = page.Next {
+		if page, err = ask(ctx, c, api.Audit, request); err != nil {
 			return result, err
 		}
 		result.Events = append(result.Events, page.Lines...)
+		extra := max(0, len(result.Events)-n)
+		result.Events, result.Earlier = result.Events[extra:], result.Earlier+extra
 	}
-	result.Earlier = max(0, len(result.Events)-n)
-	result.Events = result.Events[result.Earlier:]
 	return result, nil
 }

@@ -1,7 +1,7 @@
 // Package mcp offers a project's memory to agents over the Model Context Protocol.
 //
 // It keeps no connection to the service, so it outlives any number of them. Whatever it writes is
-// recorded as an agent's, and it can neither erase a memory nor change a setting.
+// recorded as an agent's, and it can neither erase a memory nor change the user's own settings.
 package mcp
 
 import (

@@ -6,8 +6,8 @@ import (
 	"daybook/events"
 )
 
-// addTools offers the tools that hookapi.MemoryTool names. None is destructive, since the journal keeps
-// every revision.
+// addTools offers the tools. A new one needs permission unless hookapi.MemoryTool names it. None is
+// destructive, since the journal keeps every revision.
 func (s *server) addTools() {
 	tool := func(name string, readOnly bool, description string) *sdk.Tool {
 		return &sdk.Tool{Name: name, Description: description, Annotations: &sdk.ToolAnnotations{
@@ -24,4 +24,11 @@ func (s *server) addTools() {
 		"If what it says changes, give new cues."), update)
 	addTool(s, tool("retire", false, "Stop recalling a memory that no longer holds. It can be restored."), move(events.MemoryRetired))
 	addTool(s, tool("restore", false, "Bring back a retired memory."), move(events.MemoryRestored))
+	addTool(s, tool("archive", false, "Stop recalling a memory, but keep its file for good."), move(events.MemoryArchived))
+	addTool(s, tool("unarchive", false, "Bring back an archived memory."), move(events.MemoryUnarchived))
+	addTool(s, tool("status", true, "Show how the project's memory is doing."), report)
+	addTool(s, tool("audit", true, "List the latest events of the whole journal: who did what, when and why."), auditTrail)
+	addTool(s, tool("gc", false, "Clean long-retired memories out of the files. They can still be restored."), gc)
+	addTool(s, tool("settings", true, "List the memory's settings with their values."), settings)
+	addTool(s, tool("configure", false, "Change one of the project's settings, when the user asks for that."), configure)
 }

@@ -2,6 +2,9 @@
 //
 // A call outlives the service that it began on: if the connection is lost, the same request goes to
 // the next service. Writes carry an id, so that this applies them once.
+//
+// A service that is starting or busy is waited for. If this process cannot reach it, reads are answered from
+// the journal's files, and all else gets an error that names the cause and the fix.
 package client
 
 import (
@@ -30,30 +33,52 @@ type Client struct {
 // Call performs an operation.
 func Call[Request, Result any](ctx context.Context, c Client, op rpc.Op[Request, Result], request Request) (Result, error) {
 	var result Result
-	data, err := pack.Marshal(request)
+	var mount rpc.Mount
+	data, err := c.call(ctx, string(op), func(m rpc.Mount) ([]byte, error) {
+		mount = m
+		respelled := request
+		if r, ok := any(&respelled).(rpc.PathRequest); ok {
+			if err := r.ToService(m); err != nil {
+				return nil, err
+			}
+		}
+		return pack.Marshal(respelled)
+	})
 	if err != nil {
 		return result, err
 	}
-	if data, err = c.call(ctx, string(op), data); err != nil {
-		return result, err
+	err = pack.Unmarshal(data, &result)
+	if r, ok := any(&result).(rpc.PathResult); ok {
+		r.ToClient(mount)
 	}
-	return result, pack.Unmarshal(data, &result)
+	return result, err
 }
 
-func (c Client) call(ctx context.Context, op string, request []byte) ([]byte, error) {
+// An encoder returns a request with its paths as one service spells them.
+type encoder func(rpc.Mount) ([]byte, error)
+
+func (c Client) call(ctx context.Context, op string, encode encoder) ([]byte, error) {
 	for attempt := 1; ; attempt++ {
-		conn, info, err := c.connect(ctx)
+		l, err := c.connect(ctx)
 		if errors.Is(err, errMoved) && attempt < attempts {
 			c.Project = c.Project.Current()
 			continue
 		}
+		if cause, ok := errors.AsType[unreachable](err); ok {
+			return c.callReadOnly(ctx, op, encode, cause)
+		}
 		if err != nil {
 			return nil, err
 		}
-		result, err := conn.Call(ctx, op, request, c.Listener)
+		request, err := encode(l.mount(c.Project))
+		if err != nil {
+			l.conn.Close()
+			return nil, err
+		}
+		result, err := l.conn.Call(ctx, op, request, c.Listener)
 		switch {
 		case errors.Is(err, rpc.ErrSilent):
-			return nil, info.silent()
+			return nil, l.info.silent()
 		case errors.Is(err, rpc.ErrLost) && attempt == attempts:
 			return nil, fmt.Errorf("%w; see %s", err, logPath(c.Project.JournalDir))
 		case !errors.Is(err, rpc.ErrLost):

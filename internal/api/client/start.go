@@ -3,6 +3,7 @@ package client
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -14,7 +15,6 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"daybook/internal/api/rpc"
 	"daybook/internal/lib/version"
 	"daybook/internal/project"
 )
@@ -29,41 +29,60 @@ var inherited = []string{
 	"GOCOVERDIR", "GORACE", // instrumented builds
 }
 
-func (c Client) connect(ctx context.Context) (*rpc.Conn, Info, error) {
+// connect returns a link with a connection.
+func (c Client) connect(ctx context.Context) (link, error) {
 	dir, mine := c.Project.JournalDir, version.Current()
 	ctx, cancel := context.WithTimeout(ctx, startTimeout)
 	defer cancel()
-	// The binary that gets started decides on a handover. If it declines, the old service will do.
+	search := search{dir: dir}
+	// The binary that gets started decides on a handover. If it declines, the old service will do. So will
+	// another container's or another user's, which is not ours to replace.
 	for tried := false; ; {
-		conn, info := dial(dir)
-		outdated := conn != nil && !tried && mine.Newer(info.Version)
-		if conn != nil && !outdated {
-			return conn, info, nil
-		}
+		l := dial(dir)
+		outdated := l.conn != nil && !tried && !l.shared && mine.Newer(l.info.Version) && CheckOwner(c.Project) == nil
 		var err error
-		if outdated {
-			conn.Close()
+		switch {
+		case outdated:
+			l.conn.Close()
+			tried, err = c.start(ctx, l.info)
+		case l.conn != nil:
+			return l, nil
+		case l.blocked() || Running(dir):
+			err = search.missed(l)
+		default:
+			tried, err = c.start(ctx, l.info)
 		}
-		if outdated || !Running(dir) {
-			tried, err = c.start(ctx, info)
-		} else if !startInProgress(dir) {
-			err = info.foreign()
-		}
-		if err = cmp.Or(c.checkMoved(), err, pause(ctx, info)); err != nil {
-			return nil, info, err
+		if err = cmp.Or(c.checkMoved(), err, pause(ctx, l.info)); err != nil {
+			return link{}, err
 		}
 	}
 }
 
-func startInProgress(dir string) bool { return isLocked(filepath.Join(dir, startLock)) }
+func pause(ctx context.Context, info Info) error {
+	select {
+	case <-time.After(2 * time.Millisecond):
+		return nil
+	case <-ctx.Done():
+		if errors.Is(ctx.Err(), context.Canceled) {
+			return ctx.Err()
+		}
+		if info.PID == 0 {
+			return errors.New("the service is still starting")
+		}
+		return info.silent()
+	}
+}
 
 // start runs a service to follow the one that last wrote info, and waits until it listens or exits.
 // It does nothing if another client is doing the same.
 func (c Client) start(ctx context.Context, last Info) (tried bool, err error) {
 	dir := c.Project.JournalDir
 	unwritable := func(err error) error {
-		return fmt.Errorf("start the service: %w; it needs to write in %s, and meanwhile the memories are the files in %s",
-			err, dir, project.MemoryDir)
+		return cmp.Or(CheckFiles(dir, dir),
+			fmt.Errorf("start the service: %w; it needs to write in %s, and meanwhile the memories are the files in %s", err, dir, project.MemoryDir))
+	}
+	if err := CheckOwner(c.Project); err != nil {
+		return false, unreachable{err}
 	}
 	if err := c.checkMoved(); err != nil {
 		return false, err
@@ -97,6 +116,9 @@ func (c Client) start(ctx context.Context, last Info) (tried bool, err error) {
 			if cmd.ProcessState.ExitCode() <= 0 || Running(dir) { // stopped, killed, or not needed
 				return true, nil
 			}
+			if err := CheckFiles(dir, dir); err != nil {
+				return true, err
+			}
 			said, _ := io.ReadAll(io.NewSectionReader(log, logged, 1<<20))
 			return true, fmt.Errorf("the service could not start: %s (see %s)", lastWords(string(said)), log.Name())
 		default:
@@ -111,6 +133,17 @@ func (c Client) start(ctx context.Context, last Info) (tried bool, err error) {
 }
 
 func (c Client) spawn(log *os.File) (*exec.Cmd, error) {
+	cmd, err := c.command(context.Background(), "serve")
+	if err != nil {
+		return nil, err
+	}
+	cmd.Stderr = log
+	detach(cmd)
+	return cmd, cmd.Start()
+}
+
+// command prepares a command of the daybook binary that is beside this one, for the project.
+func (c Client) command(ctx context.Context, args ...string) (*exec.Cmd, error) {
 	bin, err := BinDir()
 	if err != nil {
 		return nil, err
@@ -119,15 +152,14 @@ func (c Client) spawn(log *os.File) (*exec.Cmd, error) {
 	if runtime.GOOS == "windows" {
 		name += ".exe"
 	}
-	cmd := exec.Command(filepath.Join(bin, name), "-C", c.Project.Launch, "serve")
-	cmd.Dir, cmd.Env, cmd.Stderr = filepath.VolumeName(bin)+string(filepath.Separator), []string{}, log
+	cmd := exec.CommandContext(ctx, filepath.Join(bin, name), append([]string{"-C", c.Project.Launch}, args...)...)
+	cmd.Dir, cmd.Env = filepath.VolumeName(bin)+string(filepath.Separator), []string{}
 	for _, name := range inherited {
 		if value, ok := os.LookupEnv(name); ok {
 			cmd.Env = append(cmd.Env, name+"="+value)
 		}
 	}
-	detach(cmd)
-	return cmd, cmd.Start()
+	return cmd, nil
 }
 
 // BinDir returns the directory of the running binary, where its sibling is too.

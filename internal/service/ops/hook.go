@@ -2,6 +2,7 @@ package ops
 
 import (
 	"context"
+	"os"
 	"time"
 
 	"daybook/internal/capture"
@@ -20,6 +21,10 @@ func (s *Server) hook(ctx context.Context, e *host.Event) (host.Reply, error) {
 	if !e.TriggersCapture() {
 		return s.sessions.Handle(ctx, e)
 	}
+	if e.Mount.Apart && !exists(e.Transcript) {
+		s.notices.Raise("apart:"+e.Session, `A session in another container is not captured, since the service cannot read its transcript. `+
+			`Saving and recall work there. To capture it, run "daybook stop" and let that session start the service.`)
+	}
 	trigger := triggerOf(e)
 	s.capture.Notify(trigger)
 	reply, err := s.sessions.Handle(ctx, e)
@@ -28,6 +33,11 @@ func (s *Server) hook(ctx context.Context, e *host.Event) (host.Reply, error) {
 	}
 	reply.Context = s.capture.Inline(ctx, trigger)
 	return reply, nil
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
 }
 
 func triggerOf(e *host.Event) capture.Trigger {

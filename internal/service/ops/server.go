@@ -104,6 +104,20 @@ type Server struct {
 
 // Start opens the ledger and starts the background work, which goes on until ctx ends or Close is called.
 func Start(ctx context.Context, o Options) (*Server, error) {
+	s, err := open(ctx, o)
+	if err != nil {
+		return nil, err
+	}
+	ctx, s.stopWorkers = context.WithCancel(ctx)
+	if err := s.startWorkers(ctx); err != nil {
+		s.Close()
+		return nil, err
+	}
+	return s, nil
+}
+
+// open returns a Server without its background work.
+func open(ctx context.Context, o Options) (*Server, error) {
 	s := &Server{
 		project: o.Project, host: o.Host, journal: o.Journal, opened: o.Opened,
 		process: o.Process, progress: o.Process.ShowProgress, log: o.Log,
@@ -135,12 +149,6 @@ func Start(ctx context.Context, o Options) (*Server, error) {
 	s.team = team.New(team.Local{
 		Ledger: s.ledger, Journal: s.journal, Dir: s.project.JournalDir, Notices: s.notices, Progress: s.progress,
 	})
-
-	ctx, s.stopWorkers = context.WithCancel(ctx)
-	if err := s.startWorkers(ctx); err != nil {
-		s.Close()
-		return nil, err
-	}
 	return s, nil
 }
 

@@ -80,29 +80,15 @@ func TestWritesToTheViewsAreDenied(t *testing.T) {
 	assert.Equal(t, "fine", h.Read("plain.txt"))
 }
 
-func TestSlashCommandsNeedNoPermission(t *testing.T) {
+func TestThePluginPutsDaybookOnThePath(t *testing.T) {
 	h := newHost(t)
-	h.AddSampleStore()
 	h.Run("daybook", "install")
-	daybook := h.Run("sh", "-c", "command -v daybook")
-	h.Run("mv", strings.TrimSpace(daybook), h.Bin+"/elsewhere") // the plugin brings its own
+	h.Run("mv", h.Bin+"/daybook", h.Bin+"/elsewhere")
+	h.api.Once(mainLoop, mockapi.Use("Bash", `{"command":"daybook save -c decision 'Use SQLite'"}`), mockapi.Say("Done."))
 
-	assert.Contains(t, h.ask("/daybook:status").seen, h.Path(".git/daybook"))
+	s := h.ask("note it in the shell", "--allowedTools", "Bash")
 
-	for _, c := range []struct{ prompt, command, want string }{
-		{"/daybook:archive", "daybook archive " + rateMemory + " --reason 'No longer used'", "archived constraint/" + rateMemory},
-		{"/daybook:restore", "daybook unarchive " + rateMemory, "unarchived constraint/" + rateMemory},
-		{"/daybook:audit", "daybook audit --actor agent", "No longer used"},
-		{"/daybook:config", "daybook config set retrieval.max_inject 2", "retrieval.max_inject = 2"},
-		{"/daybook:gc", "daybook gc --dry-run", "to clean"},
-	} {
-		h.api.Once(mainLoop, mockapi.Use("Bash", `{"command":"`+c.command+`"}`), mockapi.Say("Done."))
-		s := h.ask(c.prompt)
-		assert.Contains(t, s.seen, c.want, c.prompt)
-		if c.prompt == "/daybook:archive" {
-			assert.Contains(t, h.Run("elsewhere", "audit", "--actor", "agent:claude", "--session", s.ID), "memory.archived")
-		}
-	}
+	assert.Contains(t, h.Run("elsewhere", "audit", "--actor", "agent:claude", "--session", s.ID), "memory.created")
 }
 
 func TestTheSkillLoadsWithoutPermission(t *testing.T) {

@@ -45,9 +45,10 @@ func (e Effects) Runs(program string) bool {
 }
 
 // Read returns the effects of a command that starts in dir. known has the values of variables, and of
-// command substitutions by their text, such as "git rev-parse --show-toplevel".
-func Read(command, dir string, known map[string]string) Effects {
-	s := scope{Effects: new(Effects), steps: new(maxSteps), values: map[string]string{}}
+// command substitutions by their text, such as "git rev-parse --show-toplevel". respell turns each absolute
+// path of the command into this process's name for the same file.
+func Read(command, dir string, known map[string]string, respell func(string) string) Effects {
+	s := scope{Effects: new(Effects), steps: new(maxSteps), values: map[string]string{}, respell: respell}
 	maps.Copy(s.values, known)
 	s.values["PWD"] = dir
 	s.script(command)
@@ -59,6 +60,8 @@ type scope struct {
 	*Effects
 	values map[string]string
 	steps  *int // that are left, for all scopes together
+
+	respell func(string) string
 }
 
 // step reports whether there is time for one more word or command.
@@ -171,7 +174,7 @@ func substitution(c *syntax.CmdSubst) string {
 	return strings.Join(words, " ")
 }
 
-func (s scope) abs(path string) string { return guard.Abs(s.values["PWD"], path) }
+func (s scope) abs(path string) string { return s.respell(guard.Abs(s.values["PWD"], path)) }
 
 func (s scope) write(paths ...string)  { s.note(false, paths) }
 func (s scope) remove(paths ...string) { s.note(true, paths) }
