@@ -21,7 +21,7 @@ const (
 const (
 	// The threshold is usualThreshold in a store of usualSize memories. It grows with the logarithm of the
 	// size, since each memory is one more chance to match by accident.
-	usualThreshold  = 3.0
+	usualThreshold  = 2.9
 	usualSize       = 45
 	thresholdGrowth = 0.2
 
@@ -31,8 +31,8 @@ const (
 	crowdWeight        = 0.45
 
 	// These are multiples of the threshold.
-	relatedScore = 0.6
-	sureMargin   = 1.75
+	relatedScore = 0.7
+	sureMargin   = 1.9
 	// A crowd above goodCrowd is a run of good matches. It keeps each from being sure, but not from being recalled.
 	goodCrowd = 1.4
 	// These are the parts of the best score that another match needs as well.

@@ -19,7 +19,7 @@ const (
 	// meaningWeight puts a cosine on the scale of the words, where a rare word in a title is worth about 2.
 	meaningWeight = 8
 	// wordsAlone makes the words of a good match worth about what both parts would be.
-	wordsAlone = 1.9
+	wordsAlone = 1.82
 	// uncued makes up for having no cues, which add to both parts of every score.
 	uncued = 1.2
 	// lapsedWeight ranks a memory that no longer applies below an equal match that does.
@@ -27,7 +27,7 @@ const (
 
 	// The topic counts for topicWeight of the score after a prompt of up to shortPrompt words, not counting
 	// grammar. It fades to nothing at wholePrompt words.
-	topicWeight              = 0.6
+	topicWeight              = 0.5
 	shortPrompt, wholePrompt = 3, 12
 
 	// candidates is how many memories the words, and again the meaning, put forward for a full score.

@@ -80,7 +80,7 @@ func (s *Store) Probe(ctx context.Context, text string) (*Probe, error) {
 	}
 	// The memories of one project share a subject with each other and with every prompt. Taking some of
 	// their mean away leaves what is particular to this text.
-	const sharedWeight = 0.4
+	const sharedWeight = 0.55
 	mean := s.table().mean()
 	v.Add(&mean, -sharedWeight)
 	return &Probe{v.Query()}, nil
