@@ -26,7 +26,13 @@ func (doctorCmd) Run(a *app) error {
 		Healthy  bool             `json:"healthy"`
 		Findings []doctor.Finding `json:"findings"`
 	}
-	result.Findings = doctor.Examine(a.ctx, p, func() (api.Status, error) { return askStatus(a) })
+	result.Findings = doctor.Examine(a.ctx, p, func() (api.Status, error) {
+		status, err := askStatus(a)
+		if err == nil {
+			status.Secrets, err = call(a, api.FindSecrets, api.None{})
+		}
+		return status, err
+	})
 	result.Healthy = !slices.ContainsFunc(result.Findings, doctor.Finding.Failed)
 	err = emit(a, result, func() {
 		t := terminal.NewTable(os.Stdout)

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -11,6 +12,7 @@ import (
 
 	"daybook/events"
 	"daybook/internal/api"
+	"daybook/internal/lib/jsondoc"
 )
 
 type saveCmd struct {
@@ -46,9 +48,22 @@ func (c *saveCmd) Run(a *app) error {
 		} else if err != nil {
 			return err
 		}
+		unwrapShown(&r)
 	}
 	result, err := call(a, api.Save, r)
 	return written(a, "save", result, err)
+}
+
+// unwrapShown takes the record and the cues out of the input, if that is what "show --json" prints.
+func unwrapShown(r *api.SaveRequest) {
+	var shown struct {
+		Record json.RawMessage
+		Cues   []string
+	}
+	text, _ := jsondoc.Text(r.Record) // the service says what is wrong with any other input
+	if json.Unmarshal(text, &shown) == nil && shown.Record != nil {
+		r.Record, r.Cues = shown.Record, append(shown.Cues, r.Cues...)
+	}
 }
 
 // namesRecord tells a file or standard input from a sentence, which may itself end in a file's name.

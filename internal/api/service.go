@@ -31,6 +31,9 @@ type Status struct {
 	SetAside  []views.Problem  `json:"set_aside"`  // files that were moved out of a view's way, and are still there
 	LeftAlone []views.Problem  `json:"left_alone"` // people's own files that are named like views
 	Warnings  []string         `json:"warnings"`
+
+	// Secrets is the result of FindSecrets. That reads the whole journal, so only the doctor adds it.
+	Secrets []StoredSecret `json:"-"`
 }
 
 // AddLocal adds what only the client can see from p. Its service may have another home.

@@ -1,6 +1,7 @@
 package api
 
 import (
+	"daybook/events"
 	"daybook/internal/api/rpc"
 	"daybook/projections/views"
 )
@@ -11,6 +12,8 @@ const (
 	Backup  rpc.Op[BackupRequest, Backed]     = "backup"
 	Recover rpc.Op[RecoverRequest, Recovered] = "recover"
 	Erase   rpc.Op[EraseRequest, Erased]      = "erase"
+
+	FindSecrets rpc.Op[None, []StoredSecret] = "find-secrets"
 )
 
 // A VerifyRequest checks the journal and its views.
@@ -84,4 +87,14 @@ type Erased struct {
 	Events    int      `json:"events"`    // that lose their bodies
 	Mentions  []string `json:"mentions"`  // other memories that name what was erased
 	Unreached []string `json:"unreached"` // other backups, and files that may still hold the text
+}
+
+// A StoredSecret is a memory or an event that has to be erased, because it holds a secret under today's rules.
+type StoredSecret struct {
+	Memory  string      `json:"memory"`  // its category/id, or empty if the event is no part of a memory
+	Current bool        `json:"current"` // the memory's present text or cues hold it
+	Active  bool        `json:"active"`  // the memory is neither retired nor archived
+	Event   string      `json:"event"`   // the first that holds it
+	Type    events.Type `json:"type"`    // of that event
+	Rules   []string    `json:"rules"`
 }

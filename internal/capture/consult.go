@@ -96,7 +96,7 @@ func (j *job) memories() string {
 	show := func(m *events.Memory) {
 		if m != nil && j.shown[m.Key] == nil && len(j.shown) < most {
 			j.shown[m.Key] = m
-			fmt.Fprintf(&b, "<memory id=%q revision=\"%d\">%s</memory>\n", m.Record.Name(), m.Revision(), plain.Clip(Describe(m.Record), longest))
+			fmt.Fprintf(&b, "<memory id=%q revision=\"%d\">%s</memory>\n", secrets.Record(m.Record).Name(), m.Revision(), plain.Clip(Describe(m.Record), longest))
 		}
 	}
 	show(j.summary())
@@ -119,6 +119,7 @@ func (j *job) memories() string {
 
 // Describe returns a record as it stands in a prompt: without its private parts, and with no markup.
 func Describe(r *events.Record) string {
+	r = secrets.Record(r) // before it is escaped and cut
 	lines := []string{r.Title}
 	for _, section := range r.Sections() {
 		lines = append(lines, section.Name+": "+strings.Join(section.Lines, "; "))

@@ -72,7 +72,7 @@ func (l *Ledger) adoptAll(ctx context.Context) error {
 func (l *Ledger) ResolveFresh(ctx context.Context, id string) (*events.Memory, error) {
 	l.writing.Lock()
 	defer l.writing.Unlock()
-	m, err := l.state.Resolve(id)
+	m, err := resolve(l.state, id)
 	if err == nil {
 		err = l.adoptEditsAt(ctx, []views.Place{views.PlaceOf(m.Record)})
 	} else if errors.Is(err, state.ErrNotFound) {
@@ -81,7 +81,7 @@ func (l *Ledger) ResolveFresh(ctx context.Context, id string) (*events.Memory, e
 	if err != nil {
 		return nil, err
 	}
-	return l.state.Resolve(id)
+	return resolve(l.state, id)
 }
 
 func (l *Ledger) adoptEditsAt(ctx context.Context, places []views.Place) error {

@@ -14,6 +14,7 @@ import (
 	"daybook/events"
 	"daybook/internal/ledger/erasure"
 	"daybook/internal/lib/plain"
+	"daybook/internal/secrets"
 	"daybook/projections/state"
 	"daybook/projections/views"
 )
@@ -64,7 +65,7 @@ func (l *Ledger) Erase(ctx context.Context, cmd events.Command, r Erasing) (done
 		return done, err
 	}
 	for _, m := range memories {
-		done.Memories = append(done.Memories, m.Record.ID)
+		done.Memories = append(done.Memories, secrets.ID(m.Record.ID, m.Record.Title))
 		for _, twin := range l.state.Twins(m) {
 			memories = append(memories, twin.Called(m.Record.ID))
 		}
@@ -133,7 +134,7 @@ func (l *Ledger) targets(r Erasing) ([]*events.Memory, events.ID, error) {
 	if r.pending {
 		return l.state.PendingErasures(), events.ID{}, nil
 	}
-	m, err := l.state.Resolve(r.ID)
+	m, err := resolve(l.state, r.ID)
 	if !errors.Is(err, state.ErrNotFound) {
 		return []*events.Memory{m}, events.ID{}, err
 	}

@@ -99,7 +99,11 @@ func (l *Ledger) judge(ctx context.Context, f *finding) {
 		return
 	}
 	redacted := secrets.Redact(found)
-	found.ID = f.Slug
+	asWritten := found
+	if len(redacted) > 0 { // The journal may have it with its secret, from a release that did not know it for one.
+		asWritten, _ = events.ParseView(f.data, f.Category, f.Slug)
+	}
+	found.ID, asWritten.ID = f.Slug, f.Slug
 	key := l.keyOf(found)
 	if l.state.ErasedKey(key) || l.state.Erased(f.Category, f.Slug) {
 		f.condition, f.err = refused, errErasedCopy
@@ -111,11 +115,14 @@ func (l *Ledger) judge(ctx context.Context, f *finding) {
 	}
 	wentBack := false
 	if m := cmp.Or(rival, f.memory); m != nil {
-		if rival == nil && !m.Cleaned() && found.Matches(m.Record) && len(redacted) == 0 {
+		if rival == nil && !m.Cleaned() && asWritten.Matches(m.Record) {
 			f.condition = respelled
 			return
 		}
 		known, err := l.isRevision(ctx, m, found)
+		if !known && err == nil && asWritten != found {
+			known, err = l.isRevision(ctx, m, asWritten)
+		}
 		f.condition, f.err = outdated, err
 		if err != nil {
 			f.condition = unread

@@ -129,7 +129,7 @@ func (l *Ledger) Read(f func(*state.State)) {
 
 // Resolve returns the memory that a person calls id.
 func (l *Ledger) Resolve(id string) (m *events.Memory, err error) {
-	l.Read(func(s *state.State) { m, err = s.Resolve(id) })
+	l.Read(func(s *state.State) { m, err = resolve(s, id) })
 	return m, err
 }
 

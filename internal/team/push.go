@@ -18,6 +18,7 @@ type outgoing struct {
 	id     events.ID
 	seq    uint64
 	pulled bool
+	event  *events.Event
 }
 
 // outbox returns the shared events of the journal between two sequence numbers: those written here, and
@@ -41,7 +42,7 @@ func (l Local) outbox(ctx context.Context, t *target, after, upTo uint64, relay 
 				yield(outgoing{}, err)
 				return
 			}
-			if travels(l.Ledger, t, &e) && !yield(outgoing{toWire(entry, &e), e.ID, seq, e.Pulled()}, nil) {
+			if travels(l.Ledger, t, &e) && !yield(outgoing{toWire(entry, &e), e.ID, seq, e.Pulled(), &e}, nil) {
 				return
 			}
 		}
@@ -72,6 +73,9 @@ func (p *pass) push(ctx context.Context) error {
 		case err != nil:
 			return err
 		case p.onHub[e.id]:
+			continue
+		case len(p.scanner.Scan(e.event)) > 0: // an earlier release stored it, and redacting it would make another event
+			p.Notices.Raise(holdsSecret, `Some events were not shared with your team, since they hold a secret. "daybook doctor" names them and the fix.`)
 			continue
 		case e.size() > room:
 			p.Notices.Raise(fmt.Sprint(oversized, ":", e.seq), fmt.Sprintf(`Event %d was not shared, since it is larger than the team's server allows. `+

@@ -17,9 +17,10 @@ const electionTimeout = 30 * time.Second
 
 // The lasting faults that a Syncer tells the user of.
 const (
-	notSyncing = "membership" // the team's settings cannot be used
-	outOfStep  = "sync"       // a sync fails in a way that no retry cures
-	oversized  = "oversized"  // a group, with a condition for each event that the hub has no room for
+	notSyncing  = "membership"      // the team's settings cannot be used
+	outOfStep   = "sync"            // a sync fails in a way that no retry cures
+	oversized   = "oversized"       // a group, with a condition for each event that the hub has no room for
+	holdsSecret = "unshared-secret" // an event of the journal is kept from the team
 )
 
 var errNotJoined = errors.New(`this project is in no team; join one with "daybook sync join URL --team NAME"`)
@@ -92,6 +93,7 @@ func (s *Syncer) Sync(ctx context.Context, full bool) (api.Synced, error) {
 	if full && s.pass != nil {
 		s.pass.restart()
 		s.Notices.ClearGroup(oversized) // The pass finds those that are still too large.
+		s.Notices.Clear(holdsSecret)
 	}
 	return s.syncWithRetry(ctx)
 }

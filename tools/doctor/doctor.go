@@ -70,6 +70,7 @@ func Examine(ctx context.Context, p project.Project, askService func() (api.Stat
 	if err == nil {
 		e.run("backlog", func() string { return e.backlog(status) })
 		e.run("drift", func() string { return e.drift(status) })
+		e.run("secrets", func() string { return e.secrets(status.Secrets) })
 	}
 	if status.Sync.Joined || status.Sync.Error != "" {
 		e.run("sync", func() string { return e.sync(status.Sync) })

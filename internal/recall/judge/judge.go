@@ -21,6 +21,7 @@ import (
 	"daybook/internal/lib/jsondoc"
 	"daybook/internal/lib/plain"
 	"daybook/internal/model"
+	"daybook/internal/secrets"
 	"daybook/internal/transcript"
 )
 
@@ -99,11 +100,11 @@ func preamble(prompt string, conversation []transcript.Entry) string {
 	return text.String() + "<prompt>" + html.EscapeString(prompt) + "</prompt>\n"
 }
 
-// listing numbers the memories of a batch from 0. They were redacted when they were saved.
+// listing numbers the memories of a batch from 0.
 func listing(memories []*events.Record, batch []int) string {
 	var text strings.Builder
 	for number, place := range batch {
-		r := memories[place]
+		r := secrets.Record(memories[place])
 		parts := []string{r.Title}
 		if topics := r.Topics(); len(topics) > 0 {
 			parts = append(parts, "tags: "+strings.Join(topics, ", "))

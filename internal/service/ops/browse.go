@@ -10,6 +10,7 @@ import (
 
 	"daybook/events"
 	"daybook/internal/api"
+	"daybook/internal/secrets"
 	"daybook/projections/state"
 )
 
@@ -69,6 +70,7 @@ func pageOf(st *state.State, r api.BrowseRequest) api.Browsed {
 	page := api.Browsed{Rows: []api.Row{}, Total: len(found), PageSize: pageSize, Seq: st.Seq(), Tally: tally(st)}
 	found = found[min(r.Offset, uint(len(found))):]
 	for _, m := range found[:min(pageSize, len(found))] {
+		m = secrets.Memory(m) // a snippet could cut a secret beyond recognition
 		page.Rows = append(page.Rows, api.Row{
 			ID: m.Record.ID, Category: m.Record.Category, Title: m.Record.Title, Status: m.Record.Status,
 			Snippet: state.Hit{Memory: m}.Snippet(r.Query, snippetLength),

@@ -104,6 +104,7 @@ func (s *Server) diff(ctx context.Context, r api.DiffRequest) ([]api.Changed, er
 			return nil, err
 		}
 		if change, differ := history.Compare(from, to); differ {
+			change.ID = secrets.ID(change.ID, m.Record.Title)
 			changes = append(changes, change)
 		}
 	}

@@ -5,6 +5,7 @@ import (
 
 	"daybook/events"
 	"daybook/internal/api"
+	"daybook/internal/secrets"
 	"daybook/projections/state"
 )
 
@@ -22,6 +23,7 @@ func (s *Server) export(_ context.Context, among api.Selection) ([]api.Portable,
 	s.ledger.Read(func(st *state.State) { memories = st.Sorted(among.Has) })
 	all := make([]api.Portable, len(memories))
 	for i, m := range memories {
+		m = secrets.Memory(m) // as a whole, since a cue may repeat the record's secret
 		all[i] = api.Portable{Record: m.Record, Notes: events.Notes{Cues: m.Notes.Cues, Session: m.Notes.Session}}
 	}
 	return all, nil

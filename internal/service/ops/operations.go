@@ -53,20 +53,22 @@ func (s *Server) operations() map[string]rpc.Handler {
 	register(ops, api.Backup, s.backup)
 	register(ops, api.Recover, s.recover)
 	register(ops, api.Erase, s.erase)
+	register(ops, api.FindSecrets, s.findSecrets)
 	register(ops, api.Import, s.importBatch)
 	register(ops, api.Export, s.export)
 	register(ops, api.Join, s.join)
 	register(ops, api.Sync, s.sync)
 	register(ops, api.SyncStatus, s.syncStatus)
 	register(ops, api.Leave, s.leave)
-	register(ops, host.Relay, func(ctx context.Context, e host.Event) (host.Reply, error) { return s.hook(ctx, &e) })
+	// Recall masks each memory before it lays it out, so a hook's reply need not be searched again.
+	ops[string(host.Relay)] = rpc.Serve(func(ctx context.Context, e host.Event) (host.Reply, error) { return s.hook(ctx, &e) })
 	legacy, serve := s.host.LegacyRelay(s.hook)
 	ops[legacy] = serve
 	return ops
 }
 
 func register[Request, Result any](ops map[string]rpc.Handler, op rpc.Op[Request, Result], f func(context.Context, Request) (Result, error)) {
-	ops[string(op)] = rpc.Serve(f)
+	ops[string(op)] = rpc.Serve(masking(f))
 }
 
 // Perform runs the operation with the given name. It passes to showWarning what the client should be

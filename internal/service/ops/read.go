@@ -11,6 +11,7 @@ import (
 
 	"daybook/events"
 	"daybook/internal/api"
+	"daybook/internal/secrets"
 	"daybook/projections/audit"
 	"daybook/projections/state"
 	"daybook/projections/views"
@@ -26,6 +27,7 @@ func (s *Server) show(ctx context.Context, r api.ShowRequest) (api.Shown, error)
 	if err != nil {
 		return api.Shown{}, err
 	}
+	m = secrets.Memory(m) // for the path, which holds the id
 	shown := api.Shown{Record: m.Record, Revision: m.Revision(), Cues: m.Notes.Cues}
 	if !m.Cleaned() {
 		shown.Path = views.PlaceOf(m.Record).Path()
