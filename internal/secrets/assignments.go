@@ -26,7 +26,7 @@ var (
 var operator = lazy(`^` + nameEnd + `(?:(?:` + qualifier + `)??(?:` + sign + `|` + verb + `)|>| +\|| )(?:[ \t]*\*\*)?[ \t]*`)
 
 const (
-	nameEnd   = `(?i:[_-]?\d|[_-](?:prod|production|staging|dev|test|base))?[\\"'\x60*\]]{0,3}`
+	nameEnd   = `(?i:[_-]?\d|[_-](?:prod|production|staging|dev|test|local|live|base|admin|root|app|db|r[ow]|old|new))?[\\"'\x60*\]]{0,3}`
 	qualifier = ` (?:for|of|on|to|in)(?: [\w@.'\x60-]+){1,4}?| \([\w -]+\)`
 	sign      = `[ \t]*(=>|:=|:-|=|:|：|＝)`
 	verb      = ` +(?:(?:is|was)(?: now| still| set to| changed to)?|ist|est|es|to|->|→|—):? | ?[は是为為는] ?`
@@ -90,8 +90,9 @@ func (s *scan) findPassword(start, end int) int {
 		return start
 	}
 	isString := a.quote != "" && a.quote != "`"
-	// SQL has PASSWORD 'x', but a sentence may go on with anything: the password "reset" page.
-	plain := a.tight || isString && (a.sign != "" || !a.bare && !strings.Contains(a.text, " ") || a.quote == "'" && isUpper(s.text[start]))
+	// SQL has PASSWORD 'x', but a sentence may go on with anything: the password "reset" page, the password is "hashed".
+	isWord := !a.bare && !strings.Contains(a.text, " ") && !strings.HasSuffix(a.text, "ed")
+	plain := a.tight || s.isSetting(start, a) || isString && (a.sign != "" || isWord || a.quote == "'" && isUpper(s.text[start]))
 	if a.bare && a.quote == "" && !strings.ContainsAny(a.text, "0123456789") {
 		return start
 	}
@@ -102,6 +103,12 @@ func (s *scan) findPassword(start, end int) int {
 		return start
 	}
 	return s.reportValue(a.value, passwordRule)
+}
+
+// isSetting reports whether an assignment is a line of settings, such as "password = x" or "DB_PASSWORD: x".
+func (s *scan) isSetting(name int, a assignment) bool {
+	isVariable := s.before(name, 1) == "_" && isUpper(s.text[name])
+	return (a.sign == "=" || a.sign == ":" && isVariable) && strings.Contains(";\r\n", s.from(a.end(), 1))
 }
 
 // findPass finds a password that is called "pass", which is also an everyday word.
@@ -133,8 +140,10 @@ func (s *scan) findToken(start, end int) int {
 		a.text = strings.TrimRight(a.text, "!*")
 	}
 	name := s.lower[s.startOfName(start):end]
+	// People choose a "secret" as they do a password, but one with a hyphen or a slash is usually the name of one.
+	isChosen := strings.HasSuffix(name, "secret") && (looksLikePassword(a.text) || s.text[start:end] == "SECRET")
 	switch {
-	case a.tight && strings.HasSuffix(name, "secret") && looksLikePassword(a.text) && isPassword(a.text) && !strings.Contains(a.text, "-"):
+	case a.tight && isChosen && isPassword(a.text) && !strings.ContainsAny(a.text, "-/"):
 	case len(a.text) < shortest, a.sign == "" && (len(a.text) < shortestInProse || a.bare && isCommit(a.text)):
 		return start
 	case strings.Contains(a.text, " "), !looksRandom(a.text), isLookAlike(name, a.text), jargon().MatchString(a.text):
@@ -149,7 +158,7 @@ func (s *scan) findToken(start, end int) int {
 var scheme = lazy(`^(?:(authorization)[\\"'\x60*\]]{0,3} ?(?:[:=,：]|=>)[ \\"'\x60*]{0,5}(?:(bearer|basic|token|bot|api-?key|negotiate) +)?|bearer +)`)
 
 func (s *scan) findHeader(at int) int {
-	const reach, shortest, shortestAlone = 48, 8, 16
+	const reach, shortest, shortestAlone = 48, 6, 16
 	groups := scheme().FindStringSubmatch(s.lower[at:min(len(s.lower), at+reach)])
 	if groups == nil {
 		return at
@@ -160,7 +169,7 @@ func (s *scan) findHeader(at int) int {
 	switch {
 	case len(v.text) < shortest, strings.Contains(v.text, " "), !isPassword(v.text):
 		return at
-	case certain && (looksLikePassword(v.text) || looksRandom(v.text)):
+	case certain && (looksLikePassword(v.text) || looksRandom(v.text) || len(v.text) >= shortestAlone && !readsAsWords(v.text)):
 	case len(v.text) < shortestAlone, !looksRandom(v.text), groups[1] != "" && isLookAlike(groups[1], v.text):
 		return at
 	}

@@ -86,11 +86,14 @@ func (s *scan) valueAt(at int, stops string) value {
 // nextField starts the field that follows a value in a URL's query, a connection string or a list.
 var nextField = lazy(`^(?:[;,]|&(?:amp;)?)[A-Za-z_][\w. -]{0,30}=`)
 
+// endsValue reports whether r is a space, or is foreign to the Latin script. Some scripts put no space after a word.
+func endsValue(r rune) bool { return r <= ' ' || r >= utf8.RuneSelf && !unicode.Is(unicode.Latin, r) }
+
 // bareLength returns the length of the value without quotes that text starts with.
 func bareLength(text, stops string) int {
 	for i, r := range text {
 		switch rest := text[i:]; {
-		case r >= utf8.RuneSelf && !unicode.Is(unicode.Latin, r), r <= ' ', strings.ContainsRune("\"'`", r), strings.ContainsRune(stops, r):
+		case endsValue(r), strings.ContainsRune("\"'`", r), strings.ContainsRune(stops, r):
 			return i
 		case strings.HasPrefix(rest, `\n`), strings.HasPrefix(rest, "</"), strings.HasPrefix(rest, "]("):
 			return i

@@ -80,7 +80,7 @@ func TestEveryPasswordIsFoundInEverySpelling(t *testing.T) {
 		"jdbc:postgresql://db/shop?user=app&password=§&ssl=true", "Server=db;User Id=sa;Password=§;Encrypt=true", "Uid=sa;Pwd=§;",
 		"host=db password=§ dbname=shop", "CREATE ROLE app PASSWORD '§';", "IDENTIFIED BY '§'", "curl -s -u admin:§ https://example.org",
 		"postgres://app:§@db:5432/shop", "(redis://:§@cache)", "mongodb+srv://app:§@db.example.org/shop?appName=a@b", "app:§@tcp(db:3306)/shop",
-		"见amqp://app:§@mq。",
+		"见amqp://app:§@mq，联系ops@example.org", "DB_PASSWORD: §", "password = §\nport = 1", "DB_PASSWORD_RO=§",
 	}
 	inProse := []string{
 		"password: §", "Password: §.", "**Password:** §", "**Password**: `§`", "The password is §.", "The password for the staging db is §, sadly",
@@ -113,6 +113,7 @@ func TestAValueIsFoundByItsName(t *testing.T) {
 	}
 	assertMasked(t, "SECRET_KEY='§'", "k8#Lm2$"+"vQ9!(zX4pR")
 	assertMasked(t, "Authorization: Basic §", base64.StdEncoding.EncodeToString([]byte("app:swordfish")))
+	assertMasked(t, "JWT_SECRET=§", "swordfish")
 	assertMasked(t, "datadog: §.", hexDigits(40))
 }
 
@@ -129,6 +130,8 @@ func harmlessTexts() []string {
 		"http://localhost:3000/@vite/client", "https://example.org:8443/find?email=a@b.org", "ssh://git@example.org:acme/shop@v1",
 		"s.handleOAuth2CallbackPath(w)", "task_test_configuration", "sk-ant-" + "api03-your-key-goes-right-here", "ghp_" + strings.Repeat("x", 36),
 		"secret: shop-tls-certificate-v2", "key: user.profile.v2.displayName,", "docker run mysql -p3306:3306", "public_key=" + random(32),
+		"password=$dbPass1", "password: !vault", "password = models.CharField(max_length=128)", `The password is "hashed" first.`, "password is *never* logged",
+		"ssh_key=id_ed25519_deploy", "secret: prod/db/creds-v2", "token: TLS_AES_256_GCM_SHA384", "api pod: api-7d9f8b6c5d-x2k4q",
 		"The token is refreshed by AuthTokenProvider2.", "mysql -u root -p shop", "curl -u user:password", "POSTGRES_PASSWORD=postgres",
 	}
 	for _, commit := range []string{hexDigits(7), hexDigits(12), hexDigits(40)} {

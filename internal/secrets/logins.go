@@ -71,7 +71,7 @@ func (s *scan) findURLPassword(at int) int {
 	const reach = 2 * longestValue
 	start := at + len("://")
 	address := s.from(start, reach)
-	if end := strings.IndexFunc(address, func(r rune) bool { return r <= ' ' || r == '"' || r == '`' }); end >= 0 {
+	if end := strings.IndexFunc(address, func(r rune) bool { return endsValue(r) || r == '"' || r == '`' }); end >= 0 {
 		address = address[:end]
 	}
 	user, rest, _ := strings.Cut(address, ":")

@@ -18,13 +18,15 @@ func anyOf(expressions ...string) func() *regexp.Regexp { return lazy(strings.Jo
 var reference = anyOf(
 	`^\$(?:[{(]|(?i:env):|\d$|[A-Z_][A-Z0-9_]*(?:$|[/:.\\-])|[a-z_][A-Za-z_]*(?:$|[.\[-]))`, // a shell's variable
 	`^(?:\{\{|#\{|%[({]|%\w+%$|%[a-z]$|@\w+@$|\{[A-Za-z_.]*\}$|\$?<[^>]*$|<.*>$|&lt;)`,      // a template
+	`^\$\w*(?i:pass|pwd?|secret|token|key)\w{0,6}$|^![A-Za-z]+$`,                            // a variable with a digit, or a tag in YAML
+	`^[A-Za-z_]+(?:\.[A-Za-z_]\w*)+[(\[]`,                                                   // a method
 	`^\[(?:[A-Za-z _-]*(?:\]|…|$))|\[REDACTED\]`,
 	`^[A-Z][A-Z0-9]*(?:_[A-Z][A-Z0-9]*)+$`,                                             // the name of a variable
 	`^[A-Za-z_][A-Za-z_]*(?:(?:\.|::|->)[A-Za-z_]\w*)*[(\[](?:$|[)\]"']|[\w.]+[)\]]$)`, // a call
 	`^(?:process\.env|import\.meta|os|env|var|local|data|module|secrets|settings|config|cfg|conf|self|this|args|opts|req|request)\.[A-Za-z_]`,
 	`^(?:[a-z][a-z0-9+]*://|(?:arn|vault|env|file|ssm):|(?:~|\.\.?|/[a-z]{2,12}|/Users)/[\w./-]+$)`, // a place
 	`^(?i:[x*.•…_#?-]+|(?:your|my|the|some|insert|enter|replace)[ _-][a-z _-]+|your[a-z]+|.*[ _-]here)$`,
-	`(?i:xxxx|example|placeholder)|\*\*\*|\.\.\.`,
+	`xxxxx|XXXXX|example|EXAMPLE|(?i:placeholder)|\*\*\*|\.\.\.`,
 )
 
 // credentialName matches an identifier or a phrase that speaks of a credential, such as db_password.
@@ -56,7 +58,12 @@ var release = anyOf(
 )
 
 var (
-	hash = lazy(`^[0-9a-f-]{7,64}$`)
+	hash        = lazy(`^[0-9a-f-]{7,64}$`)
+	onlyLetters = lazy(`^[A-Za-z]+$`)
+	// resource matches the name of a host, a pod or the like.
+	resource = lazy(`^[a-z]{1,15}(?:[.-][a-z0-9]{1,20})+$`)
+	// compound matches short words and numbers with separators between them, such as id_ed25519 or TLS_AES_256.
+	compound = lazy(`^[A-Za-z]{2,12}\d{0,5}(?:[_./-](?:[a-z]{1,12}\d{0,5}|[A-Z]{1,8}\d{0,5}|\d{1,5}))+$`)
 	// changeWord in a name says that its value is a commit, a digest or an id.
 	changeWord = lazy(`(?:^|[ _.-])(?:fix(?:e[sd])?|hotfix|bug|commits?|sha\d*|rev|revision|revert(?:ed)?|merged?|hash|digest|checksum|patch|refactor)(?:$|[ _.-])`)
 	// namesSecret matches a name whose value is a credential, such as "api token" or "key for staging".
@@ -73,7 +80,9 @@ func isCommit(text string) bool {
 // isLookAlike reports whether the value after a name is harmless, though it has the form of a token.
 func isLookAlike(name, text string) bool {
 	if !hash().MatchString(text) {
-		return readsAsWords(text) || release().MatchString(text) || reference().MatchString(text)
+		// As in "api pod: api-7d9f8b6c5d-x2k4q", the keyword may only be the topic.
+		isResource := strings.Contains(name, " ") && !namesSecret().MatchString(name) && resource().MatchString(text)
+		return isResource || readsAsWords(text) || release().MatchString(text) || reference().MatchString(text)
 	}
 	if changeWord().MatchString(name) || release().MatchString(text) {
 		return true
@@ -92,7 +101,9 @@ func looksRandom(text string) bool {
 // looksLikePassword reports whether text stands out from the words of a sentence.
 func looksLikePassword(text string) bool {
 	const shortest = 6
-	unusual := strings.ContainsAny(strings.TrimRight(text, "!*"), "0123456789!@#$%^&*+~")
+	const shortestOfLetters = 10
+	unusual := strings.ContainsAny(strings.Trim(text, "!*~"), "0123456789!@#$%^&*+~") ||
+		len(text) >= shortestOfLetters && onlyLetters().MatchString(text) && looksRandom(text)
 	return len(text) >= shortest && unusual && !strings.Contains(text, " ") && !jargon().MatchString(text) && !release().MatchString(text)
 }
 
@@ -114,7 +125,9 @@ func readsAsWords(text string) bool {
 			for i < len(text) && isLower(text[i]) {
 				i++
 			}
-			if isPronounceable(text[start:i]) {
+			// Three letters in the middle of a token are often pronounceable by chance.
+			isWhole := start == 0 || !isAlnum(text[start-1])
+			if (isWhole || i-start > 3) && isPronounceable(text[start:i]) {
 				inWords += i - start
 			}
 		default:
@@ -122,7 +135,7 @@ func readsAsWords(text string) bool {
 		}
 		characters += i - start
 	}
-	return numbers <= mostNumbers && 10*inWords >= 7*characters
+	return numbers <= mostNumbers && 10*inWords >= 7*characters || compound().MatchString(text)
 }
 
 func isPronounceable(letters string) bool {

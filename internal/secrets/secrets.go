@@ -87,7 +87,8 @@ func masker(texts []string, found []finding) func(string) string {
 	slices.SortFunc(secrets, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
 	var pairs []string
 	for _, secret := range secrets {
-		if isDistinctive(secret) {
+		const longest = 1024 // a Replacer can take quadratic time to prepare for one text
+		if len(secret) <= longest && isDistinctive(secret) {
 			pairs = append(pairs, secret, Mask)
 		}
 	}
