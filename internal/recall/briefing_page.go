@@ -7,6 +7,7 @@ import (
 
 	"daybook/events"
 	"daybook/internal/recall/injected"
+	"daybook/internal/secrets"
 )
 
 const (
@@ -23,9 +24,9 @@ const (
 func layOutBriefing(found offer, budget int) page {
 	p := page{intro: found.intro}
 	room := budget - frame(found) - footerRoom
-	p.items = fit(found.items, room)
+	p.items = fit(found, room)
 	if len(p.items) < len(found.items) && len(found.index) > 0 { // the rules will not all fit anyway
-		p.items = fit(found.items, room*2/3)
+		p.items = fit(found, room*2/3)
 	}
 	for _, it := range p.items {
 		room -= length(it.text)
@@ -51,9 +52,10 @@ func layOutBriefing(found offer, budget int) page {
 }
 
 // fit returns the items that room is enough for, each in its shortest text.
-func fit(items []item, room int) (fitted []item) {
+func fit(found offer, room int) (fitted []item) {
 	share := min(summaryChars, max(fairCard, room/3), room)
-	for _, it := range items {
+	for _, it := range found.items {
+		it = found.prepare(it)
 		if it.form == injected.Full {
 			it.text = it.card(share)
 		} else {
@@ -95,7 +97,7 @@ func layOutIndex(memories []*events.Memory, room int) (index string, listed int)
 	var order []events.Category
 	lists := map[events.Category]string{}
 	for _, m := range memories {
-		category, text := m.Record.Category, item{Memory: m}.title()
+		category, text := m.Record.Category, item{Memory: secrets.Memory(m)}.title()
 		if lists[category] == "" {
 			text = "Index of " + strings.ReplaceAll(category.Folder(), "-", " ") + ":\n" + text
 		}

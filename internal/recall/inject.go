@@ -9,6 +9,7 @@ import (
 	"daybook/internal/activity"
 	"daybook/internal/lib/plain"
 	"daybook/internal/recall/injected"
+	"daybook/internal/secrets"
 )
 
 // The types of activity that recall records.
@@ -37,6 +38,9 @@ type offer struct {
 	intro string // tells the model why it gets them
 	items []item
 	limit int // on how many are given, if not zero
+
+	// prepare readies an item to be shown. It is called only for those that may fit, since a briefing can have thousands.
+	prepare func(item) item
 
 	briefing bool             // it carries all items, each in as much detail as there is room for
 	index    []*events.Memory // whose titles follow the items of a briefing
@@ -69,9 +73,11 @@ func (r *Recaller) inject(o occasion, found offer, budget int) (Answer, activity
 		return skipped(skipInjected)
 	}
 	worktree := r.checkout(o).Worktree
-	for i := range found.items[:min(len(found.items), budget/shortestLine)] {
-		it := &found.items[i]
-		it.path, it.stale = r.viewPath(it.Record, o.Cwd), r.stale.Files(worktree, it.Memory)
+	found.prepare = func(it item) item {
+		it.stale = r.stale.Files(worktree, it.Memory)
+		it.Memory = secrets.Memory(it.Memory) // an earlier release may have stored one
+		it.path = r.viewPath(it.Record, o.Cwd)
+		return it
 	}
 
 	layOut := layOutMatches

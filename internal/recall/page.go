@@ -12,8 +12,7 @@ const (
 	// largestCard keeps one long memory from filling the context. The model can open its file.
 	largestCard = 2400
 	// fairCard is room for a memory's substance. A few such cards help more than many bare titles.
-	fairCard     = 500
-	shortestLine = 4
+	fairCard = 500
 )
 
 // The fixed parts of a page. Stored text is escaped, so it cannot imitate a tag.
@@ -91,6 +90,7 @@ func layOutMatches(found offer, budget int) page {
 		} else if it.form >= injected.Full && budget < fairCard/2 {
 			break
 		}
+		it = found.prepare(it)
 		it.text = it.render(min(share, largestCard, budget))
 		if length(it.text) <= budget {
 			budget -= length(it.text)

@@ -21,6 +21,8 @@ func fromSentence(t require.TestingT, category events.Category, text string) *ev
 	return &events.Memory{Record: record}
 }
 
+func asItIs(it item) item { return it }
+
 func TestAPageKeepsItsBudgetAndItsShapeWhateverIsStored(t *testing.T) {
 	const path = `/a "b" <c>/d.json`
 	pieces := rapid.SampledFrom([]string{
@@ -33,7 +35,7 @@ func TestAPageKeepsItsBudgetAndItsShapeWhateverIsStored(t *testing.T) {
 		return m
 	})
 	rapid.Check(t, func(t *rapid.T) {
-		found, layOut, forms := offer{intro: "Notes"}, layOutMatches, []injected.Form{injected.Line, injected.Full, injected.Refusal}
+		found, layOut, forms := offer{intro: "Notes", prepare: asItIs}, layOutMatches, []injected.Form{injected.Line, injected.Full, injected.Refusal}
 		if rapid.Bool().Draw(t, "briefing") {
 			found.index, layOut, forms = rapid.SliceOfN(memory, 0, 40).Draw(t, "index"), layOutBriefing, []injected.Form{injected.Title, injected.Full}
 		}
@@ -89,7 +91,7 @@ func TestNoSentenceIsPrintedTwice(t *testing.T) {
 // ordinaryStore returns a summary and rules as a briefing's items, and twice as many other memories.
 func ordinaryStore(t *testing.T, size int) offer {
 	title := func(i int) string { return fmt.Sprintf("Note %04d has a title of the length that is usual for one", i) }
-	found := offer{intro: "Notes", items: []item{{
+	found := offer{intro: "Notes", prepare: asItIs, items: []item{{
 		Memory: fromSentence(t, events.CategorySessionSummary, strings.Repeat("The importer is half done. ", 100)), form: injected.Full,
 	}}}
 	for i := 1; i < size; i++ {

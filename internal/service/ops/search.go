@@ -9,6 +9,7 @@ import (
 	"daybook/internal/api"
 	"daybook/internal/recall"
 	"daybook/internal/recall/rank"
+	"daybook/internal/secrets"
 	"daybook/projections/search"
 	"daybook/projections/state"
 )
@@ -24,6 +25,7 @@ func (s *Server) search(ctx context.Context, r api.SearchRequest) ([]api.SearchR
 
 func searchResult(m rank.Match, query string) api.SearchResult {
 	const snippetLength = 150
+	m.Memory = secrets.Memory(m.Memory) // before a snippet cuts one in half
 	return api.SearchResult{
 		ID: m.Record.ID, Category: m.Record.Category, Title: m.Record.Title, Status: m.Record.Status,
 		Score: math.Round(m.Score*1000) / 1000, Snippet: state.Hit{Memory: m.Memory}.Snippet(query, snippetLength), Lapsed: state.Lapsed(m.Record),

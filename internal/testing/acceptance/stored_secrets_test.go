@@ -14,6 +14,7 @@ import (
 
 	"daybook/events"
 	"daybook/internal/api"
+	"daybook/internal/host/claude/hookapi"
 	"daybook/internal/testing/oldjournal"
 	"daybook/internal/testing/sandbox"
 	"daybook/tools/doctor"
@@ -57,6 +58,20 @@ func TestAStoredSecretIsNeverPassedOn(t *testing.T) {
 		out := s.Run("daybook", args...)
 		assert.Contains(t, out, "REDACTED", args)
 		assert.NotContains(t, out, oldSecret[:8], args)
+	}
+}
+
+func TestRecallMasksAStoredSecret(t *testing.T) {
+	s := newLeakyStore(t)
+	for _, in := range []hookapi.Input{
+		{Event: hookapi.SessionStart, Session: "a"},
+		{Event: hookapi.UserPromptSubmit, Session: "b", Prompt: "how do we charge the card?"},
+		{Event: hookapi.UserPromptSubmit, Session: "c", Prompt: "reach the warehouse"},
+	} {
+		out := s.Hook(in)
+		require.NotNil(t, out.Specific, in.Prompt)
+		assert.Contains(t, out.Specific.AdditionalContext, "REDACTED")
+		assert.NotContains(t, out.Specific.AdditionalContext+out.SystemMessage, oldSecret[:8])
 	}
 }
 
