@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"daybook/events"
@@ -37,7 +38,7 @@ func (s *Server) update(ctx context.Context, r api.UpdateRequest) (api.Written, 
 		}
 		redacted := secrets.Redact(wanted)
 		e, err = updateWithCues(cmd, m, wanted, cues, gone)
-		e.Body.Redacted = append(redacted, redactedInCues...)
+		e.Body.Redacted = slices.Concat(redacted, redactedInCues)
 		return e, err
 	})
 	if err == nil && wanted != nil {

@@ -27,7 +27,7 @@ func (s *Server) save(ctx context.Context, r api.SaveRequest) (api.Written, erro
 	err = s.once(ctx, r.Caller, func(_ *state.State, cmd events.Command) (events.Event, error) {
 		notes := events.Notes{Cues: cues, NewCues: len(cues) > 0}
 		e := cmd.Propose(record, notes, events.Proposal{Force: r.Force, Sentence: r.Record == nil})
-		e.Body.Redacted = append(redactedInCues, redacted...)
+		e.Body.Redacted = slices.Concat(redactedInCues, redacted)
 		return e, nil
 	})
 	if err != nil {
