@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"daybook/internal/api"
+	"daybook/internal/api/client"
 )
 
 type editCmd struct {
@@ -30,6 +31,9 @@ func (c *editCmd) Run(a *app) error {
 	}
 	p, err := a.project()
 	if err != nil {
+		return err
+	}
+	if err := client.CheckOwner(p); err != nil {
 		return err
 	}
 	dir, err := p.NewEditDir(shown.Record.ID)

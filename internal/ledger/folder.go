@@ -78,7 +78,7 @@ func (l *Ledger) ignoreNewStore() error {
 	}
 	defer dir.Close()
 	index, err := dir.FindIndex()
-	if err != nil || index.Exists {
+	if err != nil || len(bytes.TrimSpace(index.Content)) > 0 { // an empty index is no sign of a store
 		return err
 	}
 	if memdir.IgnoreKeeper(dir.Root) == memdir.Person {

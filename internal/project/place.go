@@ -66,7 +66,8 @@ func (p Project) journalBeforeGit() string {
 // this path. A folder that has brought its memory files along counts as the same one, restored.
 func (p Project) journalAtSamePath() string {
 	dir := p.journalOfPath()
-	if born := inode.Of(dir).Born; born != 0 && born < p.folder.Born && p.indexWritten().IsZero() {
+	restored := !p.indexWritten().IsZero() && (!p.git.exists() || p.wroteIndex(dir)) // a clone may bring memory files too
+	if born := inode.Of(dir).Born; born != 0 && born < p.folder.Born && !restored {
 		return ""
 	}
 	return dir

@@ -25,10 +25,11 @@ func (e *exam) secrets(stored []api.StoredSecret) string {
 }
 
 // eraseMemory returns the shell commands that erase a memory and, if it is active, save its masked text again.
+// If either step fails, they print that text, so that it is not lost.
 func eraseMemory(s api.StoredSecret) string {
 	erase := "daybook erase " + s.Memory + " --yes"
 	if !s.Active {
 		return erase
 	}
-	return "kept=$(daybook show " + s.Memory + " --json) && " + erase + ` && printf %s "$kept" | daybook save -`
+	return "kept=$(daybook show " + s.Memory + " --json) && { " + erase + ` && printf %s "$kept" | daybook save - || printf '%s\n' "$kept"; }`
 }

@@ -72,7 +72,7 @@ func (s *Server) plan(ctx context.Context, c api.Caller, dryRun bool, decide fun
 	})
 	ids := make([]string, len(plan))
 	for i, e := range plan {
-		ids[i] = e.Body.Record.ID
+		ids[i] = shownID(e.Body.Record)
 	}
 	return ids, err
 }

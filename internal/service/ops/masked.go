@@ -104,6 +104,9 @@ func maskedStruct(v reflect.Value) (clean reflect.Value, changed bool) {
 	return clean, changed
 }
 
+// shownID is for an id that a result gives without its title, where masking could not tell that it spells a secret.
+func shownID(r *events.Record) string { return secrets.ID(r.ID, r.Title) }
+
 // aliasIDs replaces any field of a struct that is an id made from the secret in its title.
 func aliasIDs(v reflect.Value, title string) {
 	for i := range v.NumField() {

@@ -97,7 +97,7 @@ func (s *Server) revise(ctx context.Context, c api.Caller, id string, ifRevision
 	switch {
 	case errors.Is(err, events.ErrUnchanged):
 		return api.Written{
-			Status: api.StatusUnchanged, ID: m.Record.ID, Category: m.Record.Category,
+			Status: api.StatusUnchanged, ID: shownID(m.Record), Category: m.Record.Category,
 			Revision: m.Revision(), Seq: m.Head.Seq, Similar: []string{},
 		}, nil
 	case err != nil:

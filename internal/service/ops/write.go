@@ -86,11 +86,11 @@ func (s *Server) outcome(ctx context.Context, request events.ID) (api.Written, e
 	}
 	if m := s.ledger.Memory(e.Key); m != nil {
 		before, _ := slices.BinarySearch(m.Revisions, seq+1)
-		result.ID, result.Category, result.Revision = m.Record.ID, m.Record.Category, before
+		result.ID, result.Category, result.Revision = shownID(m.Record), m.Record.Category, before
 	}
 	for _, key := range e.Body.Similar {
 		if m := s.ledger.Memory(key); m != nil {
-			result.Similar = append(result.Similar, m.Record.ID)
+			result.Similar = append(result.Similar, shownID(m.Record))
 		}
 	}
 	if err := s.ledger.ViewError(); err != nil {
