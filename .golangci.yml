@@ -106,7 +106,6 @@ linters:
             - daybook/projections/views
             - daybook/internal/ledger/
             - daybook/internal/lib/
-            - daybook/internal/memdir
             - daybook/internal/notice
             - daybook/internal/project
             - daybook/internal/secrets

@@ -115,7 +115,7 @@ func TestTheSettingsOfClaudeMemoryAreHonoured(t *testing.T) {
 
 func TestExplainAccountsForScoresAndForSilence(t *testing.T) {
 	c := sampleChat(t)
-	results := sandbox.JSON[[]api.ExplainedResult](c.Sandbox, "search", "--explain", printerPrompt)
+	results := sandbox.JSON[[]api.ExplainedResult](c.Sandbox, "search", "--explain", printerPrompt+" for a carrier")
 	require.Greater(t, len(results), 1)
 	for i, r := range results {
 		var sum float64

@@ -14,8 +14,8 @@ import (
 
 	"daybook/events"
 	"daybook/internal/lib/panics"
-	"daybook/internal/memdir"
 	"daybook/internal/project"
+	"daybook/internal/project/memdir"
 	"daybook/projections/state"
 	"daybook/projections/views"
 )

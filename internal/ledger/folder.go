@@ -13,8 +13,8 @@ import (
 
 	"daybook/events"
 	"daybook/internal/lib/durable"
-	"daybook/internal/memdir"
 	"daybook/internal/project"
+	"daybook/internal/project/memdir"
 	"daybook/projections/views"
 )
 

@@ -12,7 +12,7 @@ import (
 
 	"daybook/events"
 	"daybook/internal/lib/plain"
-	"daybook/internal/memdir"
+	"daybook/internal/project/memdir"
 	"daybook/internal/secrets"
 	"daybook/projections/views"
 )

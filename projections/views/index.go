@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"daybook/events"
-	"daybook/internal/memdir"
+	"daybook/internal/project/memdir"
 )
 
 // IndexFile is the index's name within the memory folder, unless a person's own file has that name.

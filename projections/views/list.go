@@ -10,7 +10,7 @@ import (
 
 	"daybook/events"
 	"daybook/internal/lib/durable"
-	"daybook/internal/memdir"
+	"daybook/internal/project/memdir"
 )
 
 // A Stamp tells, without reading a file, whether it may have changed.

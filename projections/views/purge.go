@@ -10,7 +10,7 @@ import (
 	"daybook/events"
 	"daybook/internal/lib/durable"
 	"daybook/internal/lib/jsondoc"
-	"daybook/internal/memdir"
+	"daybook/internal/project/memdir"
 )
 
 // Purge removes the views at the given places, every copy of them that was set aside, the files at

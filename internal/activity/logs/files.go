@@ -15,8 +15,8 @@ import (
 	"daybook/internal/activity"
 	"daybook/internal/lib/durable"
 	"daybook/internal/lib/jsondoc"
-	"daybook/internal/memdir"
 	"daybook/internal/project"
+	"daybook/internal/project/memdir"
 )
 
 // Dir holds the files, as <family>/<UTC date>.jsonl.

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"daybook/internal/lib/durable"
-	"daybook/internal/memdir"
+	"daybook/internal/project/memdir"
 )
 
 // keepOutOfGit hides the logs, and nothing else, since the store around them may be under version control.

@@ -152,6 +152,9 @@ func sizeOf[T part]() int {
 
 // take returns the start of rest as n parts, and moves rest past them.
 func take[T part](rest *[]byte, n int) []T {
+	if n == 0 { // a pointer to a part may not reach past the content, even if it is never used
+		return nil
+	}
 	first := unsafe.SliceData(*rest)
 	*rest = (*rest)[n*sizeOf[T]():]
 	return unsafe.Slice((*T)(unsafe.Pointer(first)), n)

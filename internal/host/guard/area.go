@@ -5,8 +5,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"daybook/internal/memdir"
 	"daybook/internal/project"
+	"daybook/internal/project/memdir"
 )
 
 // An Area is a kind of place that only daybook or the user may write.

@@ -12,7 +12,7 @@ import (
 )
 
 // Version changes whenever a text would yield other stems, which makes stored ones useless.
-const Version = 1
+const Version = 2
 
 // Kind says how much a term tells about the subject of a text, before any text has been seen.
 type Kind uint8

@@ -66,7 +66,7 @@ func TestFamily(t *testing.T) {
 
 func TestVersionFollowsTheWordLists(t *testing.T) {
 	sum := crc32.ChecksumIEEE([]byte(stems(functionWords + everydayWords + irregularWords)))
-	assert.Equal(t, "1 d14692e1", fmt.Sprintf("%d %08x", Version, sum), "raise Version, so that old snapshots are rebuilt")
+	assert.Equal(t, "2 1672042f", fmt.Sprintf("%d %08x", Version, sum), "raise Version, so that old snapshots are rebuilt")
 }
 
 func FuzzAll(f *testing.F) {
