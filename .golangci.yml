@@ -176,7 +176,7 @@ linters:
             - pkg: daybook/cmd/
             - pkg: daybook/hooks
             - pkg: daybook/tools/
-        # The binaries choose the host. The doctor checks its plugin, and package hooks keeps its old API.
+        # The binaries choose the host. Tools and the test sandbox act as it or for it, and package hooks keeps its old API.
         claude:
           list-mode: lax
           files:
@@ -184,7 +184,8 @@ linters:
             - "!${base-path}/internal/host/claude/**"
             - "!${base-path}/cmd/**"
             - "!${base-path}/hooks/**"
-            - "!${base-path}/tools/doctor/**"
+            - "!${base-path}/tools/**"
+            - "!${base-path}/internal/testing/**"
             - "!$test"
           deny:
             - pkg: daybook/internal/host/claude

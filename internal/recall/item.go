@@ -82,16 +82,17 @@ func (it item) card(budget int) string {
 	head := "<memory" + attribute("category", string(it.Record.Category)) + attribute("path", it.path) +
 		attribute("confidence", string(it.confidence)) + attribute("date", date(it.Record))
 	sections := it.Record.Sections()
+	var choices strings.Builder
 	for _, section := range sections {
 		if section.Fixed {
-			head += attribute(section.Name, section.Lines[0])
+			choices.WriteString(attribute(section.Name, section.Lines[0]))
 		}
 	}
 	if it.form < injected.Full {
 		sections = nil
 	}
 	headline, facts := substance(it.Record.Title, sections, budget)
-	head += ">\n" + escapeText.Replace(headline) + "\n" + it.warnings()
+	head += choices.String() + ">\n" + escapeText.Replace(headline) + "\n" + it.warnings()
 	return head + cut(facts, budget-length(head+cardEnd)) + cardEnd
 }
 

@@ -108,7 +108,7 @@ func (s *scan) findPassword(start, end int) int {
 // isSetting reports whether an assignment is a line of settings, such as "password = x" or "DB_PASSWORD: x".
 func (s *scan) isSetting(name int, a assignment) bool {
 	isVariable := s.before(name, 1) == "_" && isUpper(s.text[name])
-	return (a.sign == "=" || a.sign == ":" && isVariable) && strings.Contains(";\r\n", s.from(a.end(), 1))
+	return (a.sign == "=" || a.sign == ":" && isVariable) && strings.Trim(s.from(a.end(), 1), ";\r\n") == ""
 }
 
 // findPass finds a password that is called "pass", which is also an everyday word.
@@ -116,7 +116,7 @@ func (s *scan) findPass(at int) int {
 	end := at + len("pass")
 	before := s.before(at, 2)
 	switch next := s.from(end, 1); {
-	case next == "", !strings.Contains(`=:"'`, next) && s.from(end, 2) != " =":
+	case next == "", !strings.ContainsAny(next, `=:"'`) && s.from(end, 2) != " =":
 		return at
 	case strings.HasSuffix(before, "_"), s.text[at:end] == "PASS" && next == "=" && !strings.HasSuffix(before, "by"):
 		return s.findPassword(at, end)

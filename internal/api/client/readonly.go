@@ -11,7 +11,7 @@ import (
 	"daybook/internal/lib/pack"
 )
 
-// StoreDir, in the journal directory, holds the streams.
+// StoreDir is the folder of the journal directory that holds the streams.
 const StoreDir = "store"
 
 // AnswerCommand is the hidden command of daybook that reads a Question and prints an Answer. It opens the

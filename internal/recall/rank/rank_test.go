@@ -117,7 +117,7 @@ func TestATypoInAWordOfTheStoreIsForgiven(t *testing.T) {
 	s := newStore(t, "", postgres, gofmt, buckets, kafka)
 	for typed, meant := range map[string]string{
 		"where are inovices sent?":  "where are invoices sent?",
-		"Encyrpt the bucket":        "encrypt the bucket",
+		"Enrcypt the bucket":        "encrypt the bucket",
 		"do we need transacions":    "do we need transactions",
 		"for each custoner":         "for each customer",
 		"see inovices.go, a packet": "see inovices.go, a packet",
@@ -133,7 +133,7 @@ func TestTheTopicCountsForAShortPromptOnly(t *testing.T) {
 	assert.Empty(t, s.best("ok do it", ""))
 	assert.Equal(t, buckets, s.best("ok do it", proposal))
 	assert.Empty(t, s.best("forget that and draw a logo: green waves, a small boat, two gulls and a lighthouse in thick fog", proposal))
-	assert.Equal(t, s.retrieve("commit this", "").Matches[0].Score, s.retrieve("commit this", "It is sunny.").Matches[0].Score,
+	assert.InDelta(t, s.retrieve("commit this", "").Matches[0].Score, s.retrieve("commit this", "It is sunny.").Matches[0].Score, 1e-9,
 		"a prompt that begins something new loses nothing")
 }
 

@@ -109,8 +109,8 @@ func shownID(r *events.Record) string { return secrets.ID(r.ID, r.Title) }
 
 // aliasIDs replaces any field of a struct that is an id made from the secret in its title.
 func aliasIDs(v reflect.Value, title string) {
-	for i := range v.NumField() {
-		if field := v.Field(i); field.Kind() == reflect.String && field.CanSet() {
+	for _, field := range v.Fields() {
+		if field.Kind() == reflect.String && field.CanSet() {
 			field.SetString(secrets.ID(field.String(), title))
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -100,12 +101,7 @@ func (h *host) ask(prompt string, flags ...string) session {
 
 // recalled returns the memory context that the model was sent, or "" if there was none.
 func (s session) recalled() string {
-	_, rest, found := strings.Cut(s.seen, "<memory-context")
-	if !found {
-		return ""
-	}
-	inside, _, _ := strings.Cut(rest, "</memory-context>")
-	return "<memory-context" + inside
+	return strings.Join(regexp.MustCompile(`(?s)<memory-context.*?</memory-context>`).FindAllString(s.seen, -1), "\n")
 }
 
 // A listing is an entry of "claude plugin list".

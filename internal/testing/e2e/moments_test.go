@@ -28,7 +28,8 @@ func TestASessionOpensWithABriefing(t *testing.T) {
 
 	assert.Contains(t, briefing, "Add customs forms for exports")
 	assert.Contains(t, briefing, firmPreference)
-	assert.NotContains(t, briefing, "203 dpi", "a constraint of low severity")
+	assert.Contains(t, briefing, "- Label printers accept only 203 dpi ZPL\n", "a constraint of low severity is in the index")
+	assert.NotContains(t, briefing, "Warehouse printers reject")
 }
 
 func TestReadingAFileBringsItsMemoriesOnce(t *testing.T) {
@@ -45,7 +46,7 @@ func TestReadingAFileBringsItsMemoriesOnce(t *testing.T) {
 
 	requests := h.api.Requests(mockapi.Offers("Read"))
 	require.Len(t, requests, 3)
-	for i, want := range []int{0, 1, 1} {
+	for i, want := range []int{1, 2, 2} { // the first is its title in the briefing's index
 		assert.Equal(t, want, strings.Count(requests[i].Text(), workerRunbook), "request %d", i)
 	}
 }

@@ -87,7 +87,9 @@ func (tm *team) strike(n int, random *rand.Rand) {
 	case 1:
 		tm.hub[random.IntN(len(tm.hub))].Kill()
 		d.awaitWrites(random)
-		assert.NoError(tm.t, tm.hub.Revive())
+		if err := tm.hub.Revive(); err != nil {
+			tm.t.Errorf("revive the server: %v", err)
+		}
 	case 2:
 		erase := d.chore("erase", random)
 		d.must("sync") // so that the team has the text
