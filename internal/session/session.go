@@ -9,6 +9,7 @@ import (
 	"context"
 	"errors"
 	"strings"
+	"sync"
 	"time"
 
 	"daybook/events"
@@ -78,7 +79,13 @@ func (h *Handler) Handle(ctx context.Context, e *host.Event) (host.Reply, error)
 }
 
 func (h *Handler) answer(ctx context.Context, e *host.Event) (reply host.Reply, err error) {
-	h.live.observe(e)
+	if e.Kind == host.Prompt { // the person is waiting, so the disk is written while recall runs
+		var noting sync.WaitGroup
+		noting.Go(func() { h.live.observe(e) })
+		defer noting.Wait()
+	} else {
+		h.live.observe(e)
+	}
 	h.track(ctx, e)
 	var notices []string
 	var commands [][]string

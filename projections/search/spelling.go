@@ -68,8 +68,12 @@ const alphabet = "abcdefghijklmnopqrstuvwxyz"
 
 // neighbour returns the word at one slip from word that the most documents have, or "".
 func (x *Index) neighbour(word string) (best string) {
-	most := 0
-	for candidate := range slips(word) {
+	// A slip after the first letters leaves the word in its family, which some document must then have.
+	most, before := 0, len(word)
+	if x.documents(terms.Family(word)) == 0 {
+		before = terms.FamilyLetters
+	}
+	for candidate := range slips(word, before) {
 		if !x.mayHave(candidate) {
 			continue
 		}
@@ -81,16 +85,16 @@ func (x *Index) neighbour(word string) (best string) {
 }
 
 // slips yields the words that word may have been meant as: those with two letters swapped, or with one
-// more, one less or one other. People seldom miss the first letter, so that stays. Each result is
-// overwritten by the next.
-func slips(word string) iter.Seq[[]byte] {
+// more, one less or one other, before a position. People seldom miss the first letter, so that stays.
+// Each result is overwritten by the next.
+func slips(word string, before int) iter.Seq[[]byte] {
 	return func(yield func([]byte) bool) {
 		buffer := make([]byte, 0, longestTypo+1)
 		try := func(head, middle, tail string) bool {
 			return yield(append(append(append(buffer, head...), middle...), tail...))
 		}
 		mistyped := len(word) >= shortestMistyped
-		for i := 1; i < len(word); i++ {
+		for i := 1; i < before; i++ {
 			head, tail := word[:i], word[i+1:]
 			if tail != "" && !try(head, string([]byte{tail[0], word[i]}), tail[1:]) || mistyped && !try(head, "", tail) {
 				return

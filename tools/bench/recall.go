@@ -139,6 +139,7 @@ func (b *bench) variants(s *store) ([]variant, error) {
 		if _, _, err := timed(v.daybook(nil, "wait")); err != nil {
 			return nil, err
 		}
+		v.Project = v.Current() // another build may keep its journal elsewhere
 		if err := v.restart(); err != nil {
 			return nil, err
 		}
