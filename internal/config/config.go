@@ -21,6 +21,7 @@ type Config struct {
 	Model           Model
 	Logging         Logging
 	Agents          Agents
+	Share           Share
 
 	// Warnings name bad values and unreadable files.
 	Warnings []string
@@ -60,7 +61,7 @@ func Default() *Config {
 // keys binds every key to its field in c. Each area of the product lists its own.
 func (c *Config) keys() []key {
 	var keys []key
-	for _, area := range []func() []key{c.storeKeys, c.retrievalKeys, c.captureKeys, c.loggingKeys, c.agentsKeys} {
+	for _, area := range []func() []key{c.storeKeys, c.retrievalKeys, c.captureKeys, c.loggingKeys, c.agentsKeys, c.shareKeys} {
 		keys = append(keys, area()...)
 	}
 	return keys

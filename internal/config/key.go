@@ -22,6 +22,7 @@ const (
 type key struct {
 	name    string
 	ignored string // why it has no effect, if it has none
+	local   bool   // only a project's file may set it
 
 	reset func()
 	get   func() json.RawMessage
@@ -33,6 +34,9 @@ type key struct {
 
 // ErrNotAllowed marks a valid value that a project's file may not give.
 var ErrNotAllowed = errors.New("only the user's own config can set this")
+
+// errProjectOnly marks a value that the user's file may not give.
+var errProjectOnly = errors.New("only a project's config can set this")
 
 // define makes a key that a project may set freely. want describes a valid value, for the error "should be
 // ...". check may tidy the value that it accepts.
@@ -64,6 +68,9 @@ var wholeSpelling = regexp.MustCompile(`^(-?\d+)\.0+$`)
 
 // set checks a value and stores it. userSet says whether the current value came from the user's file.
 func (k key) set(raw json.RawMessage, scope Scope, userSet bool) error {
+	if scope == ScopeUser && k.local {
+		return errProjectOnly
+	}
 	if scope != ScopeProject || k.allow == nil {
 		return k.store(raw)
 	}
@@ -81,6 +88,12 @@ func (k key) set(raw json.RawMessage, scope Scope, userSet bool) error {
 // userOnly keeps a project from changing the key. It is for commands, URLs, files and spending.
 func (k key) userOnly() key {
 	k.allow = func(_, _ string, _ bool) bool { return false }
+	return k
+}
+
+// projectOnly keeps the user's file from setting the key. It is for what a whole team has to agree on.
+func (k key) projectOnly() key {
+	k.local = true
 	return k
 }
 

@@ -117,7 +117,7 @@ func (c *Config) overlay(scope Scope, file string, data []byte, readErr error) {
 		}
 		before := k.get()
 		switch err := k.set(m.Value, scope, c.sources[k.name] == ScopeUser); {
-		case errors.Is(err, ErrNotAllowed):
+		case errors.Is(err, ErrNotAllowed), errors.Is(err, errProjectOnly):
 			c.Remarks = append(c.Remarks, fmt.Sprintf("%s: %s is ignored: %v", file, k.name, err))
 		case err != nil:
 			c.Warnings = append(c.Warnings, fmt.Sprintf("%s: %s %v, not %s; using %s",

@@ -98,6 +98,8 @@ func (c *Config) setText(k key, scope Scope, value string) error {
 	switch {
 	case errors.Is(err, ErrNotAllowed):
 		return fmt.Errorf("%s: %w; add --user", k.name, err)
+	case errors.Is(err, errProjectOnly):
+		return fmt.Errorf("%s: %w; leave out --user", k.name, err)
 	case err != nil:
 		return fmt.Errorf("%s %w, not %s", k.name, err, quoted)
 	}
