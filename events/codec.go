@@ -9,7 +9,8 @@ import (
 	"daybook/internal/lib/pack"
 )
 
-// Format is the version of the stored form that this release writes.
+// Format is the version of the events that this release writes. The next is 3, since a journal marks its compact
+// entries with 2.
 const Format = 1
 
 var (

@@ -15,6 +15,7 @@ import (
 	"github.com/oklog/ulid/v2"
 
 	"daybook/events"
+	"daybook/journal/internal/compact"
 	"daybook/journal/internal/frames"
 )
 
@@ -46,7 +47,7 @@ func (j *Journal) Append(ctx context.Context, batch []events.Event) error {
 	})
 }
 
-// Receive is Append for events of other journals, whose stored bytes stay as they are. batch holds the decoded
+// Receive is Append for events of other journals, whose envelopes and bodies stay as they are. batch holds the decoded
 // form of each entry.
 func (j *Journal) Receive(ctx context.Context, entries []events.Entry, batch []events.Event) error {
 	return j.commit(ctx, batch, func(i int, prev events.Hash) (events.Entry, error) { return entries[i].After(prev), nil })
@@ -71,17 +72,19 @@ func (j *Journal) commit(ctx context.Context, batch []events.Event, link func(i 
 		return err
 	}
 	head := j.head
-	messages := make([]message, len(batch))
+	messages, inBatch := make([]message, len(batch)), map[events.Key]compact.History{}
 	for i := range batch {
 		entry, err := link(i, head.Hash)
 		if err != nil {
 			return err
 		}
 		e := &batch[i]
-		head = Head{head.Seq + 1, entry.Hash()}
-		e.Seq, j.lamport = head.Seq, max(j.lamport, e.Lamport)
-		messages[i] = message{frames.Frame{Seq: e.Seq, Entry: entry.Bytes()}, subjectOf(entry, e.Type)}
-		if limit := j.stream.conn.MaxPayload() - 1<<10; int64(len(messages[i].Entry)) > limit { // less the headers
+		e.Seq, j.lamport = head.Seq+1, max(j.lamport, e.Lamport)
+		stored := j.shrink(ctx, entry, e, inBatch)
+		head = Head{e.Seq, stored.Hash()}
+		messages[i] = message{frames.Frame{Seq: e.Seq, Entry: stored.Bytes()}, subjectOf(stored, e.Type)}
+		size := max(len(messages[i].Entry), len(entry.Envelope)+len(entry.Body)) // The limit holds for the whole event too.
+		if limit := j.stream.conn.MaxPayload() - 1<<10; int64(size) > limit {    // less the headers
 			return fmt.Errorf("the %s event is larger than the limit of %d KiB", e.Type, limit>>10)
 		}
 	}

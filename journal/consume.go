@@ -122,7 +122,7 @@ func (c *Consumer) Run(ctx context.Context) error {
 func (c *Consumer) next(ctx context.Context) (batch []events.Event, last jetstream.Msg, err error) {
 	for waiting := 1; len(batch) < min(waiting, consumeBatch); _, waiting, _ = c.Status() {
 		var e events.Event
-		if e, last, err = nextEvent(ctx, c.messages, 0); err != nil {
+		if e, last, err = c.journal.nextEvent(ctx, c.messages, 0); err != nil {
 			return nil, nil, err
 		}
 		if e.Seq <= c.handled || len(batch) > 0 && e.Seq <= batch[len(batch)-1].Seq {

@@ -4,7 +4,7 @@ import (
 	"iter"
 	"runtime"
 
-	"daybook/events"
+	"daybook/journal/internal/compact"
 )
 
 // decodeBatch is how many entries one goroutine decodes.
@@ -12,14 +12,14 @@ const decodeBatch = 128
 
 // A decodedBatch is consecutive events, and the error that follows them, if any.
 type decodedBatch struct {
-	events []events.Event
+	events []compact.Partial
 	err    error
 }
 
 // decoded opens entries in order, up to the first error. Decoding costs more than reading, so a few
 // batches are decoded ahead on other cores.
-func decoded(entries iter.Seq2[numberedEntry, error]) iter.Seq2[events.Event, error] {
-	return func(yield func(events.Event, error) bool) {
+func decoded(entries iter.Seq2[numberedEntry, error]) iter.Seq2[compact.Partial, error] {
+	return func(yield func(compact.Partial, error) bool) {
 		var ahead []<-chan decodedBatch
 		drain := func(keep int) bool {
 			for ; len(ahead) > keep; ahead = ahead[1:] {
@@ -30,7 +30,7 @@ func decoded(entries iter.Seq2[numberedEntry, error]) iter.Seq2[events.Event, er
 					}
 				}
 				if r.err != nil {
-					yield(events.Event{}, r.err)
+					yield(compact.Partial{}, r.err)
 					return false
 				}
 			}
@@ -58,7 +58,7 @@ func decoded(entries iter.Seq2[numberedEntry, error]) iter.Seq2[events.Event, er
 func decode(batch []numberedEntry, after error) <-chan decodedBatch {
 	done := make(chan decodedBatch, 1)
 	go func() {
-		r := decodedBatch{make([]events.Event, 0, len(batch)), after}
+		r := decodedBatch{make([]compact.Partial, 0, len(batch)), after}
 		for _, entry := range batch {
 			e, err := entry.open()
 			if err != nil {

@@ -27,7 +27,7 @@ func findErasures(limit uint64, replicas ...replica) erasures {
 			}
 			if p, err := parseFrame(f); err == nil {
 				if e, err := p.open(); err == nil {
-					found.add(e)
+					found.add(e.Event)
 				}
 			}
 		}

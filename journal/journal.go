@@ -22,6 +22,7 @@ import (
 	"github.com/nats-io/nats.go"
 
 	"daybook/events"
+	"daybook/journal/internal/compact"
 )
 
 // Options configure Open.
@@ -67,7 +68,11 @@ type Journal struct {
 	lamport   uint64
 	backup    backup
 	consumers []*Consumer
-	broken    error // set by an append whose outcome is unknown; only reopening finds out
+	broken    error                      // set by an append whose outcome is unknown; only reopening finds out
+	base      func(*events.Event) uint64 // see ShareHistory
+
+	recentMu sync.Mutex // guards recent; it may be taken while mu is held
+	recent   *compact.Reader
 }
 
 // Open opens the journal in opts.Dir, creating it if there is none. It repairs damage and finishes

@@ -12,6 +12,7 @@ import (
 
 	"daybook/events"
 	"daybook/internal/lib/feed"
+	"daybook/journal/internal/compact"
 	"daybook/journal/internal/frames"
 )
 
@@ -20,8 +21,12 @@ import (
 func (j *Journal) Read(ctx context.Context, from uint64) iter.Seq2[events.Event, error] {
 	return func(yield func(events.Event, error) bool) {
 		from = max(from, 1)
-		checkBody := j.bodyChecker(ctx)
-		for e, err := range decoded(chained(j.stream.scan(ctx, from, j.Head().Seq), from)) {
+		checkBody, reader := j.bodyChecker(ctx), compact.NewReader(j.stored, 0)
+		for p, err := range decoded(chained(j.stream.scan(ctx, from, j.Head().Seq), from)) {
+			var e events.Event
+			if err == nil {
+				e, _, err = complete(ctx, reader, p)
+			}
 			if err == nil {
 				err = checkBody(e)
 			}
@@ -32,12 +37,18 @@ func (j *Journal) Read(ctx context.Context, from uint64) iter.Seq2[events.Event,
 	}
 }
 
-// Entries is Read for the stored bytes.
+// Entries is Read for the bytes of each event, as they were appended or received. The link is that of the stored
+// entry, which may be compact.
 func (j *Journal) Entries(ctx context.Context, from uint64) iter.Seq2[events.Entry, error] {
 	return func(yield func(events.Entry, error) bool) {
 		from = max(from, 1)
+		reader := compact.NewReader(j.stored, 0)
 		for p, err := range chained(j.stream.scan(ctx, from, j.Head().Seq), from) {
-			if !yield(p.Entry, err) {
+			entry := p.Entry
+			if err == nil {
+				entry, err = reader.Expand(ctx, entry, p.frame.Seq)
+			}
+			if !yield(entry, err) || err != nil {
 				return
 			}
 		}
@@ -50,7 +61,8 @@ func (j *Journal) Get(ctx context.Context, seq uint64) (events.Event, error) {
 	if err != nil {
 		return events.Event{}, err
 	}
-	return entry.open()
+	e, _, err := j.open(ctx, entry)
+	return e, err
 }
 
 // A numberedEntry is an entry whose link is intact, with its sequence number.
@@ -69,12 +81,14 @@ func parseFrame(f frames.Frame) (numberedEntry, error) {
 
 func (p numberedEntry) head() Head { return Head{p.frame.Seq, p.Hash()} }
 
-func (p numberedEntry) open() (events.Event, error) {
-	e, err := p.Open()
+// Header returns the event's envelope, also if the entry is compact.
+func (p numberedEntry) Header() (events.Envelope, error) { return compact.Header(p.Entry) }
+
+func (p numberedEntry) open() (compact.Partial, error) {
+	e, err := compact.Open(p.Entry, p.frame.Seq)
 	if err != nil {
-		return events.Event{}, fmt.Errorf("event %d: %w", p.frame.Seq, err)
+		return compact.Partial{}, fmt.Errorf("event %d: %w", p.frame.Seq, err)
 	}
-	e.Seq = p.frame.Seq
 	return e, nil
 }
 

@@ -33,7 +33,7 @@ func (j *Journal) Select(ctx context.Context, types ...events.Type) iter.Seq2[ev
 		}
 		defer messages.Stop()
 		for range messages.Backlog {
-			if e, _, err := nextEvent(ctx, messages, ackTimeout); !yield(e, err) || err != nil {
+			if e, _, err := j.nextEvent(ctx, messages, ackTimeout); !yield(e, err) || err != nil {
 				return
 			}
 		}

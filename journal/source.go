@@ -9,6 +9,7 @@ import (
 
 	"daybook/events"
 	"daybook/journal/internal/blocks"
+	"daybook/journal/internal/compact"
 	"daybook/journal/internal/frames"
 )
 
@@ -112,7 +113,7 @@ func (s *source) at(seq uint64) (c candidate) {
 		c.envelope, c.err = c.Header()
 	}
 	if c.err == nil && s.Copy == copyFile { // we did not write it, and a replay must be able to read it
-		_, c.err = c.Open()
+		_, c.err = compact.Open(c.Entry, seq)
 	}
 	return c
 }

@@ -18,7 +18,7 @@ func (s *stream) subscribe(ctx context.Context, config jetstream.ConsumerConfig)
 }
 
 // nextEvent is Feed.Next, decoded.
-func nextEvent(ctx context.Context, messages feed.Feed, timeout time.Duration) (events.Event, jetstream.Msg, error) {
+func (j *Journal) nextEvent(ctx context.Context, messages feed.Feed, timeout time.Duration) (events.Event, jetstream.Msg, error) {
 	msg, err := messages.Next(ctx, timeout)
 	if err != nil {
 		return events.Event{}, nil, err
@@ -31,7 +31,7 @@ func nextEvent(ctx context.Context, messages feed.Feed, timeout time.Duration) (
 	if err != nil {
 		return events.Event{}, nil, err
 	}
-	e, err := entry.open()
+	e, _, err := j.open(ctx, entry)
 	return e, msg, err
 }
 

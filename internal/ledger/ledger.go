@@ -84,6 +84,7 @@ func Open(ctx context.Context, o Options) (*Ledger, error) {
 		return nil, err
 	}
 	j.Observe(l.state.Lamport())
+	j.ShareHistory(l.baseOf)
 	l.resumeViews()
 	if what := j.Repaired(); what != "" {
 		cmd := l.As(events.Actor{Kind: events.ActorConsumer, Name: "repair"})
@@ -223,6 +224,19 @@ func (l *Ledger) commit(ctx context.Context, batch []events.Event) error {
 	}
 	l.flush(ctx, false)
 	return nil
+}
+
+// baseOf returns the revision whose history the record of e most likely repeats, or zero. The journal asks during
+// a write, so the state stands still.
+func (l *Ledger) baseOf(e *events.Event) uint64 {
+	m := l.state.Folded(e.Key)
+	if e.Key.IsZero() { // a proposal that dedup has yet to match
+		m = l.state.At(e.Body.Record.Category, e.Body.Record.Slug(1))
+	}
+	if m == nil {
+		return 0
+	}
+	return m.Head.Seq
 }
 
 // appendAndApply calls store to put a batch into the journal, and then folds it in.

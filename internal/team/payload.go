@@ -17,7 +17,7 @@ const (
 	maxPayloadEvents = 1000
 )
 
-// A payload is the content of a message: some events, each as its own journal stores it. Sending them one by
+// A payload is the content of a message: some events, each in the bytes that it was written with. Sending them one by
 // one would cost a round trip each, because every publish waits for the one before.
 type payload struct {
 	Events []wireEvent `json:"events"`

@@ -21,7 +21,7 @@ import (
 type options struct {
 	Bin      string   `default:"bin" type:"existingdir" help:"Where daybook and daybook-hook are."`
 	Runs     int      `default:"200" help:"Runs of each quick case. Slow ones get a tenth."`
-	Only     []string `default:"warm,cold,idle,encoder,recall,replay,import,team" enum:"warm,cold,idle,encoder,recall,replay,import,team,scale" help:"The tables to measure. Scale takes minutes and 5 GB of disk."`
+	Only     []string `default:"warm,cold,idle,encoder,recall,replay,growth,import,team" enum:"warm,cold,idle,encoder,recall,replay,growth,import,team,scale" help:"The tables to measure. Scale takes minutes and 5 GB of disk."`
 	PeerHook string   `placeholder:"COMMAND" help:"A shell command to time beside the prompt hook. It gets the same input, in a copy of the project."`
 	PeerSave string   `placeholder:"COMMAND" help:"A shell command to time beside save. It gets the record on standard input, and its id in $ID."`
 
@@ -49,6 +49,7 @@ var tables = []struct {
 	{"encoder", (*bench).encoders},
 	{"recall", (*bench).recall},
 	{"replay", (*bench).replay},
+	{"growth", (*bench).growth},
 	{"import", (*bench).imports},
 	{"team", (*bench).team},
 	{"scale", (*bench).scale},

@@ -113,6 +113,8 @@ func (s *store) fill(j *journal.Journal) error {
 	cmd := events.Command{Actor: events.Actor{Kind: events.ActorUser, Name: "bench"}, Now: events.At(time.Now())}
 	memories := make([]*events.Memory, s.memories)
 	s.titles = make([]string, s.memories)
+	heads := map[events.Key]uint64{}
+	j.ShareHistory(func(e *events.Event) uint64 { return heads[e.Key] }) // as the service does
 	const batchSize = 1000
 	for start := 0; start < s.events; start += batchSize {
 		batch := make([]events.Event, batchSize)
@@ -137,7 +139,7 @@ func (s *store) fill(j *journal.Journal) error {
 		for i := range batch {
 			n := (start + i) % s.memories
 			memories[n] = events.Apply(memories[n], &batch[i])
-			s.titles[n] = memories[n].Record.Title
+			s.titles[n], heads[batch[i].Key] = memories[n].Record.Title, batch[i].Seq
 		}
 	}
 	return nil
