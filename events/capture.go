@@ -66,10 +66,12 @@ type Draft struct {
 	Record   *Record  `json:"record,omitempty"`
 	Notes    Notes    `json:"notes,omitempty"`
 	Proposal Proposal `json:"proposal"`
+	Reason   string   `json:"reason,omitempty"` // why its target no longer holds
 }
 
 // Offer returns the event that proposes a draft.
 func (c Command) Offer(d Draft) Event {
+	c.Reason = cmp.Or(d.Reason, c.Reason)
 	e := c.Event(MemoryProposed)
 	e.Key, e.Body.Record, e.Body.Notes, e.Body.Proposal = d.Target, d.Record, d.Notes, &d.Proposal
 	return e
@@ -79,7 +81,7 @@ func (c Command) Offer(d Draft) Event {
 func (d *Draft) Rewrite(change func(string) string) {
 	e := Command{}.Offer(*d)
 	e.Rewrite(change)
-	d.Record, d.Notes, d.Proposal = e.Body.Record, e.Body.Notes, *e.Body.Proposal
+	d.Record, d.Notes, d.Proposal, d.Reason = e.Body.Record, e.Body.Notes, *e.Body.Proposal, e.Body.Reason
 }
 
 func (c *Capture) rewrite(change func(string) string) {

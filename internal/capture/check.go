@@ -1,6 +1,7 @@
 package capture
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"slices"
@@ -29,6 +30,7 @@ const maxDrafts, maxDraftBytes = 30, 24 << 10
 // offered is a draft as a model writes it. Ids, times and history are not a model's to give.
 type offered struct {
 	Action, Target string
+	Reason         string // of a retirement
 	Cues, Evidence []string
 	Record         struct {
 		Category   string          `json:"category,omitempty"`
@@ -79,7 +81,9 @@ func (j *job) check(raw json.RawMessage) (d events.Draft, flaw string) {
 	if !j.wants(record.Category) {
 		return d, flawCategory
 	}
-	if !d.Proposal.Retire {
+	if d.Proposal.Retire { // Without a reason, the quote is the nearest thing to one.
+		d.Reason = cmp.Or(plain.Line(o.Reason), plain.Line(strings.Join(o.Evidence, " ")))
+	} else {
 		d.Record = record
 	}
 	if c := o.Record.Confidence; c != nil && *c < leastConfidence {

@@ -27,6 +27,8 @@ import (
 	"daybook/internal/ledger"
 	"daybook/internal/notice"
 	"daybook/internal/project"
+	"daybook/internal/recall/rank"
+	"daybook/internal/recall/vectors"
 	"daybook/journal"
 	"daybook/projections/consumers"
 )
@@ -107,6 +109,7 @@ func (r *rig) start() {
 		Progress: func(string, int, int) {}, Scrub: func() error { return nil },
 	})
 	require.NoError(r.t, err)
+	o.Retriever = rank.Ranker{Ledger: o.Ledger, Vectors: vectors.New(o.Ledger, r.project.JournalDir, r.path("no-model"), log)}
 	r.Runner, err = capture.New(ctx, o)
 	require.NoError(r.t, err)
 

@@ -37,16 +37,17 @@ import (
 
 // Options are what a Runner works with. All but Retained and Idle are required.
 type Options struct {
-	Project  project.Project
-	Host     Host
-	Journal  *journal.Journal
-	Ledger   *ledger.Ledger
-	Config   *config.Files
-	Notices  notice.Board
-	Activity activity.Log
-	Log      *slog.Logger
-	Retained *Retained
-	Idle     IdleWork
+	Project   project.Project
+	Host      Host
+	Journal   *journal.Journal
+	Ledger    *ledger.Ledger
+	Retriever Retriever
+	Config    *config.Files
+	Notices   notice.Board
+	Activity  activity.Log
+	Log       *slog.Logger
+	Retained  *Retained
+	Idle      IdleWork
 }
 
 // Retained is what a Runner leaves to the next one when the service opens its journal again. The zero
