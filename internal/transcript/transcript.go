@@ -23,13 +23,15 @@ const MaxLine = 64 << 20
 // End stands for the end of a transcript, wherever that is.
 const End = math.MaxInt64
 
+var byteOrderMark = []byte("\uFEFF")
+
 // A Kind says where an entry's text comes from.
 type Kind int
 
 // Only Human and Assistant are the conversation. The rest may have been written by anyone.
 const (
-	Human      Kind = iota // typed by a person, also mid-turn, or given to a headless run
-	Assistant              // the model's prose
+	Human      Kind = iota // whatever a person typed or answered, or gave to a headless run
+	Assistant              // the model's prose, and the questions that the person answered
 	ToolUse                // the model's call of a tool; it has no text
 	ToolResult             // from a tool, a subagent or a shell escape
 	Summary                // of a compaction
@@ -43,11 +45,20 @@ type Entry struct {
 	Time time.Time // zero if the line has none
 	Cwd  string
 
-	Tool   string // of a ToolUse
-	File   string // that a ToolUse writes
-	Call   string // joins a ToolResult to its ToolUse
-	Failed bool   // of a ToolResult
+	Tool    string // of a ToolUse
+	File    string // that a ToolUse writes
+	Command string // that a ToolUse gives to a shell
+	Call    string // joins a ToolResult to its ToolUse
+
+	Failed   bool // of a ToolResult: the call did not succeed
+	Rejected bool // of a failed one: the person stopped the call, so the tool is not at fault
+	// Error is what the tool of a failed ToolResult reported, in about MaxError bytes. It is cut only at the
+	// ends of lines.
+	Error string
 }
+
+// MaxError bounds an Entry's Error.
+const MaxError = 16 << 10
 
 // Spoken reports whether the entry is part of the conversation.
 func (e Entry) Spoken() bool { return e.Kind == Human || e.Kind == Assistant }
@@ -57,7 +68,7 @@ type Format interface {
 	// Idle reports whether a whole line surely has no entries, at less cost than Parse.
 	Idle(line []byte) bool
 	// Parse returns the entries of a line, without their private parts, and false if the line is malformed.
-	Parse(line []byte) (entries []Entry, ok bool)
+	Parse(line []byte, around Surroundings) (entries []Entry, ok bool)
 	// Said returns a message of the person or the assistant as an Entry has it.
 	Said(text string) string
 }
@@ -78,7 +89,7 @@ func Read(ctx context.Context, format Format, path string, from, to int64, visit
 		return Progress{Offset: from}, fmt.Errorf("read the transcript: %w", err)
 	}
 	defer f.Close()
-	return scan(ctx, format, io.NewSectionReader(f, from, to-from), from, visit)
+	return scan(ctx, format, f, from, to, visit)
 }
 
 // Size returns the length of a transcript. It refuses what is not a regular file, which could block.
@@ -93,8 +104,8 @@ func Size(path string) (int64, error) {
 	return info.Size(), nil
 }
 
-func scan(ctx context.Context, format Format, source io.ReaderAt, from int64, visit func(Entry) bool) (Progress, error) {
-	r := bufio.NewReaderSize(io.NewSectionReader(source, 0, End), 256<<10)
+func scan(ctx context.Context, format Format, source io.ReaderAt, from, to int64, visit func(Entry) bool) (Progress, error) {
+	r := bufio.NewReaderSize(io.NewSectionReader(source, from, to-from), 256<<10)
 	p := Progress{Offset: from}
 	for ctx.Err() == nil {
 		line, err := r.ReadSlice('\n')
@@ -112,7 +123,7 @@ func scan(ctx context.Context, format Format, source io.ReaderAt, from int64, vi
 			line = nil
 		} else if long && err == nil {
 			line = make([]byte, length)
-			_, err = source.ReadAt(line, p.Offset-from)
+			_, err = source.ReadAt(line, p.Offset)
 		}
 		if err != nil {
 			return p, fmt.Errorf("read the transcript: %w", err)
@@ -121,7 +132,8 @@ func scan(ctx context.Context, format Format, source io.ReaderAt, from int64, vi
 			p.Offset += int64(length)
 			continue
 		}
-		entries, ok := format.Parse(bytes.TrimPrefix(line, []byte("\uFEFF")))
+		around := Surroundings{source: source, start: p.Offset, end: p.Offset + int64(length)}
+		entries, ok := format.Parse(bytes.TrimPrefix(line, byteOrderMark), around)
 		if unended && !ok {
 			return p, nil
 		}

@@ -4,7 +4,7 @@
 # With the one argument --install, it stops after that.
 set -eu
 
-version=2.1.328
+version=2.1.358
 
 cd "$(dirname "$0")/../../.."
 

@@ -19,6 +19,8 @@ type line struct {
 	Type      string `json:"type"`
 	Timestamp string `json:"timestamp"`
 	Cwd       string `json:"cwd"`
+	Version   string `json:"version"`
+	Operation string `json:"operation"` // on the queue of messages that wait for the model
 	Origin    origin `json:"origin"`
 	Sidechain bool   `json:"isSidechain"`
 	Meta      bool   `json:"isMeta"`
@@ -36,6 +38,14 @@ type line struct {
 		Prompt  content `json:"prompt"`
 		Content content `json:"content"`
 	} `json:"attachment"`
+
+	Denial string `json:"toolDenialKind"`
+	Result struct {
+		Answers     map[string]string `json:"answers"` // by question
+		Annotations map[string]struct {
+			Notes string `json:"notes"`
+		} `json:"annotations"`
+	} `json:"toolUseResult"`
 }
 
 type origin struct {
@@ -55,6 +65,7 @@ type block struct {
 	Input  struct {
 		File     string `json:"file_path"`
 		Notebook string `json:"notebook_path"`
+		Command  string `json:"command"`
 	} `json:"input"`
 	Content excerpt `json:"content"`
 }
@@ -125,12 +136,12 @@ func (c content) text() string {
 
 var (
 	// hostText opens what the client writes in the person's name.
-	hostText  = regexp.MustCompile(`^\s*(<(command-|local-command-|bash-|task-notification|user-prompt-submit-hook)|\[Request interrupted|Stop hook feedback:|Caveat: The messages below)`)
+	hostText  = regexp.MustCompile(`^\s*(<(command-|local-command-|bash-|task-notification|teammate-message|user-prompt-submit-hook)|\[Request interrupted|Stop hook feedback:|Caveat: The messages below)`)
 	continued = "This session is being continued from a previous conversation"
 )
 
 // telling are the words of which a line needs one to yield an entry.
-var telling = [][]byte{[]byte(`user"`), []byte(`assistant"`), []byte(`human"`), []byte(`queued_command"`), []byte(`hook_`)}
+var telling = [][]byte{[]byte(`user"`), []byte(`assistant"`), []byte(`human"`), []byte(`queued_command"`), []byte(`enqueue"`), []byte(`hook_`)}
 
 // Idle reports whether a whole line is the client's bookkeeping, as most are. That is far cheaper to
 // see than to decode.
@@ -140,67 +151,105 @@ func (Format) Idle(data []byte) bool {
 		!slices.ContainsFunc(telling, func(word []byte) bool { return bytes.Contains(data, word) })
 }
 
+// decode returns a line's fields, and false if it is not a JSON object.
+func decode(data []byte) (l *line, ok bool) {
+	l = &line{}
+	return l, bytes.HasPrefix(bytes.TrimSpace(data), []byte("{")) && lenient(json.Unmarshal(data, l)) == nil
+}
+
+func (l *line) blocks() content { return slices.Concat(l.Message.Content, l.Content) }
+
 // Parse returns the entries of a line, and false if it is not a JSON object.
-func (f Format) Parse(data []byte) (entries []transcript.Entry, ok bool) {
-	var l line
-	if lenient(json.Unmarshal(data, &l)) != nil || !strings.HasPrefix(strings.TrimSpace(string(data[:min(len(data), 64)])), "{") {
+func (f Format) Parse(data []byte, around transcript.Surroundings) (entries []transcript.Entry, ok bool) {
+	l, ok := decode(data)
+	if !ok {
 		return nil, false
 	}
 	at, _ := time.Parse(time.RFC3339, l.Timestamp)
-	add := func(e transcript.Entry) {
+	for _, e := range l.entries(around) {
 		e.Time, e.Cwd = at, l.Cwd
 		if e.Spoken() {
 			e.Text = f.Said(e.Text)
 		} else {
-			e.Text = transcript.Public(e.Text)
+			e.Text, e.Command = transcript.Public(e.Text), transcript.Public(e.Command)
+		}
+		if e.Failed && !e.Rejected {
+			e.Error = outerLines(f.Said(e.Text), transcript.MaxError)
 		}
 		if e.Text != "" || !e.Spoken() {
 			entries = append(entries, e)
 		}
 	}
-	blocks := slices.Concat(l.Message.Content, l.Content)
-	switch a := &l.Attachment; {
-	case l.Sidechain, l.APIError:
-	case l.Type == "assistant":
-		add(transcript.Entry{Kind: transcript.Assistant, Text: blocks.text()})
-		for _, b := range blocks {
-			if b.Type == "tool_use" {
-				add(transcript.Entry{Kind: transcript.ToolUse, Tool: b.Name, Call: b.ID, File: b.written()})
-			}
-		}
-	case l.Type == "user", l.Type == "human":
-		results := slices.DeleteFunc(slices.Clone(blocks), func(b block) bool { return b.Type != "tool_result" })
-		for _, b := range results {
-			add(transcript.Entry{Kind: transcript.ToolResult, Text: string(b.Content), Call: b.Answer, Failed: b.Failed})
-		}
-		if text := blocks.text(); text != "" {
-			add(transcript.Entry{Kind: l.speaker(text, l.Origin.human() && (len(results) == 0 || l.Origin.Kind != "")), Text: text})
-		}
-	case l.Type == "attachment" && a.Type == "queued_command":
-		text := a.Prompt.text()
-		add(transcript.Entry{Kind: l.speaker(text, a.Origin.human() && cmp.Or(a.Mode, "prompt") == "prompt"), Text: text})
-	case l.Type == "attachment" && strings.HasPrefix(a.Type, "hook_"):
-		add(transcript.Entry{Kind: transcript.Hook, Text: a.Content.text()})
-	}
 	return entries, true
 }
 
-// speaker tells who wrote a text that stands in the person's place.
-func (l *line) speaker(text string, typed bool) transcript.Kind {
-	switch {
-	case l.Summary, strings.HasPrefix(text, continued):
-		return transcript.Summary
-	case l.Meta:
-		return transcript.Hook
-	case !typed, hostText.MatchString(text):
-		return transcript.ToolResult
+// entries returns what the line holds, with each text as it stands there.
+func (l *line) entries(around transcript.Surroundings) (entries []transcript.Entry) {
+	switch a := &l.Attachment; {
+	case l.Sidechain, l.APIError:
+	case l.Type == "assistant":
+		entries = append(entries, transcript.Entry{Kind: transcript.Assistant, Text: l.blocks().text()})
+		for _, b := range l.blocks() {
+			if b.Type == "tool_use" {
+				entries = append(entries, b.use())
+			}
+		}
+	case l.Type == "user", l.Type == "human":
+		typed := l.Origin.human()
+		text := l.blocks().text()
+		for _, b := range l.blocks() {
+			if b.Type == "tool_result" {
+				entries = append(entries, l.result(b, around)...)
+				typed = typed && text != "" && (l.Origin.Kind != "" || takesComment(toolOf(b, around)))
+			}
+		}
+		if text != "" {
+			entries = append(entries, l.message(text, typed))
+		}
+	case l.Type == "attachment" && a.Type == "queued_command":
+		entries = append(entries, l.message(a.Prompt.text(), a.Origin.human() && cmp.Or(a.Mode, "prompt") == "prompt"))
+	case l.Type == "attachment" && strings.HasPrefix(a.Type, "hook_"):
+		entries = append(entries, transcript.Entry{Kind: transcript.Hook, Text: a.Content.text()})
+	case l.Operation == "enqueue" && onlyQueued(l.Content.text(), around):
+		entries = append(entries, l.message(l.Content.text(), l.Origin.human()))
 	}
-	return transcript.Human
+	return entries
 }
 
-func (b block) written() string {
-	if claude.ToolKind(b.Name) != host.WriteFile {
-		return ""
+// message tells who wrote a text that stands in the person's place.
+func (l *line) message(text string, typed bool) transcript.Entry {
+	e := transcript.Entry{Kind: transcript.Human, Text: text}
+	switch arguments := commandArguments(text); {
+	case l.Summary, strings.HasPrefix(text, continued):
+		e.Kind = transcript.Summary
+	case l.Meta:
+		e.Kind = transcript.Hook
+	case typed && arguments != "":
+		e.Text = arguments
+	case !typed, hostText.MatchString(text):
+		e.Kind = transcript.ToolResult
 	}
-	return cmp.Or(b.Input.File, b.Input.Notebook)
+	return e
+}
+
+func (b block) use() transcript.Entry {
+	e := transcript.Entry{Kind: transcript.ToolUse, Tool: b.Name, Call: b.ID}
+	switch claude.ToolKind(b.Name) {
+	case host.WriteFile:
+		e.File = cmp.Or(b.Input.File, b.Input.Notebook)
+	case host.Shell:
+		e.Command = b.Input.Command
+	}
+	return e
+}
+
+// outerLines keeps about n bytes of whole lines, from the two ends of a text. A secret that was cut within its
+// line would no longer be recognised.
+func outerLines(text string, n int) string {
+	if len(text) <= n {
+		return text
+	}
+	head, tail := text[:n/2], text[len(text)-n/2:]
+	_, tail, _ = strings.Cut(tail, "\n")
+	return head[:strings.LastIndexByte(head, '\n')+1] + "[…]\n" + tail
 }

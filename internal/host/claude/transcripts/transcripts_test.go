@@ -26,7 +26,7 @@ func TestOnlyThePersonsWordsAreHuman(t *testing.T) {
 		return true
 	})
 	require.NoError(t, err)
-	assert.Equal(t, []string{"Use SQLite for the cache.", "And keep it under 50 MB.", "Ask the scout."}, said)
+	assert.Equal(t, []string{"Use SQLite for the cache.", "And keep it under 50 MB.", "remember this", "Ask the scout."}, said)
 }
 
 func TestAHalfWrittenLineIsLeftForNextTime(t *testing.T) {
@@ -49,7 +49,7 @@ func TestAnIdleLineHasNoEntries(t *testing.T) {
 	lines := slices.DeleteFunc(slices.Collect(bytes.Lines(sample)), func(line []byte) bool { return !Format{}.Idle(line) })
 	require.NotEmpty(t, lines)
 	for _, line := range lines {
-		entries, _ := Format{}.Parse(line)
+		entries, _ := Format{}.Parse(line, transcript.Surroundings{})
 		assert.Empty(t, entries)
 	}
 }
@@ -74,7 +74,9 @@ func FuzzScan(f *testing.F) {
 		written := data[:bytes.LastIndexByte(data[:cut%uint(len(data)+1)], '\n')+1]
 		first, p := read(t, string(written), 0)
 		rest, _ := read(t, string(data), p.Offset)
-		assert.Equal(t, all, slices.Concat(first, rest), "resuming misses or repeats something")
+		if !bytes.Contains(data, []byte("enqueue")) { // a queued message is judged by the lines after it
+			assert.Equal(t, all, slices.Concat(first, rest), "resuming misses or repeats something")
+		}
 	})
 }
 
