@@ -7,11 +7,11 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"daybook/internal/api"
 	"daybook/internal/api/client"
+	"daybook/internal/secrets"
 )
 
 type editCmd struct {
@@ -79,7 +79,7 @@ func oldEditFiles(ids []string) (paths []string) {
 	for _, entry := range entries {
 		stem, isJSON := strings.CutSuffix(entry.Name(), ".json")
 		id, numbered := strings.CutSuffix(strings.TrimRight(stem, "0123456789"), "-")
-		if isJSON && numbered && slices.Contains(ids, id) {
+		if isJSON && numbered && secrets.Among(ids, id) {
 			paths = append(paths, filepath.Join(os.TempDir(), entry.Name()))
 		}
 	}

@@ -163,7 +163,7 @@ func (l *Ledger) scrub(plan *erasure.Plan, memories []*events.Memory) error {
 		err = errors.Join(err, l.replaceIndex(views.NewIndex(slices.Values(others)).Bytes()))
 	}
 	for _, m := range memories {
-		err = errors.Join(err, l.project.RemoveEdits(m.Record.ID))
+		err = errors.Join(err, l.project.RemoveEdits(m.Record.ID, secrets.ID(m.Record.ID, m.Record.Title)))
 	}
 	cache := filepath.Join(l.project.JournalDir, cacheDir)
 	entries, _ := os.ReadDir(cache)

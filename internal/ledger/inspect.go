@@ -145,7 +145,7 @@ func (l *Ledger) judge(ctx context.Context, f *finding) {
 	f.condition = edited
 	f.adoption, f.err = cmd.Adopt(f.memory, found, f.data)
 	if f.err == nil {
-		f.err = f.checkRewritten()
+		f.err = cmp.Or(checkRevisable(f.memory), f.checkRewritten())
 	}
 	if wentBack {
 		f.condition = reverted
@@ -220,6 +220,9 @@ func (l *Ledger) inspect(ctx context.Context, tree *views.Tree, place views.Plac
 // problem describes a finding to the user.
 func (f *finding) problem() views.Problem {
 	p := views.Problem{Path: f.String()}
+	if f.memory != nil {
+		p.Path = views.PlaceOf(secrets.Record(f.memory.Record)).String()
+	}
 	switch f.condition {
 	case missing:
 		p.What = "missing"

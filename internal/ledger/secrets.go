@@ -3,6 +3,7 @@ package ledger
 import (
 	"context"
 	"errors"
+	"fmt"
 	"strings"
 
 	"daybook/events"
@@ -36,4 +37,25 @@ func resolve(s *state.State, id string) (*events.Memory, error) {
 		}
 	}
 	return nil, err
+}
+
+// checkRevisable refuses to revise a memory whose id spells a secret. The new revision would mask the title, which
+// is the only sign of that, and the id would then be shown and synced.
+func checkRevisable(m *events.Memory) error {
+	if m == nil || !secrets.InID(m.Record) {
+		return nil
+	}
+	return fmt.Errorf(`%s cannot be changed, since its id was made from a secret; "daybook doctor" gives the commands that erase it and save it again`,
+		secrets.ID(m.Record.ID, m.Record.Title))
+}
+
+func (l *Ledger) checkRevisions(batch []events.Event) error {
+	for i := range batch {
+		if e := &batch[i]; e.Type.IsRevision() {
+			if err := checkRevisable(l.state.Folded(e.Key)); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }

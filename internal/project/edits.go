@@ -2,8 +2,10 @@ package project
 
 import (
 	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"daybook/internal/lib/durable"
@@ -23,12 +25,15 @@ func (p Project) NewEditDir(id string) (string, error) {
 	return os.MkdirTemp(filepath.Join(p.JournalDir, editsDir), id+".")
 }
 
-// RemoveEdits removes the folders that NewEditDir made for a memory.
-func (p Project) RemoveEdits(id string) (err error) {
+// RemoveEdits removes the folders that NewEditDir made for any of the ids.
+func (p Project) RemoveEdits(ids ...string) error {
 	dir := filepath.Join(p.JournalDir, editsDir)
-	entries, _ := os.ReadDir(dir) // There is none before the first edit.
+	entries, err := os.ReadDir(dir)
+	if errors.Is(err, fs.ErrNotExist) { // There is none before the first edit.
+		return nil
+	}
 	for _, entry := range entries {
-		if strings.HasPrefix(entry.Name(), id+".") {
+		if id, _, _ := strings.Cut(entry.Name(), "."); slices.Contains(ids, id) {
 			err = errors.Join(err, os.RemoveAll(filepath.Join(dir, entry.Name())))
 		}
 	}

@@ -44,9 +44,24 @@ func ID(id, title string) string {
 	if len(whole) <= len(prefix) || !strings.HasPrefix(id, whole[:min(len(whole), len(prefix)+4)]) {
 		return id
 	}
-	// Two bytes tell aliases apart, and are too few to confirm a guess of the secret.
+	return fmt.Sprintf("%.60s%s", prefix, aliasEnd(id))
+}
+
+// aliasEnd has two bytes of a hash. They tell aliases apart, and are too few to confirm a guess of the secret.
+func aliasEnd(id string) string {
 	sum := sha256.Sum256([]byte(id))
-	return fmt.Sprintf("%.60s%s%x", prefix, AliasMark, sum[:2])
+	return fmt.Sprintf("%s%x", AliasMark, sum[:2])
+}
+
+// InID reports whether a record's id was made from a secret in its title.
+func InID(r *events.Record) bool { return ID(r.ID, r.Title) != r.ID }
+
+// Among reports whether an id, or its alias, is among those that ID returned.
+func Among(shown []string, id string) bool {
+	return slices.ContainsFunc(shown, func(s string) bool {
+		prefix, isAlias := strings.CutSuffix(s, aliasEnd(id))
+		return s == id || isAlias && strings.HasPrefix(id, prefix)
+	})
 }
 
 func slug(title string) string { return (&events.Record{Title: title}).Slug(1) }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"daybook/events"
+	"daybook/internal/secrets"
 	"daybook/projections/state"
 )
 
@@ -59,7 +60,8 @@ func (e Enforce) pass(ctx context.Context, categories []events.Category) error {
 			plan = append(plan, limits.Retire(s, cmd, category, e.Live)...)
 			plan = append(plan, Clean(s, cmd, category, cfg.GracePeriodDays)...)
 		}
-		return plan, nil
+		// A memory whose id spells a secret takes no revision, and waits to be erased.
+		return slices.DeleteFunc(plan, func(e events.Event) bool { return secrets.InID(e.Body.Record) }), nil
 	})
 	if done = slices.DeleteFunc(done, func(e events.Event) bool { return e.Type != events.MemoryRetired }); len(done) > maxSilentRetirements {
 		e.Ledger.Tell(fmt.Sprintf(`%d memories were over their limits and were retired. `+

@@ -1,7 +1,6 @@
 package ops
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -9,6 +8,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -17,6 +17,7 @@ import (
 	"daybook/internal/ledger"
 	"daybook/internal/lib/durable"
 	"daybook/internal/project"
+	"daybook/internal/secrets"
 )
 
 func (s *Server) erase(ctx context.Context, r api.EraseRequest) (api.Erased, error) {
@@ -53,18 +54,20 @@ func (s *Server) worktreeCopies(ids []string) []string {
 	return paths
 }
 
+var viewPath = regexp.MustCompile(`/([a-z0-9-]+)\.json`)
+
 func filesShowing(dir *os.Root, ids []string) (names []string) {
 	const maxIndex = 64 << 20
 	views, _ := fs.Glob(dir.FS(), "*/*.json*")
 	for _, name := range views {
-		if id, _, _ := strings.Cut(path.Base(name), ".json"); slices.Contains(ids, id) {
+		if id, _, _ := strings.Cut(path.Base(name), ".json"); secrets.Among(ids, id) {
 			names = append(names, name)
 		}
 	}
 	indexes, _ := fs.Glob(dir.FS(), "*.md")
 	for _, name := range indexes {
 		text, _ := durable.ReadFile(dir, name, maxIndex)
-		if slices.ContainsFunc(ids, func(id string) bool { return bytes.Contains(text, []byte("/"+id+".json")) }) {
+		if slices.ContainsFunc(viewPath.FindAllSubmatch(text, -1), func(m [][]byte) bool { return secrets.Among(ids, string(m[1])) }) {
 			names = append(names, name)
 		}
 	}

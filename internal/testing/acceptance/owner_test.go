@@ -77,7 +77,7 @@ func TestRootLeavesNoFileInAUsersProject(t *testing.T) {
 	s.Run("daybook", "stop")
 
 	assert.Contains(t, s.Run("daybook", "list"), "use-postgresql")
-	for _, args := range [][]string{{"erase", "use-postgresql", "--yes"}, {"serve"}, {"disable"}, {"config", "set", "retrieval.max_inject", "2"}} {
+	for _, args := range [][]string{{"erase", "use-postgresql", "--yes"}, {"edit", "use-postgresql"}, {"serve"}, {"disable"}, {"config", "set", "retrieval.max_inject", "2"}} {
 		r := s.Try("", "daybook", args...)
 		assert.Equal(t, 1, r.Code, args)
 		assert.Contains(t, r.Stderr, refusal, args)

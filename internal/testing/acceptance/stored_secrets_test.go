@@ -6,6 +6,8 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -118,4 +120,31 @@ func TestDoctorsFixesRemoveEveryStoredSecret(t *testing.T) {
 	assert.Len(t, list(s, "active"), 5)
 	s.Run("daybook", "stop")
 	assert.Empty(t, s.FilesWith(oldSecret[:8]))
+}
+
+func TestAMemoryWhoseIDSpellsASecretCanOnlyBeErased(t *testing.T) {
+	s := newLeakyStore(t)
+	alias := sandbox.JSON[[]api.SearchResult](s, "search", "charge the card")[0].ID
+	view := memoryDir + "decisions/use-sk-live-" + oldSecret + "-then-charge-the-card.json"
+	s.Run("git", "add", "-f", ".claude")
+	s.Run("git", "commit", "-q", "-m", "Memories")
+	s.Run("git", "worktree", "add", "-q", "-b", "feature", filepath.Join(s.Home, "linked"))
+
+	const refusal = "its id was made from a secret"
+	assert.Contains(t, s.Try("", "daybook", "retire", alias).Stderr, refusal)
+	assert.Contains(t, s.Try(`{"title": "Charge the card"}`, "daybook", "update", alias, "-").Stderr, refusal)
+	text, err := os.ReadFile(s.Path(view))
+	require.NoError(t, err)
+	s.Write(view, strings.ReplaceAll(string(text), "the card\"", "the account\""))
+	s.Run("daybook", "config", "set", "categories.decision.max_retained", "1")
+	waitForService(s)
+
+	left := s.Run("daybook", "list", "--json")
+	assert.Contains(t, left, alias)
+	assert.NotContains(t, left, "invoice-monthly", "the limit still retires the others")
+	assert.NotContains(t, left+s.Run("daybook", "audit", "--json")+s.Run("daybook", "status"), oldSecret[:8])
+
+	unreached := sandbox.JSON[api.Erased](s, "erase", alias, "--yes").Unreached
+	assert.Contains(t, unreached, filepath.Join(s.Home, "linked", view))
+	assert.Contains(t, unreached, filepath.Join(s.Home, "linked", memoryDir, "index.md"))
 }
