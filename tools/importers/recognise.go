@@ -135,7 +135,7 @@ func readMarkdown(ctx context.Context, files []source.File, dir string, o Option
 		items, err := automemory.Read(ctx, files, dir, o.Project.Worktree)
 		return kindAutoMemory, items, err
 	}
-	items, err := source.Map(ctx, files, func(f source.File) source.Item { return adr.Read(f, dir, o.Project.Worktree) })
+	items, err := adr.ReadAll(ctx, files, dir, o.Project.Worktree)
 	if err == nil && !slices.ContainsFunc(items, func(item source.Item) bool { return !errors.Is(item.Skipped, adr.ErrNoDecision) }) {
 		err = errUnknown
 	}

@@ -4,6 +4,7 @@ package adr
 
 import (
 	"cmp"
+	stdcontext "context"
 	"errors"
 	"regexp"
 	"slices"
@@ -31,7 +32,18 @@ var patterns = sync.OnceValue(func() (p struct{ template, number, field, chosen 
 	return p
 })
 
-// Read returns the decision in a file of the folder dir.
+// Extensions are those of the files that can hold records.
+var Extensions = markdown.Extensions
+
+// Is reports whether a file looks like a decision record, or a log of them.
+func Is(f source.File) bool { return Read(f, "", "").Skipped == nil }
+
+// ReadAll returns the decisions in the files of the folder dir, and a skipped item for each file that has none.
+func ReadAll(ctx stdcontext.Context, files []source.File, dir, worktree string) ([]source.Item, error) {
+	return source.Map(ctx, files, func(f source.File) source.Item { return Read(f, dir, worktree) })
+}
+
+// Read returns the decision in a file of the folder dir. A file may hold several, so call ReadAll.
 func Read(f source.File, dir, worktree string) source.Item {
 	if patterns().template.MatchString(f.Stem()) {
 		return source.Skip(f.Name, errTemplate)

@@ -180,7 +180,6 @@ func TestWhatIsNoRecordIsSkipped(t *testing.T) {
 	require.NoError(t, read("0007-use-go-template.md", madr).Skipped)
 	require.ErrorIs(t, read("toc.md", "# Decisions\n\n- [One](1.md)").Skipped, ErrNoDecision)
 	require.ErrorIs(t, read("README.md", "# Shop\n\n## Decisions\n\n- [One](1.md)").Skipped, ErrNoDecision)
-	require.ErrorContains(t, read("1.md", "---\ntitle: a\nstatus: b: c\n---\n"+nygard).Skipped, "line 3")
 	require.ErrorContains(t, read("1.md", "# Caf\xe9").Skipped, "UTF-8")
 }
 

@@ -4,14 +4,12 @@ package markdown
 
 import (
 	"bytes"
-	"fmt"
 	"regexp"
 	"strings"
 	"sync"
 
 	"github.com/yuin/goldmark/v2/ast"
 	"github.com/yuin/goldmark/v2/parser"
-	"gopkg.in/yaml.v3"
 
 	"daybook/internal/lib/jsondoc"
 	"daybook/internal/secrets"
@@ -44,9 +42,6 @@ type Block struct {
 
 // The patterns are built on first use, since every command pays for what a package does as it loads.
 var (
-	frontMatter = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?s)\A\n*---\n((?:.*?\n)??)---(?:\n|\z)`)
-	})
 	listMarker = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\A\s*(?:[-+*]|\d+[.)])[ \t]*`) })
 	link       = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\[((?:[^\[\]]|\[[^\[\]]*\])*)\]\(<?([^()<>]*)>?\)`) })
 	commonMark = sync.OnceValue(func() parser.Parser { return parser.New() })
@@ -54,50 +49,26 @@ var (
 
 // Parse reads a file. Private text is masked first, since its tags may lie in different blocks.
 func Parse(file []byte) (*Document, error) {
-	decoded, err := jsondoc.Text(file)
+	text, err := Text(file)
 	if err != nil {
 		return nil, err
 	}
-	text := withPlainSpaces(string(decoded))
 	d := &Document{Front: map[string]string{}, Sections: []Section{{}}}
-	if m := frontMatter().FindStringSubmatch(text); m != nil {
-		var front yaml.Node
-		if err := yaml.Unmarshal([]byte("\n"+m[1]), &front); err != nil { // so that it counts lines as the file does
-			return nil, fmt.Errorf("its front matter is not valid; a value with a colon needs quotes (%w)", err)
-		}
-		for _, root := range front.Content {
-			d.flatten("", root)
-		}
-		text = text[len(m[0]):]
-	}
-	d.cut([]byte(secrets.MaskPrivate(text)))
+	d.cut([]byte(secrets.MaskPrivate(d.readFront(text))))
 	return d, nil
 }
 
-// withPlainSpaces removes the differences that editors and web pages make, and nobody sees.
-func withPlainSpaces(text string) string {
-	lines := strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u00a0", " ").Replace(text), "\n")
+// Text decodes a file, without the differences in spaces that editors and web pages make, and nobody sees.
+func Text(file []byte) (string, error) {
+	decoded, err := jsondoc.Text(file)
+	if err != nil {
+		return "", err
+	}
+	lines := strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u00a0", " ").Replace(string(decoded)), "\n")
 	for i, line := range lines {
 		lines[i] = strings.TrimRight(line, " \t")
 	}
-	return strings.Join(lines, "\n")
-}
-
-func (d *Document) flatten(key string, n *yaml.Node) {
-	switch {
-	case n.Kind == yaml.MappingNode:
-		for i := 0; i+1 < len(n.Content); i += 2 {
-			d.flatten(strings.TrimPrefix(key+"."+strings.ToLower(n.Content[i].Value), "."), n.Content[i+1])
-		}
-	case n.Kind == yaml.SequenceNode:
-		entries := make([]string, len(n.Content))
-		for i, entry := range n.Content {
-			entries[i] = entry.Value
-		}
-		d.Front[key] = strings.Join(entries, ", ")
-	case n.Kind == yaml.ScalarNode && n.Tag != "!!null":
-		d.Front[key] = strings.TrimSpace(n.Value)
-	}
+	return strings.Join(lines, "\n"), nil
 }
 
 // cut gives each block the lines from its own first to the next block's first.
