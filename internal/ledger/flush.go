@@ -116,7 +116,7 @@ func (l *Ledger) flush(ctx context.Context, now bool) {
 	if w.paused || w.closed || !w.indexDue && len(w.due) == 0 {
 		return
 	}
-	failed := l.ignoreNewStore()
+	failed := l.keepOutOfGit(ctx)
 	failed = cmp.Or(failed, l.writeViews(ctx))
 	if w.indexDue {
 		failed = cmp.Or(failed, l.writeIndex(now))

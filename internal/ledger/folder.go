@@ -2,10 +2,8 @@ package ledger
 
 import (
 	"bytes"
-	"fmt"
 	"io/fs"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -13,7 +11,6 @@ import (
 
 	"daybook/events"
 	"daybook/internal/lib/durable"
-	"daybook/internal/project"
 	"daybook/internal/project/memdir"
 	"daybook/projections/views"
 )
@@ -21,8 +18,9 @@ import (
 // sharing is what the ledger knows of the files that people keep in the memory folder themselves.
 // Ledger.writing guards it.
 type sharing struct {
-	index string   // the name that the index was last found or written under
-	news  []string // what no command has shown yet
+	index    string   // the name that the index was last found or written under
+	indexSum uint32   // of the index as it was last written
+	news     []string // what no command has shown yet
 
 	// theirs maps the place of each file that is named like a view, and is none, to the reason.
 	// Occupied reads it without Ledger.writing.
@@ -67,80 +65,6 @@ func (l *Ledger) News() []string {
 	return news
 }
 
-// ignoreNewStore gives a new store its .gitignore. Whoever deletes that later has chosen to commit their memories.
-func (l *Ledger) ignoreNewStore() error {
-	if l.state.Inherited() || l.hasViews() {
-		return nil
-	}
-	dir, err := memdir.Open(l.project.Root, true)
-	if err != nil {
-		return err
-	}
-	defer dir.Close()
-	index, err := dir.FindIndex()
-	if err != nil || len(bytes.TrimSpace(index.Content)) > 0 { // an empty index is no sign of a store
-		return err
-	}
-	if memdir.IgnoreKeeper(dir.Root) == memdir.Person {
-		l.announce(fmt.Sprintf("%s/%s is your own, so daybook has not added its files to it. "+
-			"Git sees the memories unless your rules hide them.", project.MemoryDir, memdir.IgnoreFile))
-		return nil
-	}
-	return l.writeIgnore(dir, index.Name)
-}
-
-// hasViews reports whether any memory has a file. In most stores the first one that it tries has.
-func (l *Ledger) hasViews() bool {
-	for m := range l.state.All() {
-		if _, err := os.Lstat(filepath.Join(l.project.Root, views.PlaceOf(m.Record).Path())); err == nil {
-			return true
-		}
-	}
-	return false
-}
-
-// updateIgnore brings the .gitignore up to date, if there is one and daybook wrote it.
-func (l *Ledger) updateIgnore(dir memdir.Dir, index string) error {
-	if memdir.IgnoreKeeper(dir.Root) != memdir.Daybook {
-		l.sharing.index = index
-		return nil
-	}
-	return l.writeIgnore(dir, index)
-}
-
-func (l *Ledger) writeIgnore(dir memdir.Dir, index string) error {
-	var theirs []string
-	for _, p := range l.leftAlone() {
-		theirs = append(theirs, p.Path)
-	}
-	if err := dir.IgnoreViews(index, theirs); err != nil {
-		return err
-	}
-	l.sharing.index = index
-	return nil
-}
-
-// replaceIndex writes the index, and tells the user if a file of theirs has just made it take another name.
-func (l *Ledger) replaceIndex(content []byte) error {
-	dir, err := memdir.Open(l.project.Root, true)
-	if err != nil {
-		return err
-	}
-	defer dir.Close()
-	index, err := dir.WriteIndex(content)
-	if err != nil {
-		return err
-	}
-	if !index.Exists && len(index.Theirs) > 0 {
-		l.announce(fmt.Sprintf("%s/%s holds text that daybook did not write, so it stays as it is. daybook's index is now %[1]s/%[3]s.",
-			project.MemoryDir, index.Theirs[len(index.Theirs)-1], index.Name))
-	}
-	if index.Name == l.sharing.index {
-		return nil
-	}
-	return l.updateIgnore(dir, index.Name)
-}
-
 // makeRoom follows a scan of all files. It has the index moved if need be, and shows people's own files to git.
 func (l *Ledger) makeRoom() {
 	dir, err := memdir.Open(l.project.Root, false)
@@ -151,7 +75,10 @@ func (l *Ledger) makeRoom() {
 	index, err := dir.FindIndex()
 	if err == nil {
 		l.views.indexDue = l.views.indexDue || index.Misplaced() && l.hasViews()
-		err = l.updateIgnore(dir, index.Name)
+		if rules := dir.SharedRules(); rules != nil {
+			l.restorePrivate(rules, index)
+		}
+		err = l.updateIgnore(dir, index)
 	}
 	if err != nil {
 		l.raiseFileFault(views.Problem{Path: memdir.IgnoreFile, What: "could not be brought up to date: " + err.Error()})
@@ -179,6 +106,9 @@ func (l *Ledger) Folder() Folder {
 	defer dir.Close()
 	if index, err := dir.FindIndex(); err == nil {
 		found.Index = index.Name
+	}
+	for _, name := range dir.KeptIndexes() {
+		found.SetAside = append(found.SetAside, views.Problem{Path: name, What: "a copy of the index, in which an entry was edited"})
 	}
 	for _, category := range events.Categories() {
 		found.SetAside = append(found.SetAside, setAside(dir, category)...)
@@ -212,7 +142,7 @@ func setAside(dir memdir.Dir, category events.Category) (found []views.Problem) 
 }
 
 // ownCopies returns the paths of people's own files that may still show the memories at the given places: their copies
-// of a view, such as <id>.json.bak, and an index that they have made their own.
+// of a view, such as <id>.json.bak, and an index that they have edited.
 func (l *Ledger) ownCopies(places []views.Place) (paths []string) {
 	dir, err := memdir.Open(l.project.Root, false)
 	if err != nil {
@@ -230,7 +160,7 @@ func (l *Ledger) ownCopies(places []views.Place) (paths []string) {
 		}
 	}
 	index, _ := dir.FindIndex()
-	for _, name := range index.Theirs {
+	for _, name := range slices.Concat(index.Theirs, dir.KeptIndexes()) {
 		text, _ := durable.ReadFile(dir.Root, name, 1<<28)
 		if slices.ContainsFunc(places, func(p views.Place) bool { return bytes.Contains(text, []byte(p.String())) }) {
 			paths = append(paths, filepath.Join(dir.Name(), name))

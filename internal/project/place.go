@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"daybook/internal/lib/durable"
@@ -66,7 +67,7 @@ func (p Project) journalBeforeGit() string {
 // this path. A folder that has brought its memory files along counts as the same one, restored.
 func (p Project) journalAtSamePath() string {
 	dir := p.journalOfPath()
-	restored := !p.indexWritten().IsZero() && (!p.git.exists() || p.wroteIndex(dir)) // a clone may bring memory files too
+	restored := p.hasIndex() && (!p.git.exists() || p.wroteIndex(dir)) // a clone may bring memory files too
 	if born := inode.Of(dir).Born; born != 0 && born < p.folder.Born && !restored {
 		return ""
 	}
@@ -77,7 +78,7 @@ func (p Project) journalAtSamePath() string {
 // has a new id. It is at the path where the journal was last used, and has its memory files.
 func (p Project) journalBeforeRestore() string {
 	id := firstLine(filepath.Join(p.userDir(), folderFile))
-	if id == "" || p.indexWritten().IsZero() {
+	if id == "" || !p.hasIndex() {
 		return ""
 	}
 	dir := journalOfFolder(id)
@@ -90,7 +91,7 @@ func (p Project) journalBeforeRestore() string {
 // journalBeforeRename finds the journal of a folder that has moved without its id being of use: to another file
 // system, or before the id was recorded. That journal wrote the folder's index, and has lost its own folder.
 func (p Project) journalBeforeRename() (found string) {
-	if p.indexWritten().IsZero() {
+	if !p.hasIndex() {
 		return ""
 	}
 	data := os.DirFS(DataDir())
@@ -116,12 +117,21 @@ func (p Project) journalBeforeRename() (found string) {
 // wroteIndex reports whether the journal in dir saved its views' cursor just after this project's index was
 // written, as the ledger does. A move keeps a file's time, while a clone or a plain copy does not.
 func (p Project) wroteIndex(dir string) bool {
-	lag := modified(filepath.Join(dir, ViewCursor)).Sub(p.indexWritten())
-	return lag >= 0 && lag < 100*time.Millisecond
+	saved := modified(filepath.Join(dir, ViewCursor))
+	return slices.ContainsFunc(p.indexes(), func(name string) bool {
+		lag := saved.Sub(modified(filepath.Join(p.Root, MemoryDir, name)))
+		return lag >= 0 && lag < 100*time.Millisecond
+	})
 }
 
-func (p Project) indexWritten() time.Time {
-	return modified(filepath.Join(p.Root, MemoryDir, "index.md"))
+func (p Project) hasIndex() bool { return len(p.indexes()) > 0 }
+
+// indexes returns the files in the memory folder that have a name which the index may have.
+func (p Project) indexes() []string {
+	folder := os.DirFS(filepath.Join(p.Root, MemoryDir))
+	usual, _ := fs.Glob(folder, IndexFile)
+	spare, _ := fs.Glob(folder, SpareIndexes)
+	return append(usual, spare...)
 }
 
 // modified returns the zero time for a file that does not exist.

@@ -72,3 +72,14 @@ func TestAJournalOutlivesItsMemoryFilesButNotItsFolder(t *testing.T) {
 	}, time.Minute, time.Millisecond)
 	assert.NotEqual(t, p.JournalDir, p.Current().JournalDir)
 }
+
+func TestAMovedFolderIsKnownByAnIndexUnderASpareName(t *testing.T) {
+	for _, ownIndex := range []string{"index.md", "INDEX.md"} {
+		scratchHome(t)
+		journal := firstReleaseJournal(t, "shop")
+		require.NoError(t, os.Rename(filepath.Join("shop", MemoryDir, "index.md"), filepath.Join("shop", MemoryDir, "daybook-index.md")))
+		write(t, filepath.Join("shop", MemoryDir, ownIndex), "# Where we are\n")
+		require.NoError(t, os.Rename("shop", "store"))
+		assert.Equal(t, journal, find(t, "store").JournalDir, ownIndex)
+	}
+}

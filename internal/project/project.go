@@ -17,6 +17,12 @@ import (
 // MemoryDir is where the views are, relative to a project's root.
 const MemoryDir = ".claude/memory"
 
+// The index is IndexFile, in MemoryDir. If a person's own file has that name, it takes one that matches SpareIndexes.
+const (
+	IndexFile    = "index.md"
+	SpareIndexes = "daybook-index*.md"
+)
+
 // ViewCursor is the file in the journal directory that says up to which event the views have been written.
 const ViewCursor = "cache/views.cursor"
 

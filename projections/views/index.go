@@ -71,10 +71,15 @@ func (x *Index) Bytes() []byte {
 // WriteIndex replaces the index. If index.md is a person's own file, the index is daybook-index.md.
 func (t *Tree) WriteIndex(index []byte) error {
 	dir, err := t.dir("", true)
-	if err == nil {
-		_, err = memdir.Dir{Root: dir}.WriteIndex(index)
+	if err != nil {
+		return err
 	}
-	return err
+	folder := memdir.Dir{Root: dir}
+	place, err := folder.FindIndex()
+	if err != nil {
+		return err
+	}
+	return folder.WriteIndex(place, index)
 }
 
 // HasIndex reports whether the index in the folder lists the same entries as index, in any order.
@@ -110,5 +115,5 @@ func (t *Tree) KeepOutOfGit() error {
 	if err != nil || index.Exists || memdir.IgnoreKeeper(dir) != memdir.Nobody {
 		return err
 	}
-	return folder.IgnoreViews(index.Name, nil)
+	return folder.IgnoreViews(index, nil)
 }

@@ -76,7 +76,7 @@ func beginsAsIndex(dir *os.Root, name string) bool {
 	if end := bytes.LastIndexByte(head, '\n'); len(head) == headSize && end > 0 {
 		head = head[:end]
 	}
-	return ok && isIndex(head)
+	return ok && IsIndex(head)
 }
 
 func beginsAsRecord(dir *os.Root, name string) bool {

@@ -6,6 +6,7 @@ import (
 	"hash/fnv"
 	"io/fs"
 	"os"
+	"slices"
 	"strings"
 
 	"daybook/internal/lib/durable"
@@ -15,9 +16,9 @@ import (
 const IgnoreFile = ".gitignore"
 
 const (
-	ignoreHeader = "# Memories stay on this machine. Delete this file to commit them.\n"
+	ignoreHeader = `# Memories stay on this machine. To commit them, run "daybook share".`
 	// firstIgnore is what the first release wrote. It hid people's own notes too.
-	firstIgnore = ignoreHeader + "*\n!memory-config.json\n"
+	firstIgnore = "# Memories stay on this machine. Delete this file to commit them.\n*\n!memory-config.json\n"
 
 	sealPrefix = "# daybook keeps this file up to date until you edit it. Checksum: "
 	maxIgnore  = 1 << 20
@@ -68,17 +69,32 @@ func WriteIgnore(dir *os.Root, lines []string) error {
 	return durable.Replace(dir, IgnoreFile, []byte(text))
 }
 
-// IgnoreViews makes the folder's .gitignore hide the index, the views and what was set aside, and nothing else.
+// IgnoreViews makes the folder's .gitignore hide the indexes, the views and what was set aside, and nothing else.
 // Views are matched by pattern, so that a save need not write it. theirs are the paths of people's own files that
 // are named like views. The caller has made sure that the .gitignore is not a person's.
-func (d Dir) IgnoreViews(index string, theirs []string) error {
-	lines := []string{strings.TrimSpace(ignoreHeader), "/" + index}
+func (d Dir) IgnoreViews(index Index, theirs []string) error {
+	lines := []string{ignoreHeader, "/" + index.Name, indexCopies}
+	for _, name := range index.Marked {
+		lines = append(lines, "/"+name)
+	}
 	for _, folder := range Folders {
-		views := "/" + folder + "/*.json"
-		lines = append(lines, views, views+"."+Invalid+".*", views+"."+Conflict+".*", "!/"+folder+"/*[!a-z0-9-]*.json")
+		lines = slices.Concat(lines, setAsideRules(folder), viewRules(folder))
 	}
-	for _, path := range theirs {
-		lines = append(lines, "!/"+path)
+	return WriteIgnore(d.Root, append(lines, exceptions(theirs)...))
+}
+
+// viewRules hide the JSON files in a folder whose names could be ids.
+func viewRules(folder string) []string {
+	return []string{"/" + folder + "/*.json", "!/" + folder + "/*[!a-z0-9-]*.json"}
+}
+
+func setAsideRules(folder string) []string {
+	return []string{"/" + folder + "/*.json." + Invalid + ".*", "/" + folder + "/*.json." + Conflict + ".*"}
+}
+
+func exceptions(paths []string) (rules []string) {
+	for _, path := range paths {
+		rules = append(rules, "!/"+path)
 	}
-	return WriteIgnore(d.Root, lines)
+	return rules
 }

@@ -50,8 +50,8 @@ func TestOneLineOfAPersonsMakesAnIndexTheirs(t *testing.T) {
 		notes: false, "# Memory Index\n": false, index + "Ask Ann.\n": false, "Ask Ann.\n" + index: false,
 		"# Memory Index\n\n- [Small commits](commits.md)\n": false, index + "- [ ] call Bob -> later\n": false,
 	} {
-		assert.Equal(t, want, isIndex([]byte(text)), text)
-		assert.Equal(t, want, isIndex([]byte(asSavedOnWindows(text))), text)
+		assert.Equal(t, want, IsIndex([]byte(text)), text)
+		assert.Equal(t, want, IsIndex([]byte(asSavedOnWindows(text))), text)
 	}
 }
 
@@ -63,8 +63,9 @@ func TestTheIndexTakesTheFirstFreeName(t *testing.T) {
 	} {
 		for _, files := range cases {
 			dir := folderWith(t, files)
-			_, err := dir.WriteIndex([]byte(IndexHeader))
+			place, err := dir.FindIndex()
 			require.NoError(t, err)
+			require.NoError(t, dir.WriteIndex(place, []byte(IndexHeader)))
 
 			expected := map[string]string{want: IndexHeader}
 			for name, text := range files {
@@ -98,7 +99,7 @@ func TestOtherJSONIsNotMeantAsARecord(t *testing.T) {
 func TestAnEditedIgnoreFileIsAPersons(t *testing.T) {
 	dir := folderWith(t, nil)
 	assert.Equal(t, Nobody, IgnoreKeeper(dir.Root))
-	require.NoError(t, dir.IgnoreViews(IndexFile, nil))
+	require.NoError(t, dir.IgnoreViews(Index{Name: IndexFile}, nil))
 	written, _ := readIgnore(dir.Root)
 	for text, want := range map[string]Keeper{
 		written: Daybook, asSavedOnWindows(written): Daybook, firstIgnore: Daybook,
