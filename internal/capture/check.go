@@ -2,17 +2,13 @@ package capture
 
 import (
 	"cmp"
-	"context"
 	"encoding/json"
 	"slices"
 	"strings"
 
-	"golang.org/x/text/unicode/norm"
-
 	"daybook/events"
 	"daybook/internal/lib/cuelist"
 	"daybook/internal/lib/plain"
-	"daybook/internal/transcript"
 )
 
 // Why a draft is dropped, as capture.completed counts it.
@@ -22,6 +18,7 @@ const (
 	flawEvidence = "unsupported"
 	flawCategory = "unwanted"
 	flawExcess   = "too_many"
+	flawRepeated = "proposed_before"
 )
 
 // These keep all drafts of a request within one event.
@@ -89,6 +86,12 @@ func (j *job) check(raw json.RawMessage) (d events.Draft, flaw string) {
 	if c := o.Record.Confidence; c != nil && *c < leastConfidence {
 		d.Proposal.Doubt = "the drafter was not confident"
 	}
+	if habit, found := j.habitOf(o.Evidence); found && record.Category == events.CategoryPreference {
+		if habit.Proposed {
+			return d, flawRepeated
+		}
+		d.Proposal.Doubt = habitDoubt(habit)
+	}
 	return d, ""
 }
 
@@ -104,91 +107,5 @@ func (j *job) keep(d events.Draft) {
 		j.result.Outcomes[flawExcess]++
 	default:
 		j.result.Drafts = append(j.result.Drafts, d)
-	}
-}
-
-var spelling = strings.NewReplacer("&lt;", "<", "’", "'", "“", `"`, "”", `"`, "`", "", "*", "")
-
-// fold removes what a faithful quote may differ in.
-func fold(text string) string {
-	return strings.TrimRight(plain.Line(strings.ToLower(spelling.Replace(norm.NFC.String(text)))), ".")
-}
-
-// said returns who said a quote. One too short to prove anything is nobody's.
-func (x *excerpt) said(quote string) (human, assistant bool) {
-	const shortest = 8
-	quote = fold(quote)
-	for _, t := range x.turns {
-		if len(quote) >= shortest && strings.Contains(fold(t.text), quote) {
-			human, assistant = human || t.human, assistant || !t.human
-		}
-	}
-	return human, assistant
-}
-
-// saidByPerson reports whether a draft is a rule that the person stated: they said every quote, and the
-// quotes have at least half of the rule's words. Agreeing to the assistant's rule is not stating it.
-func (x *excerpt) saidByPerson(d *events.Draft) bool {
-	const stem = 4 // letters; shorter words say too little, and longer ones may be inflected
-	byAssistant := func(quote string) bool {
-		human, _ := x.said(quote)
-		return !human
-	}
-	if d.Record == nil || slices.ContainsFunc(d.Proposal.Evidence, byAssistant) {
-		return false
-	}
-	quotes := fold(strings.Join(d.Proposal.Evidence, " "))
-	var words, quoted int
-	for word := range strings.FieldsSeq(fold(d.Record.Statement())) {
-		if letters := []rune(word); len(letters) >= stem {
-			words++
-			if strings.Contains(quotes, string(letters[:stem])) {
-				quoted++
-			}
-		}
-	}
-	return quoted > 0 && 2*quoted >= words
-}
-
-// supported reports whether every quote was really said, and a preference by the person.
-func (x *excerpt) supported(quotes []string, category events.Category) bool {
-	enough := category == events.CategorySessionSummary
-	for _, quote := range quotes {
-		if !slices.ContainsFunc(x.turns, func(t turn) bool { return strings.Contains(fold(t.text), fold(quote)) }) {
-			return false
-		}
-		human, assistant := x.said(quote)
-		enough = enough || human || assistant && category != events.CategoryPreference
-	}
-	return enough
-}
-
-// holdEchoes holds the drafts that rest only on the assistant repeating a tool or a hook, since
-// anyone may have written that. It also holds those for which the transcript can no longer tell.
-func (j *job) holdEchoes(ctx context.Context) {
-	own := map[*events.Draft][]string{} // the quotes not yet found elsewhere
-	for i := range j.result.Drafts {
-		d := &j.result.Drafts[i]
-		if !slices.ContainsFunc(d.Proposal.Evidence, func(quote string) bool { human, _ := j.said(quote); return human }) && len(d.Proposal.Evidence) > 0 {
-			own[d] = slices.Clone(d.Proposal.Evidence)
-		}
-	}
-	_, err := transcript.Read(ctx, j.Host, j.stretch.Transcript, j.stretch.From, j.stretch.To, func(e transcript.Entry) bool {
-		if e.Kind == transcript.ToolResult || e.Kind == transcript.Hook {
-			text := fold(e.Text)
-			for d, quotes := range own {
-				own[d] = slices.DeleteFunc(quotes, func(quote string) bool { return strings.Contains(text, fold(quote)) })
-				if len(own[d]) == 0 {
-					d.Proposal.Doubt = "its quotes repeat a tool's or a hook's output"
-					delete(own, d)
-				}
-			}
-		}
-		return len(own) > 0
-	})
-	if err != nil {
-		for d := range own {
-			d.Proposal.Doubt = "its quotes could not be compared with the tools' output"
-		}
 	}
 }

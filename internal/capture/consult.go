@@ -26,7 +26,11 @@ const (
 )
 
 // consult drafts with a model.
-func (j *job) consult(ctx context.Context) error {
+func (j *job) consult(ctx context.Context) (err error) {
+	j.recap, err = j.readRecap(ctx)
+	if err != nil {
+		return err
+	}
 	system, data := j.prompt(ctx)
 	j.result.Model, j.result.Omitted = j.cfg.Capture.Model, j.omitted
 	answer, err := j.ask(ctx, model.Question{Model: j.result.Model, System: system, Prompt: data, Schema: draftSchema, MaxTokens: 8000})
@@ -54,7 +58,7 @@ func (j *job) consult(ctx context.Context) error {
 
 // verify has a second model check the drafts. What it does not confirm is held, not lost.
 func (j *job) verify(ctx context.Context) {
-	prompt := []byte(j.render(j.conversationSection()))
+	prompt := []byte(j.render(j.sessionSections()...))
 	for i, d := range j.result.Drafts {
 		claim := "This no longer holds: "
 		if d.Record != nil {

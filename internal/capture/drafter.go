@@ -13,6 +13,7 @@ import (
 	"daybook/events"
 	"daybook/internal/activity"
 	"daybook/internal/capture/pipeline"
+	"daybook/internal/capture/recur"
 	"daybook/internal/config"
 	"daybook/internal/host"
 	"daybook/internal/model"
@@ -30,6 +31,11 @@ type job struct {
 	login   host.Login
 	shown   map[events.Key]*events.Memory // as the model saw them
 	result  events.Capture
+
+	// What a model is shown besides the excerpt.
+	recap   recap
+	lessons []recur.Lesson
+	habits  []recur.Habit
 }
 
 // draftRequest returns the checked drafts for a request, from whichever of claude, api and extract the
@@ -94,8 +100,10 @@ func (j *job) draft(ctx context.Context) (err error) {
 		j.result.Final = errors.Is(err, fs.ErrNotExist)
 		return err
 	}
+	j.findRecurring(ctx)
 	if j.result.Drafter == config.DrafterExtract {
 		err = j.extract(ctx)
+		j.proposeHabits(ctx)
 	} else {
 		err = j.consult(ctx)
 	}
@@ -108,17 +116,29 @@ func (j *job) draft(ctx context.Context) (err error) {
 		if d.Proposal.Doubt == "" && j.cfg.Capture.Mode == config.ModeReview {
 			d.Proposal.Doubt = "capture.mode is review"
 		}
-		if d.Record != nil && d.Record.Category == events.CategorySessionSummary {
+		if isSummary(d) {
 			d.Notes.Session = j.session
 		}
 		if j.stretch.Past {
-			d.Proposal.AsOf = max(1, events.At(j.end))
+			if !j.revisesOwn(d) {
+				d.Proposal.AsOf = max(1, events.At(j.end))
+			}
 			if d.Record != nil && !j.end.IsZero() { // so that an old summary does not push out a new one
 				d.Record.CreatedAt = j.end.UTC().Format(time.RFC3339)
 			}
 		}
 	}
 	return nil
+}
+
+// revisesOwn reports whether a draft changes a memory that is as an earlier stretch of this session left it.
+// However lately that was saved, it is older than this stretch.
+func (j *job) revisesOwn(d *events.Draft) bool {
+	m := j.Ledger.Memory(d.Target)
+	if isSummary(d) {
+		m = j.summary()
+	}
+	return m != nil && m.Origin.Author.Kind == events.ActorConsumer && m.Origin.Author.Session == j.session
 }
 
 // wants reports whether this job may draft in a category. A trivial session gets no summary.

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"daybook/events"
+	"daybook/internal/capture/recur"
 	"daybook/internal/capture/triage"
 	"daybook/internal/transcript"
 )
@@ -16,16 +17,18 @@ const (
 	maxTurn    = 8 << 10
 	// maxHeld bounds a turn until it is redacted. That cut is too far from the final one for a part
 	// of a secret to survive both.
-	maxHeld  = 64 << 10
-	maxFiles = 30
+	maxHeld = 64 << 10
+
+	turnOverhead = len("<assistant></assistant>")
 )
 
 // An excerpt is the conversation of a stretch. If that is too long, the turns that matter least go.
 type excerpt struct {
 	turns []turn
 	goal  string // the person's first words
-	files []string
 	end   time.Time
+	work
+	found recur.Finder
 
 	omitted int // turns
 }
@@ -37,17 +40,11 @@ type turn struct {
 }
 
 func (r *Runner) readExcerpt(ctx context.Context, s *events.Stretch) (*excerpt, error) {
-	x, size, writing := &excerpt{}, 0, map[string]string{}
+	x, size := &excerpt{}, 0
 	_, err := transcript.Read(ctx, r.Host, s.Transcript, s.From, s.To, func(e transcript.Entry) bool {
-		switch file := writing[e.Call]; {
-		case e.File != "":
-			writing[e.Call] = r.relative(e.File)
-		case e.Kind == transcript.ToolResult:
-			delete(writing, e.Call)
-			if file != "" && !e.Failed && len(x.files) < maxFiles && !slices.Contains(x.files, file) {
-				x.files = append(x.files, file)
-			}
-		case e.Spoken():
+		x.track(e, r.relative)
+		x.found.Add(e)
+		if e.Spoken() {
 			size += x.add(e)
 			for size > maxExcerpt {
 				size -= x.evict()
@@ -75,7 +72,7 @@ func (x *excerpt) add(e transcript.Entry) (size int) {
 	return t.size()
 }
 
-func (t turn) size() int { return min(len(t.text), maxTurn) + len("<assistant></assistant>") }
+func (t turn) size() int { return min(len(t.text), maxTurn) + turnOverhead }
 
 // evict drops the oldest of the lowest turns, but none of the latest, which say how things stand.
 func (x *excerpt) evict() (size int) {
@@ -97,9 +94,7 @@ func (x *excerpt) Rewrite(change func(string) string) {
 	for i := range x.turns {
 		x.turns[i].text = change(x.turns[i].text)
 	}
-	for i := range x.files {
-		x.files[i] = change(x.files[i])
-	}
+	x.work.Rewrite(change)
 }
 
 // ends keeps about n bytes, from the two ends of a text.

@@ -50,7 +50,7 @@ func (r *Runner) Inline(ctx context.Context, t Trigger) string {
 		return ""
 	}
 	cmd := r.Ledger.As(events.Actor{Kind: events.ActorHook, Name: string(t.Kind), Session: t.Session})
-	request := s.event(cmd)
+	request := requestFor(cmd, s.Stretch)
 	request.ID = events.ID(ulid.Make())
 	cmd.Cause.ID, cmd.Reason = request.ID, "the agent was asked to save"
 	done := cmd.Event(events.CaptureCompleted)

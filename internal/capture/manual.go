@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"daybook/events"
@@ -28,8 +29,9 @@ func (r *Runner) Now(ctx context.Context, cmd events.Command, q api.CaptureReque
 			return result, err
 		}
 	}
+	r.noteAll(ctx, q)
 	for _, path := range q.Transcripts {
-		session := strings.TrimSuffix(filepath.Base(path), ".jsonl")
+		session := sessionOf(path)
 		if !q.DryRun {
 			defer r.substituteLogin(session, q.Login)()
 		}
@@ -58,6 +60,29 @@ func (r *Runner) Now(ctx context.Context, cmd events.Command, q api.CaptureReque
 	return result, nil
 }
 
+func sessionOf(transcript string) string {
+	return strings.TrimSuffix(filepath.Base(transcript), ".jsonl")
+}
+
+// noteAll notes the errors and requests of all transcripts before any is judged, so that what recurs does not
+// depend on their order, and a dry run counts the calls that the real one makes.
+func (r *Runner) noteAll(ctx context.Context, q api.CaptureRequest) {
+	for _, path := range slices.Backward(q.Transcripts) { // the newest comes first, and is to be kept longest
+		r.noteTranscript(ctx, path)
+		if !q.DryRun {
+			r.sightings.Save(sessionOf(path))
+		}
+	}
+}
+
+func (r *Runner) noteTranscript(ctx context.Context, path string) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if s, err := r.read(ctx, sessionOf(path), path); err == nil { // requesting it reports the error
+		r.sightings.Note(ctx, sessionOf(path), path, &s.found)
+	}
+}
+
 // substituteLogin gives a session another login. If the session was over, it is again after done.
 func (r *Runner) substituteLogin(session string, login host.Login) (done func()) {
 	before, known := r.logins.all()[session]
@@ -82,14 +107,22 @@ func (r *Runner) requestTranscript(ctx context.Context, cmd events.Command, q ap
 	}
 	c = api.CapturedStretch{Session: session, Transcript: path, Drafter: r.drafterOf(cfg, q.Login), Bytes: s.To - s.From}
 	free := c.Drafter == config.DrafterExtract
-	if !s.worth(cfg, free, true) && (q.Past || free || s.Empty()) {
+	worth = s.worth(cfg, free, true) || r.recurs(ctx, cfg, s, free)
+	if !worth && (q.Past || free || s.Empty()) {
 		return c, false, nil
+	}
+	s.Login.Mark, s.Login.Gateway = r.Host.Fingerprint(q.Login)
+	s.Past = q.Past
+	defer func() { s.Past = false }()
+	parts, err := r.split(ctx, s, free)
+	if err != nil {
+		return c, false, err
 	}
 	c.Categories = s.Categories
 	if !free {
-		c.Calls = 1
+		c.Calls = len(parts)
 		if cfg.Capture.Verify {
-			c.Calls++
+			c.Calls *= 2
 		}
 	}
 	if q.DryRun {
@@ -98,13 +131,12 @@ func (r *Runner) requestTranscript(ctx context.Context, cmd events.Command, q ap
 		}
 		return c, true, err
 	}
-	s.Login.Mark, s.Login.Gateway = r.Host.Fingerprint(q.Login)
-	s.Past, cmd.Actor.Session = q.Past, session
+	cmd.Actor.Session = session
 	if q.Past {
 		cmd.Origin = events.Origin{} // today's commit says nothing of then
 	}
-	e, err := r.request(ctx, cmd, s)
-	c.Seq, s.Past = e.Seq, false
+	e, err := r.request(ctx, cmd, s, parts)
+	c.Seq = e.Seq
 	return c, true, err
 }
 

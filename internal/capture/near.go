@@ -42,12 +42,15 @@ func (j *job) memorySection(ctx context.Context) section {
 	return s
 }
 
-// near returns the memories that recall would give for one of the turns, the nearest first. Most of the
+// near returns the memories that recall would give for one of the turns or errors, the nearest first. Most of the
 // assistant's turns only narrate its work, so one without a cue needs a sure match.
 func (j *job) near(ctx context.Context) []rank.Match {
 	const most, eachTurn, mostTurns = 8, 2, 60
 	keep := func(m *events.Memory) bool { return m.Active() && m.Record.Category != events.CategorySessionSummary }
 	turns := slices.Clone(j.turns)
+	for _, l := range j.lessons {
+		turns = append(turns, turn{rank: 2, text: l.Command + "\n" + l.Output})
+	}
 	slices.Reverse(turns)
 	slices.SortStableFunc(turns, func(a, b turn) int { return cmp.Compare(b.rank, a.rank) })
 

@@ -23,11 +23,16 @@ type section struct {
 
 // sections returns what the drafter is shown, in order.
 func (j *job) sections(ctx context.Context) []section {
-	return []section{
+	known := []section{
 		j.categorySection(),
 		j.memorySection(ctx),
-		j.conversationSection(),
 	}
+	return append(known, j.sessionSections()...)
+}
+
+// sessionSections returns the sections that come from the transcript, which a verification is shown too.
+func (j *job) sessionSections() []section {
+	return []section{j.recapSection(), j.conversationSection(), j.commitSection(), j.lessonSection(), j.habitSection()}
 }
 
 // prompt returns the drafter's instructions, and the data that they are about.

@@ -10,6 +10,7 @@ import (
 	"daybook/events"
 	"daybook/internal/activity"
 	"daybook/internal/api"
+	"daybook/internal/capture/recur"
 	"daybook/internal/capture/spool"
 	"daybook/internal/config"
 	"daybook/internal/lib/clock"
@@ -165,7 +166,9 @@ func (r *Runner) requestIfDue(ctx context.Context, t spool.Trigger, s *scan, las
 	s.Login = events.Login{Mark: t.Fingerprint, Gateway: t.Gateway}
 	login, _ := r.logins.find(t.Session, s.Login)
 	free := r.drafterOf(cfg, login) == config.DrafterExtract
-	worth := s.worth(cfg, free, last)
+	r.sightings.Note(ctx, t.Session, s.Transcript, &s.found)
+	r.sightings.Save(t.Session)
+	worth := s.worth(cfg, free, last) || r.recurs(ctx, cfg, s, free)
 	due := worth && (last || free && s.Stated() || r.cooled(t.Session))
 	if s.trigger != t.ID {
 		s.trigger = t.ID
@@ -181,7 +184,10 @@ func (r *Runner) requestIfDue(ctx context.Context, t spool.Trigger, s *scan, las
 	if p, err := project.Find(t.Launch); err == nil {
 		cmd.Origin = api.OriginOf(p)
 	}
-	_, err := r.request(ctx, cmd, s)
+	parts, err := r.split(ctx, s, free)
+	if err == nil {
+		_, err = r.request(ctx, cmd, s, parts)
+	}
 	return err
 }
 
@@ -207,13 +213,20 @@ func (r *Runner) recordScores(t spool.Trigger, s *scan, due bool) {
 	r.Activity.Record(entry)
 }
 
-// request commits the scan as a request, and starts the next.
-func (r *Runner) request(ctx context.Context, cmd events.Command, s *scan) (events.Event, error) {
-	e, err := r.Ledger.Append(ctx, s.event(cmd))
-	if err == nil {
-		s.From, s.requested, s.Skipped = s.To, s.To, 0
-		s.Next()
-		r.drafting.wake() // sooner than the consumer would
+// request commits a request for each part of the scan, and starts the next scan. It returns the first.
+func (r *Runner) request(ctx context.Context, cmd events.Command, s *scan, parts []events.Stretch) (events.Event, error) {
+	done, err := r.Ledger.Write(ctx, func(*state.State) (requests []events.Event, _ error) {
+		for _, part := range parts {
+			requests = append(requests, requestFor(cmd, part))
+		}
+		return requests, nil
+	})
+	if err != nil {
+		return events.Event{}, err
 	}
-	return e, err
+	s.From, s.requested, s.Skipped = s.To, s.To, 0
+	s.found, s.size = recur.Finder{}, 0
+	s.Next()
+	r.drafting.wake() // sooner than the consumer would
+	return done[0], nil
 }

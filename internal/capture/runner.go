@@ -7,8 +7,9 @@
 // The loops run apart, so that a slow model delays no triage. Each sleeps until it is woken or something
 // is due. Neither works while the journal takes no writes.
 //
-// The conversation is read from its transcript each time and never stored. Only what a person or the
-// assistant said reaches a model, redacted, and only that can be a draft's evidence.
+// The conversation is read from its transcript each time and never stored. A model is shown what a person or
+// the assistant said, the assistant's commit messages and short excerpts of errors that recur, all redacted. Only
+// those can be a draft's evidence.
 package capture
 
 import (
@@ -17,6 +18,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"path/filepath"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -24,6 +26,7 @@ import (
 	"daybook/events"
 	"daybook/internal/activity"
 	"daybook/internal/capture/pipeline"
+	"daybook/internal/capture/recur"
 	"daybook/internal/config"
 	"daybook/internal/host"
 	"daybook/internal/ledger"
@@ -60,10 +63,11 @@ type Retained struct {
 // A Runner captures the conversations of one project. It is safe for concurrent use.
 type Runner struct {
 	Options
-	logins   *logins
-	arrivals arrivals
-	results  results
-	steps    pipeline.Pipeline
+	logins    *logins
+	arrivals  arrivals
+	results   results
+	sightings *recur.Index
+	steps     pipeline.Pipeline
 
 	triaging, drafting *loop
 	// manual counts the calls of Now. The login that they bring is lent for their captures, and not for idle work.
@@ -79,6 +83,7 @@ type Runner struct {
 func New(ctx context.Context, o Options) (*Runner, error) {
 	o.Retained = cmp.Or(o.Retained, new(Retained))
 	r := &Runner{Options: o, logins: &o.Retained.logins, scans: map[string]*scan{}, asked: map[string][]events.Event{}}
+	r.sightings = recur.NewIndex(filepath.Join(o.Project.JournalDir, "sightings"), o.Host)
 	r.triaging = newLoop(o.Log, r.triagePass, nil)
 	r.drafting = newLoop(o.Log, r.draftPass, r.idlePass)
 	r.steps = pipeline.Pipeline{Ledger: o.Ledger, Get: o.Journal.Get, Draft: r.draftOnce, Completed: o.Notices.Post, Failed: r.tellFailure}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"daybook/events"
+	"daybook/internal/capture/recur"
 	"daybook/internal/capture/triage"
 	"daybook/internal/config"
 	"daybook/internal/transcript"
@@ -16,6 +17,8 @@ import (
 type scan struct {
 	events.Stretch
 	triage.Tally
+	found     recur.Finder
+	size      int    // that its turns take in an excerpt
 	requested int64  // the session's offset in the journal when this began
 	trigger   string // the ID of the trigger that it was last read for
 	answer    string // the assistant's latest words
@@ -33,10 +36,13 @@ func (r *Runner) read(ctx context.Context, session, path string) (*scan, error) 
 		if offset <= size {
 			s.From, s.To = offset, offset
 		}
+		r.countEarlierWork(ctx, s)
 		r.scans[session] = s
 	}
 	p, err := transcript.Read(ctx, r.Host, path, s.To, size, func(e transcript.Entry) bool {
 		s.Add(e)
+		s.found.Add(e)
+		s.size += sizeOf(e)
 		if e.Kind == transcript.Assistant {
 			s.answer = e.Text
 		}
@@ -44,6 +50,19 @@ func (r *Runner) read(ctx context.Context, session, path string) (*scan, error) 
 	})
 	s.To, s.Skipped = p.Offset, s.Skipped+p.Skipped
 	return s, err
+}
+
+// countEarlierWork gives a new scan the summary's score from before its stretch, so that a session is summed
+// up to its end even if the service was restarted. Inline mode writes no summary.
+func (r *Runner) countEarlierWork(ctx context.Context, s *scan) {
+	if r.Config.Load().Capture.Effective() == config.ModeInline {
+		return
+	}
+	_, _ = transcript.Read(ctx, r.Host, s.Transcript, 0, s.From, func(e transcript.Entry) bool { // reading the stretch reports any error
+		s.Add(e)
+		return s.Scores()[events.CategorySessionSummary] < 1
+	})
+	s.Next()
 }
 
 // has reports whether the scan has reached a message, given as an entry would have it. The message's last
@@ -65,11 +84,12 @@ func (s *scan) worth(cfg *config.Config, free, last bool) bool {
 	return !s.Empty() && (summary || wanted && s.Stated() || !free && (len(s.Categories) > 0 || wanted && s.Substantial(last)))
 }
 
-func (s *scan) event(cmd events.Command) events.Event {
+// requestFor returns the event that requests a stretch.
+func requestFor(cmd events.Command, s events.Stretch) events.Event {
 	if len(s.Categories) > 0 {
 		cmd.Reason = fmt.Sprintf("triage found %v", s.Categories)
 	}
 	e := cmd.Event(events.CaptureRequested)
-	e.Body.Capture = &events.Capture{Stretch: new(s.Stretch)}
+	e.Body.Capture = &events.Capture{Stretch: &s}
 	return e
 }

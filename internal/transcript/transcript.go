@@ -44,6 +44,8 @@ type Entry struct {
 	Text string
 	Time time.Time // zero if the line has none
 	Cwd  string
+	// Offset is where its line starts.
+	Offset int64
 
 	Tool    string // of a ToolUse
 	File    string // that a ToolUse writes
@@ -142,6 +144,7 @@ func scan(ctx context.Context, format Format, source io.ReaderAt, from, to int64
 			p.Skipped++
 		}
 		for _, e := range entries {
+			e.Offset = around.start
 			if !visit(e) {
 				return p, nil
 			}

@@ -70,7 +70,7 @@ func (s *Server) resolveReview(ctx context.Context, r api.ResolveReviewRequest) 
 		cmd.Cause = waiting[i].Ref
 		proposal, err := s.journal.Get(ctx, waiting[i].Proposal)
 		if b := proposal.Body; err == nil && r.Accept && b.Proposal != nil {
-			d := events.Draft{Target: proposal.Key, Record: b.Record, Notes: b.Notes, Proposal: *b.Proposal}
+			d := events.Draft{Target: proposal.Key, Record: b.Record, Notes: b.Notes, Proposal: *b.Proposal, Reason: b.Reason}
 			d.Proposal.Doubt, d.Proposal.AsOf, d.Proposal.Force, cmd.Origin = "", 0, true, b.Origin
 			if m := st.Memory(d.Target); m != nil && m.Revision() != d.Proposal.Revision {
 				return events.Event{}, fmt.Errorf(`%s has changed since this was drafted; reject the draft, and use "daybook edit %[1]s"`, m.Record.ID)

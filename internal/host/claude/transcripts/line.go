@@ -136,7 +136,9 @@ func (c content) text() string {
 
 var (
 	// hostText opens what the client writes in the person's name.
-	hostText  = regexp.MustCompile(`^\s*(<(command-|local-command-|bash-|task-notification|teammate-message|user-prompt-submit-hook)|\[Request interrupted|Stop hook feedback:|Caveat: The messages below)`)
+	hostText = regexp.MustCompile(`^\s*(<(command-|local-command-|bash-|task-notification|teammate-message|user-prompt-submit-hook)|\[Request interrupted|Stop hook feedback:|Caveat: The messages below)`)
+	// neverRan opens the result of a call that the client gave up because another failed.
+	neverRan  = regexp.MustCompile(`^<tool_use_error>Sibling tool call errored`)
 	continued = "This session is being continued from a previous conversation"
 )
 
@@ -173,7 +175,7 @@ func (f Format) Parse(data []byte, around transcript.Surroundings) (entries []tr
 		} else {
 			e.Text, e.Command = transcript.Public(e.Text), transcript.Public(e.Command)
 		}
-		if e.Failed && !e.Rejected {
+		if e.Failed && !e.Rejected && !neverRan.MatchString(e.Text) {
 			e.Error = outerLines(f.Said(e.Text), transcript.MaxError)
 		}
 		if e.Text != "" || !e.Spoken() {
