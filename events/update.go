@@ -18,21 +18,36 @@ import (
 //
 // It returns ErrUnchanged if that leaves nothing to do.
 func (c Command) Update(m *Memory, wanted *Record, gone func(path string) bool) (Event, error) {
+	tags, err := mergeTags(m.Record.Tags, wanted.Tags)
+	if err != nil {
+		return Event{}, err
+	}
+	return c.update(m, wanted, tags, mergeFiles(m.Record.RelatedFiles, wanted.RelatedFiles, gone))
+}
+
+// Edit is Update for a person who sees the whole record: m gets exactly the tags and related files of wanted.
+func (c Command) Edit(m *Memory, wanted *Record) (Event, error) {
+	tags := tagSet(wanted.Tags)
+	if slices.Equal(tags, tagSet(m.Record.Tags)) {
+		tags = m.Record.Tags
+	}
+	if err := checkTags(tags); err != nil {
+		return Event{}, err
+	}
+	return c.update(m, wanted, tags, wanted.RelatedFiles)
+}
+
+func (c Command) update(m *Memory, wanted *Record, tags, files []string) (Event, error) {
 	if m.Cleaned() {
 		return Event{}, m.Inactive()
 	}
 	old, r := m.Record, m.Record.Clone()
 	r.Title, r.Confidence, r.Content = wanted.Title, wanted.Confidence, wanted.Content
-	r.RelatedFiles = mergeFiles(old.RelatedFiles, wanted.RelatedFiles, gone)
+	r.Tags, r.RelatedFiles = tags, files
 	if r.Title != old.Title {
 		if err := r.tidyTitle(); err != nil {
 			return Event{}, err
 		}
-	}
-	var err error
-	r.Tags, err = mergeTags(old.Tags, wanted.Tags)
-	if err != nil {
-		return Event{}, err
 	}
 
 	now := c.Now.stamp()

@@ -42,6 +42,9 @@ func (c *reportCmd) Run(a *app) error {
 
 func printReport(r *report.Report) {
 	say(fmt.Sprintf("%s to %s, from %s of the activity log", r.Days[0].Date, r.Days[len(r.Days)-1].Date, plain.Count(r.Entries, "entry", "entries")))
+	if r.LogSince != "" {
+		say("The log keeps nothing from before " + localTime(r.LogSince) + " (logging.retention_days), so earlier prompts and hooks are not counted.")
+	}
 	for _, section := range []func(*terminal.Table, *report.Report){findingRows, hookRows, recallRows, captureRows} {
 		say("")
 		t := terminal.NewTable(os.Stdout)

@@ -47,13 +47,18 @@ func printHeld(held []api.HeldDraft) {
 	}
 	for _, d := range held {
 		say(fmt.Sprintf("%d  %s %s/%s: %s", d.Seq, d.Action, d.Category, d.ID, plain.Line(d.Title)))
-		if d.Record != nil {
+		if len(d.Fields) > 0 {
+			printDifferences(d.Fields)
+		} else if d.Record != nil {
 			for _, section := range d.Record.Sections() {
 				say("    " + section.Name + ": " + plain.Line(strings.Join(section.Lines, "; ")))
 			}
 		}
 		for _, quote := range d.Evidence {
 			say("    > " + plain.Line(quote))
+		}
+		if d.Refusal != "" {
+			say("    cannot be accepted: " + plain.Line(d.Refusal))
 		}
 		say("    held because " + plain.Line(d.Reason) + "\n")
 	}

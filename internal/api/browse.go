@@ -3,22 +3,38 @@ package api
 import (
 	"daybook/events"
 	"daybook/internal/api/rpc"
+	"daybook/internal/lib/related"
 	"daybook/projections/audit"
 )
 
 // Operations that read a screenful at a time, however large the store is.
 const (
-	Browse    rpc.Op[BrowseRequest, Browsed]        = "browse"
-	Revisions rpc.Op[RevisionsRequest, RevisionLog] = "revisions"
-	Timeline  rpc.Op[TimelineRequest, TimelinePage] = "timeline"
-	Entry     rpc.Op[Position, EntryDetail]         = "entry"
-	Head      rpc.Op[HeadRequest, Position]         = "head"
+	Browse    rpc.Op[BrowseRequest, Browsed]             = "browse"
+	Revisions rpc.Op[RevisionsRequest, RevisionLog]      = "revisions"
+	Timeline  rpc.Op[TimelineRequest, TimelinePage]      = "timeline"
+	Entry     rpc.Op[Position, EntryDetail]              = "entry"
+	Head      rpc.Op[HeadRequest, HeadResult]            = "head"
+	Staleness rpc.Op[StalenessRequest, []related.Change] = "staleness"
 )
 
 // A HeadRequest asks where the journal ends.
 type HeadRequest struct {
 	// Known makes the answer wait for a while, as long as it would be this.
 	Known *uint64 `json:"known,omitempty"`
+}
+
+// A HeadResult is where the journal and the activity log end.
+type HeadResult struct {
+	Seq      uint64 `json:"seq"`
+	Activity uint64 `json:"activity"`
+	// Types has the type of each event after Known. If those are very many, it has every type.
+	Types []events.Type `json:"types,omitempty"`
+}
+
+// A StalenessRequest asks which related files of a memory have changed much, or are gone, in a checkout.
+type StalenessRequest struct {
+	ID       string `json:"id"`
+	Worktree string `json:"worktree"`
 }
 
 // A Position is a sequence number.
@@ -41,8 +57,9 @@ type Browsed struct {
 	Rows     []Row  `json:"rows"`
 	Total    int    `json:"total"` // on all pages
 	PageSize int    `json:"page_size"`
-	Seq      uint64 `json:"seq"` // of the last event that it reflects
-	// Tally counts the whole store, whatever was asked for.
+	Seq      uint64 `json:"seq"`    // of the last event that it reflects
+	Stored   int    `json:"stored"` // memories in all
+	// Tally counts the memories that fit the query and the tag, whichever status and category were asked for.
 	Tally map[events.Status]map[events.Category]int `json:"tally"`
 }
 
@@ -78,6 +95,7 @@ type Revision struct {
 	Number   int            `json:"number,omitempty"` // among its memory's revisions, from 1
 	Record   *events.Record `json:"record,omitempty"`
 	Previous *events.Record `json:"previous,omitempty"`
+	Undoable bool           `json:"undoable,omitempty"` // an undo would change the memory, and nothing is in its way
 }
 
 // A TimelineRequest asks for the latest events between two sequence numbers, neither included.

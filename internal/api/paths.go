@@ -28,6 +28,12 @@ func (r *LintRequest) ToService(m rpc.Mount) error {
 }
 
 // ToService implements rpc.PathRequest.
+func (r *StalenessRequest) ToService(m rpc.Mount) error {
+	r.Worktree = m.Worktree(r.Worktree)
+	return nil
+}
+
+// ToService implements rpc.PathRequest.
 func (r *BackupRequest) ToService(m rpc.Mount) error { return m.Share(&r.Path) }
 
 // ToService implements rpc.PathRequest.

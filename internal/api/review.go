@@ -41,6 +41,9 @@ type HeldDraft struct {
 	Time     string          `json:"time"`
 	Evidence []string        `json:"evidence"`
 	Record   *events.Record  `json:"record,omitempty"`
+
+	Fields  []events.Difference `json:"fields,omitempty"`  // that accepting an update would change
+	Refusal string              `json:"refusal,omitempty"` // why it can no longer be accepted
 }
 
 // A ResolveReviewRequest accepts or rejects the held draft or the conflict with the given Seq.

@@ -32,6 +32,7 @@ type UpdateRequest struct {
 	ID         string   `json:"id"`
 	Patch      []byte   `json:"patch"`
 	Whole      bool     `json:"whole,omitempty"` // what Patch leaves out is cleared, not kept
+	Exact      bool     `json:"exact,omitempty"` // tags and related files can be dropped too; it takes no Cues
 	Cues       []string `json:"cues,omitempty"`  // in place of those it has
 	IfRevision *int     `json:"if_revision,omitempty"`
 }

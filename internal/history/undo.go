@@ -6,11 +6,13 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
 	"daybook/events"
 	"daybook/internal/api"
+	"daybook/projections/audit"
 	"daybook/projections/state"
 )
 
@@ -51,19 +53,27 @@ func answerTo(ctx context.Context, j Journal, proposal events.Event) (events.Eve
 // SessionTargets returns the revisions that a session made or proposed. Its own undos are not among
 // them, or undoing a session twice would redo it.
 func SessionTargets(ctx context.Context, j Journal, session string) (Targets, error) {
-	targets, known := Targets{}, false
+	targets, filter, sessions := Targets{}, audit.Filter{Session: session}, map[string]bool{}
 	for e, err := range j.Read(ctx, 1) {
 		if err != nil {
 			return nil, err
 		}
-		if e.Actor.Session != session && e.Author().Session != session {
+		if !filter.Match(&e) {
 			continue
 		}
-		if known = true; e.Type.IsRevision() && !e.Erased && e.Type != events.MemoryCleaned && e.Body.Rule != events.RuleUndo {
+		for _, id := range []string{e.Actor.Session, e.Author().Session} {
+			if strings.HasPrefix(id, session) {
+				sessions[id] = true
+			}
+		}
+		if e.Type.IsRevision() && !e.Erased && e.Type != events.MemoryCleaned && e.Body.Rule != events.RuleUndo {
 			targets[e.Key] = append(targets[e.Key], e.Seq)
 		}
 	}
-	if !known {
+	if len(sessions) > 1 {
+		return nil, fmt.Errorf("several sessions begin with %s; name one of %s", session, strings.Join(slices.Sorted(maps.Keys(sessions)), ", "))
+	}
+	if len(sessions) == 0 {
 		return nil, fmt.Errorf(`no event is of session %q; "daybook audit --json" shows each event's session`, session)
 	}
 	return targets, nil
@@ -112,6 +122,22 @@ func Plan(ctx context.Context, j Journal, st *state.State, cmd events.Command, r
 	return steps, nil
 }
 
+// Undoable reports for some of m's revisions whether undoing that one alone would succeed and change m.
+func Undoable(ctx context.Context, j Journal, m *events.Memory, seqs []uint64) (map[uint64]bool, error) {
+	revisions, err := load(ctx, j, m.Revisions)
+	if err != nil {
+		return nil, err
+	}
+	p, undoable := newPast(revisions), map[uint64]bool{}
+	for _, e := range revisions {
+		if e.Type != events.MemoryCleaned && slices.Contains(seqs, e.Seq) {
+			steps, err := p.undo(events.Command{}, events.ID{}, []uint64{e.Seq})
+			undoable[e.Seq] = err == nil && len(steps) > 0
+		}
+	}
+	return undoable, nil
+}
+
 // A past is all revisions of one memory. states[i] is the memory before revisions[i].
 type past struct {
 	revisions []events.Event
@@ -148,7 +174,7 @@ func (p past) undo(cmd events.Command, request events.ID, targets []uint64) (ste
 		case errors.Is(err, events.ErrUnchanged):
 			continue
 		case errors.Is(err, events.ErrConflict):
-			return nil, fmt.Errorf("event %d: %w, see %s", target.Seq, err, p.after(i, targets))
+			return nil, fmt.Errorf("event %d: %w, see %s", target.Seq, err, p.inTheWay(i, targets, m.Record))
 		case err != nil:
 			return nil, fmt.Errorf("event %d: %w", target.Seq, err)
 		}
@@ -184,16 +210,46 @@ func (p past) undone(i int) bool {
 	return false
 }
 
-// after names the latest few revisions that followed revision i and stay in force.
-func (p past) after(i int, targets []uint64) string {
+// inTheWay names the latest few revisions that followed revision i, stay in force, and changed a field that now
+// keeps it from being undone.
+func (p past) inTheWay(i int, targets []uint64, now *events.Record) string {
 	const most = 3
+	own, since := p.changedBy(i), fieldsOf(p.revisions[i].Body.Record, now)
+	before := p.parentOf(i)
+	contested := func(field string) bool {
+		if before == nil { // Any change is in the way of undoing a creation.
+			return slices.Contains(since, field)
+		}
+		return slices.Contains(own, field) && slices.Contains(since, field) && slices.Contains(fieldsOf(before, now), field)
+	}
 	var names []string
 	for later := len(p.revisions) - 1; later > i && len(names) < most; later-- {
-		if e := &p.revisions[later]; !slices.Contains(targets, e.Seq) && !p.undone(later) {
+		e := &p.revisions[later]
+		if !slices.Contains(targets, e.Seq) && !p.undone(later) && slices.ContainsFunc(p.changedBy(later), contested) {
 			names = append(names, fmt.Sprintf("event %d (%s by %s)", e.Seq, e.Type, e.Author()))
 		}
 	}
-	return strings.Join(names, " and ")
+	return cmp.Or(strings.Join(names, " and "), "the memory's history")
+}
+
+// parentOf returns the record that revision i replaced, or nil.
+func (p past) parentOf(i int) *events.Record {
+	parent := slices.IndexFunc(p.revisions, func(e events.Event) bool { return e.ID == p.revisions[i].Parent })
+	if parent < 0 {
+		return nil
+	}
+	return p.revisions[parent].Body.Record
+}
+
+// changedBy returns the fields that revision i changed.
+func (p past) changedBy(i int) []string { return fieldsOf(p.parentOf(i), p.revisions[i].Body.Record) }
+
+// fieldsOf returns the fields in which two records differ.
+func fieldsOf(a, b *events.Record) (fields []string) {
+	for _, d := range events.Compare(a, b) {
+		fields = append(fields, d.Field)
+	}
+	return fields
 }
 
 // stepID is the same for each try of a request, which is how a retry knows its own events. It keeps

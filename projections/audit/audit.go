@@ -54,8 +54,8 @@ func Describe(e *events.Event, m *events.Memory) Line {
 // A Filter chooses events. Its zero value chooses all.
 type Filter struct {
 	Types   []events.Type  `json:"types,omitempty"`
-	Actor   string         `json:"actor,omitempty"` // a kind, a name, or kind:name
-	Session string         `json:"session,omitempty"`
+	Actor   string         `json:"actor,omitempty"`   // a kind, a name, kind:name, or "name (kind)"
+	Session string         `json:"session,omitempty"` // its id, or the first 8 or more digits of a hexadecimal one
 	Since   events.Instant `json:"since,omitempty"`
 	Until   events.Instant `json:"until,omitempty"`
 }
@@ -63,11 +63,19 @@ type Filter struct {
 // Match reports whether f chooses e. The answer to a proposal counts for its author too.
 func (f *Filter) Match(e *events.Event) bool {
 	by := func(a events.Actor) bool {
-		names := []string{string(a.Kind), a.Name, a.String()}
-		return (f.Session == "" || a.Session == f.Session) &&
-			(f.Actor == "" || slices.ContainsFunc(names, func(name string) bool { return strings.EqualFold(name, f.Actor) }))
+		return (f.Session == "" || namesSession(f.Session, a.Session)) && (f.Actor == "" || namesActor(f.Actor, a))
 	}
 	return (len(f.Types) == 0 || slices.Contains(f.Types, e.Type)) &&
 		e.Time >= f.Since && (f.Until == 0 || e.Time <= f.Until) &&
 		(by(e.Actor) || by(e.Author()))
+}
+
+func namesActor(text string, a events.Actor) bool {
+	names := []string{string(a.Kind), a.Name, a.String(), a.Name + " (" + string(a.Kind) + ")"}
+	return slices.ContainsFunc(names, func(name string) bool { return strings.EqualFold(name, text) })
+}
+
+func namesSession(text, id string) bool {
+	const shortID = 8
+	return text == id || len(text) >= shortID && strings.HasPrefix(id, text) && strings.Trim(id, "0123456789abcdefABCDEF-") == ""
 }

@@ -23,7 +23,6 @@ func (Dedup) Types() []events.Type { return []events.Type{events.MemoryProposed}
 
 // Handle answers the proposals that have no answer yet, in as few writes as it can.
 func (d Dedup) Handle(ctx context.Context, batch []events.Event) error {
-	files, _ := d.Ledger.(folder)
 	for len(batch) > 0 {
 		var done int
 		_, err := d.Ledger.Write(ctx, func(s *state.State) (answers []events.Event, _ error) {
@@ -34,8 +33,7 @@ func (d Dedup) Handle(ctx context.Context, batch []events.Event) error {
 				if !s.Pending(proposal.ID) {
 					continue
 				}
-				e := answer(s, files, command(d.Ledger, d.Name()), proposal)
-				e.Body.Redacted = proposal.Body.Redacted
+				e := d.Answer(s, proposal)
 				if !claims.Add(proposal, &e) {
 					done = i
 					break
@@ -50,6 +48,14 @@ func (d Dedup) Handle(ctx context.Context, batch []events.Event) error {
 		batch = batch[done:]
 	}
 	return nil
+}
+
+// Answer decides what becomes of a proposal in the given state. It writes nothing.
+func (d Dedup) Answer(s *state.State, proposal *events.Event) events.Event {
+	files, _ := d.Ledger.(folder)
+	e := answer(s, files, command(d.Ledger, d.Name()), proposal)
+	e.Body.Redacted = proposal.Body.Redacted
+	return e
 }
 
 // Park rejects a proposal that cannot be answered otherwise.

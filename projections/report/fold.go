@@ -33,6 +33,8 @@ type Fold struct {
 type Project struct {
 	Memories []*events.Memory
 	Captures bool // conversations are meant to be captured
+	// LogSince is the time before which the activity log keeps nothing. It is zero if there is no such limit.
+	LogSince events.Instant
 }
 
 // New starts the report on the given number of days up to now, whose zone says where a day begins.
@@ -108,10 +110,24 @@ func (f *Fold) Report(p Project) Report {
 		day, hooks := &r.Days[i], latency("", millis)
 		day.Hooks, day.HookP50, day.HookP95, day.SpendUSD = hooks.Count, hooks.P50, hooks.P95, dollars(day.SpendUSD)
 	}
+	f.markExpired(p.LogSince)
 	f.finishRecall(p.Memories)
 	f.finishCapture()
 	r.Findings = f.findings(r, p)
 	return *r
+}
+
+// markExpired marks the days up to that of logSince, unless some of their entries are left.
+func (f *Fold) markExpired(logSince events.Instant) {
+	last, ok := f.dayOf(logSince)
+	if !ok {
+		return
+	}
+	f.report.LogSince = logSince.String()
+	for i := range last + 1 {
+		day := &f.report.Days[i]
+		day.Expired = day.Hooks+day.Prompts+day.Errors == 0
+	}
 }
 
 // latency takes percentiles by nearest rank, so each is a time that really occurred.

@@ -11,9 +11,11 @@ import (
 
 // A Report covers some whole days, the last of them up to now. Rates run from 0 to 1.
 type Report struct {
-	Since    string    `json:"since"`
-	Until    string    `json:"until"`
-	Entries  int       `json:"entries"` // of the activity log
+	Since   string `json:"since"`
+	Until   string `json:"until"`
+	Entries int    `json:"entries"` // of the activity log
+	// LogSince is set if the log's retention is shorter than the report. Prompts and hooks before it are not counted.
+	LogSince string    `json:"log_since,omitempty"`
 	Findings []Finding `json:"findings"`
 	Hooks    []Latency `json:"hooks"`
 	Recall   Recall    `json:"recall"`
@@ -77,6 +79,7 @@ type Trigger struct {
 // A Day is one calendar day of the report.
 type Day struct {
 	Date     string  `json:"date"`
+	Expired  bool    `json:"expired,omitempty"` // its entries have left the log, so its prompts and hooks are unknown
 	Prompts  int     `json:"prompts"`
 	Recalled int     `json:"recalled"`
 	Silent   int     `json:"silent"`

@@ -21,6 +21,9 @@ import (
 // attempts bounds the services that one call tries, in case its request is what ends them.
 const attempts = 25
 
+// ErrNotRunning is what a passive client gets when the project has no service.
+var ErrNotRunning = errors.New("the service is not running")
+
 // errMoved means that a service has moved the journal, so its info will appear in another directory.
 var errMoved = errors.New("the journal has moved")
 
@@ -28,6 +31,8 @@ var errMoved = errors.New("the journal has moved")
 type Client struct {
 	Project  project.Project
 	Listener rpc.Listener
+	// Passive makes a call fail with ErrNotRunning where it would start a service.
+	Passive bool
 }
 
 // Call performs an operation.

@@ -49,6 +49,8 @@ func (c Client) connect(ctx context.Context) (link, error) {
 			return l, nil
 		case l.blocked() || Running(dir):
 			err = search.missed(l)
+		case c.Passive:
+			err = ErrNotRunning
 		default:
 			tried, err = c.start(ctx, l.info)
 		}

@@ -10,6 +10,7 @@ import (
 
 	"daybook/events"
 	"daybook/internal/api"
+	"daybook/internal/lib/related"
 	"daybook/internal/secrets"
 	"daybook/projections/state"
 )
@@ -62,12 +63,23 @@ func (b *browser) erasedFrom(past *state.State) bool {
 	return false
 }
 
+func (s *Server) staleness(ctx context.Context, r api.StalenessRequest) ([]related.Change, error) {
+	m, err := s.ledger.Resolve(r.ID)
+	if err != nil {
+		return nil, err
+	}
+	s.stale.Check(ctx, r.Worktree)
+	return append([]related.Change{}, s.stale.Files(r.Worktree, m)...), nil
+}
+
 func pageOf(st *state.State, r api.BrowseRequest) api.Browsed {
 	const pageSize, snippetLength = 50, 180
 	found := matching(st, strings.TrimSpace(r.Query), func(m *events.Memory) bool {
-		return r.Among.Has(m) && (r.Tag == "" || slices.Contains(m.Record.Tags, r.Tag))
+		return r.Tag == "" || slices.Contains(m.Record.Tags, r.Tag)
 	})
-	page := api.Browsed{Rows: []api.Row{}, Total: len(found), PageSize: pageSize, Seq: st.Seq(), Tally: tally(st)}
+	page := api.Browsed{Rows: []api.Row{}, PageSize: pageSize, Seq: st.Seq(), Stored: size(st), Tally: tally(found)}
+	found = slices.DeleteFunc(found, func(m *events.Memory) bool { return !r.Among.Has(m) })
+	page.Total = len(found)
 	found = found[min(r.Offset, uint(len(found))):]
 	for _, m := range found[:min(pageSize, len(found))] {
 		m = secrets.Memory(m) // a snippet could cut a secret beyond recognition
@@ -83,10 +95,9 @@ func pageOf(st *state.State, r api.BrowseRequest) api.Browsed {
 // matching returns what search ranks and then, latest first, the memories that merely have the query
 // in their title or id. So a word finds something while it is half typed, and no query finds all.
 func matching(st *state.State, query string, keep state.Filter) []*events.Memory {
-	const mostRanked = 500
 	var found []*events.Memory
 	ranked := map[events.Key]bool{}
-	for _, hit := range st.Search(query, mostRanked, keep) {
+	for _, hit := range st.Search(query, size(st), keep) {
 		found, ranked[hit.Key] = append(found, hit.Memory), true
 	}
 	query = strings.ToLower(query)
@@ -101,9 +112,16 @@ func matching(st *state.State, query string, keep state.Filter) []*events.Memory
 	return found
 }
 
-func tally(st *state.State) map[events.Status]map[events.Category]int {
+func size(st *state.State) (n int) {
+	for range st.All() {
+		n++
+	}
+	return n
+}
+
+func tally(memories []*events.Memory) map[events.Status]map[events.Category]int {
 	counts := map[events.Status]map[events.Category]int{events.StatusActive: {}, events.StatusRetired: {}, events.StatusArchived: {}}
-	for m := range st.All() {
+	for _, m := range memories {
 		counts[m.Record.Status][m.Record.Category]++
 	}
 	return counts

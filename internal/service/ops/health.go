@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"daybook/events"
 	"daybook/internal/api"
 	"daybook/internal/config"
 	"daybook/internal/lib/clock"
@@ -30,8 +31,12 @@ func (s *Server) health(ctx context.Context, r api.HealthRequest) (report.Report
 		}
 		fold.Event(&e)
 	}
-	mode := s.config.Load().Capture.Effective()
+	cfg := s.config.Load()
+	mode := cfg.Capture.Effective()
 	now := report.Project{Captures: mode == config.ModeBackground || mode == config.ModeReview}
+	if kept := cfg.Logging.RetentionDays; kept > 0 {
+		now.LogSince = events.At(clock.Now().UTC().AddDate(0, 0, -kept))
+	}
 	s.ledger.Read(func(st *state.State) { now.Memories = slices.Collect(st.All()) })
 	return fold.Report(now), ctx.Err()
 }

@@ -37,6 +37,8 @@ func (s *Server) operations() map[string]rpc.Handler {
 	register(ops, api.Timeline, s.timeline)
 	register(ops, api.Entry, s.entry)
 	register(ops, api.Head, s.head)
+	register(ops, api.Effects, s.preview)
+	register(ops, api.Staleness, s.staleness)
 	register(ops, api.Capture, s.captureNow)
 	register(ops, api.ProvideLogin, s.provideLogin)
 	register(ops, api.Why, s.why)

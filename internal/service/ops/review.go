@@ -48,9 +48,32 @@ func (s *Server) heldDrafts(ctx context.Context) ([]api.HeldDraft, error) {
 		default:
 			d.Action, d.ID, d.Category, d.Title = "update", target.Record.ID, b.Record.Category, b.Record.Title
 		}
+		s.foresee(ctx, &d)
 		drafts = append(drafts, d)
 	}
 	return drafts, nil
+}
+
+// foresee makes a draft say what accepting it would do now. One that offers a new memory may match an old one.
+func (s *Server) foresee(ctx context.Context, d *api.HeldDraft) {
+	s.ledger.Read(func(st *state.State) {
+		proposal, err := s.settleDraft(ctx, st, s.ledger.As(events.Actor{Kind: events.ActorUser}), d.Seq, true)
+		if err != nil {
+			d.Refusal = err.Error()
+			return
+		}
+		e := s.answerTo(st, &proposal)
+		switch m := st.Memory(e.Key); {
+		case e.Type == events.MemoryRejected:
+			d.Refusal = e.Body.Reason
+		case m == nil:
+			d.ID = e.Body.Record.ID
+		case e.Type == events.MemoryUpdated:
+			d.Action, d.ID, d.Fields = "update", shownID(m.Record), events.Compare(m.Record, e.Body.Record)
+		case !e.Type.IsRevision():
+			d.Action, d.ID = "duplicate", shownID(m.Record)
+		}
+	})
 }
 
 // resolveReview rejects a held draft, or proposes it again as the person's own.
@@ -62,25 +85,30 @@ func (s *Server) resolveReview(ctx context.Context, r api.ResolveReviewRequest) 
 		return s.reconcile(ctx, r, &e)
 	}
 	err := s.once(ctx, r.Caller, func(st *state.State, cmd events.Command) (events.Event, error) {
-		waiting := st.Held()
-		i := slices.IndexFunc(waiting, func(h state.Held) bool { return h.Ref.Seq == r.Seq })
-		if i < 0 {
-			return events.Event{}, fmt.Errorf(`draft %d is not held; "daybook review" lists those that are`, r.Seq)
-		}
-		cmd.Cause = waiting[i].Ref
-		proposal, err := s.journal.Get(ctx, waiting[i].Proposal)
-		if b := proposal.Body; err == nil && r.Accept && b.Proposal != nil {
-			d := events.Draft{Target: proposal.Key, Record: b.Record, Notes: b.Notes, Proposal: *b.Proposal, Reason: b.Reason}
-			d.Proposal.Doubt, d.Proposal.AsOf, d.Proposal.Force, cmd.Origin = "", 0, true, b.Origin
-			if m := st.Memory(d.Target); m != nil && m.Revision() != d.Proposal.Revision {
-				return events.Event{}, fmt.Errorf(`%s has changed since this was drafted; reject the draft, and use "daybook edit %[1]s"`, m.Record.ID)
-			}
-			return cmd.Offer(d), nil
-		}
-		return cmd.Event(events.MemoryRejected), err
+		return s.settleDraft(ctx, st, cmd, r.Seq, r.Accept)
 	})
 	if err != nil {
 		return api.Written{}, err
 	}
 	return s.outcome(ctx, r.Caller.Request)
+}
+
+// settleDraft returns the event that rejects the held draft at seq, or that proposes it again.
+func (s *Server) settleDraft(ctx context.Context, st *state.State, cmd events.Command, seq uint64, accept bool) (events.Event, error) {
+	waiting := st.Held()
+	i := slices.IndexFunc(waiting, func(h state.Held) bool { return h.Ref.Seq == seq })
+	if i < 0 {
+		return events.Event{}, fmt.Errorf(`draft %d is not held; "daybook review" lists those that are`, seq)
+	}
+	cmd.Cause = waiting[i].Ref
+	proposal, err := s.journal.Get(ctx, waiting[i].Proposal)
+	if b := proposal.Body; err == nil && accept && b.Proposal != nil {
+		d := events.Draft{Target: proposal.Key, Record: b.Record, Notes: b.Notes, Proposal: *b.Proposal, Reason: b.Reason}
+		d.Proposal.Doubt, d.Proposal.AsOf, d.Proposal.Force, cmd.Origin = "", 0, true, b.Origin
+		if m := st.Memory(d.Target); m != nil && m.Revision() != d.Proposal.Revision {
+			return events.Event{}, fmt.Errorf(`%s has changed since this was drafted; reject the draft, and use "daybook edit %[1]s"`, m.Record.ID)
+		}
+		return cmd.Offer(d), nil
+	}
+	return cmd.Event(events.MemoryRejected), err
 }

@@ -37,7 +37,11 @@ func (s *Server) update(ctx context.Context, r api.UpdateRequest) (api.Written, 
 			return e, err
 		}
 		redacted := secrets.Redact(wanted)
-		e, err = updateWithCues(cmd, m, wanted, cues, gone)
+		if r.Exact {
+			e, err = cmd.Edit(m, wanted)
+		} else {
+			e, err = updateWithCues(cmd, m, wanted, cues, gone)
+		}
 		e.Body.Redacted = slices.Concat(redacted, redactedInCues)
 		return e, err
 	})

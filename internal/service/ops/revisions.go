@@ -6,6 +6,7 @@ import (
 
 	"daybook/events"
 	"daybook/internal/api"
+	"daybook/internal/history"
 )
 
 func (s *Server) revisions(ctx context.Context, r api.RevisionsRequest) (api.RevisionLog, error) {
@@ -24,6 +25,10 @@ func (s *Server) revisions(ctx context.Context, r api.RevisionsRequest) (api.Rev
 		seqs = seqs[len(seqs)-pageSize:]
 		log.Next = seqs[0]
 	}
+	undoable, err := history.Undoable(ctx, s.journal, m, seqs)
+	if err != nil {
+		return log, err
+	}
 	for _, seq := range slices.Backward(seqs) {
 		e, err := s.journal.Get(ctx, seq)
 		if err != nil {
@@ -33,6 +38,7 @@ func (s *Server) revisions(ctx context.Context, r api.RevisionsRequest) (api.Rev
 		if err != nil {
 			return log, err
 		}
+		revision.Undoable = undoable[seq]
 		log.Revisions = append(log.Revisions, revision)
 	}
 	return log, nil

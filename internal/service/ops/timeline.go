@@ -10,6 +10,7 @@ import (
 
 	"daybook/events"
 	"daybook/internal/api"
+	"daybook/internal/history"
 	"daybook/internal/lib/plain"
 	"daybook/projections/audit"
 	"daybook/projections/state"
@@ -22,14 +23,36 @@ func (s *Server) applied() (seq uint64) {
 	return seq
 }
 
-func (s *Server) head(ctx context.Context, r api.HeadRequest) (api.Position, error) {
+func (s *Server) head(ctx context.Context, r api.HeadRequest) (head api.HeadResult, err error) {
 	const longPoll = 30 * time.Second
 	wait, cancel := context.WithTimeout(ctx, longPoll)
 	defer cancel()
 	if err := s.ledger.Await(wait, func(st *state.State) bool { return r.Known == nil || st.Seq() != *r.Known }); errors.Is(err, context.Canceled) {
-		return api.Position{}, err
+		return head, err
 	}
-	return api.Position{Seq: s.applied()}, nil
+	head.Seq = s.applied()
+	head.Activity, _ = s.activity.Last(ctx) // Nothing depends on the log.
+	if r.Known != nil && *r.Known != head.Seq {
+		head.Types, err = s.typesBetween(ctx, *r.Known, head.Seq)
+	}
+	return head, err
+}
+
+// typesBetween returns the types of the events after known, up to last. A journal that has shrunk was replaced.
+func (s *Server) typesBetween(ctx context.Context, known, last uint64) (types []events.Type, err error) {
+	const mostRead = 1000
+	if last < known || last-known > mostRead {
+		return events.Types(), nil
+	}
+	for e, err := range s.journal.Read(ctx, known+1) {
+		if err != nil || e.Seq > last {
+			return types, err
+		}
+		if !slices.Contains(types, e.Type) {
+			types = append(types, e.Type)
+		}
+	}
+	return types, nil
 }
 
 // timeline looks back through windows that grow, since the journal only reads forwards. The last
@@ -102,6 +125,13 @@ func (s *Server) entry(ctx context.Context, at api.Position) (detail api.EntryDe
 	detail.Revision, err = s.revisionOf(ctx, &e)
 	if err != nil {
 		return detail, err
+	}
+	if m := s.ledger.Memory(e.Key); m != nil && detail.Number > 0 {
+		undoable, err := history.Undoable(ctx, s.journal, m, []uint64{e.Seq})
+		if err != nil {
+			return detail, err
+		}
+		detail.Undoable = undoable[e.Seq]
 	}
 	detail.Causes, err = s.causeLines(ctx, e)
 	if err != nil {
