@@ -22,6 +22,8 @@ type app struct {
 	json    bool
 	agent   host.Identity // that started this process, if one did
 	project func() (project.Project, error)
+	// checkout is project for a command that needs only the files, and so no home directory.
+	checkout func() (project.Project, error)
 
 	bar    terminal.Bar
 	warned map[string]bool
@@ -31,7 +33,8 @@ type app struct {
 func newApp(ctx context.Context, dir string, json bool) *app {
 	return &app{
 		ctx: ctx, json: json, agent: claude.Identity(), bar: terminal.Bar{Out: os.Stderr}, warned: map[string]bool{},
-		project: func() (project.Project, error) { return findProject(dir) }, // anew, since a call may move the journal
+		project:  func() (project.Project, error) { return findProject(dir) }, // anew, since a call may move the journal
+		checkout: func() (project.Project, error) { return project.FindCheckout(cmp.Or(dir, claude.LaunchDir())) },
 	}
 }
 

@@ -87,7 +87,7 @@ func (c *configSetCmd) Run(a *app, parent *configCmd) error {
 	if err != nil {
 		return err
 	}
-	caller, scope := a.caller(""), config.ScopeProject
+	scope := config.ScopeProject
 	if parent.User {
 		scope = config.ScopeUser
 		if err := a.onlyPerson("change the user's settings"); err != nil {
@@ -103,12 +103,16 @@ func (c *configSetCmd) Run(a *app, parent *configCmd) error {
 		return err
 	}
 	if scope == config.ScopeProject {
-		change := events.Setting{Key: setting.Key, Value: string(setting.Value)}
-		if _, err := call(a, api.Configure, api.ConfigureRequest{Caller: caller, Setting: change}); err != nil {
-			a.warn("the change was made, but not recorded in the journal: " + err.Error())
-		}
+		recordSetting(a, events.Setting{Key: setting.Key, Value: string(setting.Value)})
 	}
 	return printSetting(a, setting, setting.Key+" = "+string(setting.Value))
+}
+
+// recordSetting puts a change of the project's settings into the journal.
+func recordSetting(a *app, change events.Setting) {
+	if _, err := call(a, api.Configure, api.ConfigureRequest{Caller: a.caller(""), Setting: change}); err != nil {
+		a.warn("the change was made, but not recorded in the journal: " + err.Error())
+	}
 }
 
 func printSetting(a *app, s config.Setting, line string) error {

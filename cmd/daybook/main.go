@@ -38,6 +38,9 @@ type cli struct {
 	Review    reviewCmd    `cmd:"" group:"Memories" help:"Look over what needs your judgement, such as held drafts and conflicts."`
 	Import    importCmd    `cmd:"" group:"Memories" help:"Take in memories from another project, another tool or decision records."`
 	Export    exportCmd    `cmd:"" group:"Memories" help:"Print the memories as JSON Lines or Markdown."`
+	Share     shareCmd     `cmd:"" group:"Memories" help:"Share memories with your team, by committing them to git."`
+	Check     checkCmd     `cmd:"" group:"Memories" help:"Validate the committed memories, as in CI."`
+	MergeFile mergeFileCmd `cmd:"" hidden:"" help:"Merge two changes of a memory's file, for git."`
 	Sync      syncCmd      `cmd:"" group:"Memories" help:"Share memories with your team, through its NATS server."`
 
 	Audit   auditCmd   `cmd:"" group:"Journal" help:"Show who did what, when and why."`

@@ -69,9 +69,7 @@ func (c *syncJoinCmd) Run(a *app) error {
 		URL: c.URL, Team: c.Team, Member: cmp.Or(c.Member, memberName(caller.Actor.Name)), Replicas: c.Replicas,
 		MaxBytes: int64(c.MaxBytes), Creds: c.Creds, NKey: c.NKey, TokenFile: c.TokenFile, CA: c.CA,
 	}
-	for _, category := range c.Share {
-		target.Categories = append(target.Categories, events.Category(category))
-	}
+	target.Categories = categoriesOf(c.Share)
 	result, err := call(a, api.Join, api.JoinRequest{Caller: caller, Target: target})
 	if err != nil {
 		return err

@@ -17,10 +17,10 @@ import (
 	"daybook/internal/project"
 )
 
-const (
-	projectFile = "memory-config.json"
-	maxFileSize = 1 << 20
-)
+// ProjectFile is the name of the project's file, in its memory folder.
+const ProjectFile = "memory-config.json"
+
+const maxFileSize = 1 << 20
 
 // A Scope is where a value comes from.
 type Scope string
@@ -49,7 +49,7 @@ func (f *Files) Path(scope Scope) string {
 	if scope == ScopeUser {
 		return f.user
 	}
-	return filepath.Join(f.root, project.MemoryDir, projectFile)
+	return filepath.Join(f.root, project.MemoryDir, ProjectFile)
 }
 
 // Load returns the settings as the files have them now. It parses only when one has changed.
@@ -62,7 +62,7 @@ func (f *Files) Load() *Config {
 	if f.loaded == nil || seen != f.seen {
 		c := Default()
 		c.overlay(ScopeUser, f.Path(ScopeUser), user, userErr)
-		c.overlay(ScopeProject, projectFile, own, ownErr)
+		c.overlay(ScopeProject, ProjectFile, own, ownErr)
 		f.loaded, f.seen = c, seen
 	}
 	return f.loaded
@@ -76,7 +76,7 @@ func (f *Files) read(scope Scope) (data []byte, err error) {
 		err = dirErr
 	} else {
 		defer dir.Close()
-		data, err = durable.ReadFile(dir, projectFile, maxFileSize)
+		data, err = durable.ReadFile(dir, ProjectFile, maxFileSize)
 	}
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil

@@ -22,7 +22,7 @@ func filesHolding(t *testing.T, user, project string) *Files {
 }
 
 func TestEveryKeyOfClaudeMemoryIsKnown(t *testing.T) {
-	sample, err := fs.ReadFile(sandbox.SampleStore(), projectFile)
+	sample, err := fs.ReadFile(sandbox.SampleStore(), ProjectFile)
 	require.NoError(t, err)
 	for _, file := range []string{string(sample), `{"retrieval": {"enabled": true}}`} {
 		c := filesHolding(t, "", file).Load()
@@ -66,7 +66,7 @@ func TestUnreadableFileIsNeverOverwritten(t *testing.T) {
 		f := filesHolding(t, "", file)
 		assert.True(t, f.Load().Unreadable, file)
 		_, err := f.Set(ScopeProject, "retrieval.max_inject", "1")
-		require.ErrorContains(t, err, projectFile)
+		require.ErrorContains(t, err, ProjectFile)
 	}
 }
 

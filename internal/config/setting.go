@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -54,6 +55,27 @@ func (f *Files) LoadUser() *Config {
 	data, err := f.read(ScopeUser)
 	c.overlay(ScopeUser, f.user, data, err)
 	return c
+}
+
+// LoadProject returns the settings without the user's file.
+func (f *Files) LoadProject() *Config {
+	c := Default()
+	data, err := f.read(ScopeProject)
+	c.overlay(ScopeProject, ProjectFile, data, err)
+	return c
+}
+
+// Unset removes keys from the project's file, and the file if that leaves nothing in it.
+func (f *Files) Unset(names ...string) error {
+	for _, name := range names {
+		if _, err := f.Set(ScopeProject, name, "null"); err != nil {
+			return err
+		}
+	}
+	if members, err := parse(f.read(ScopeProject)); err != nil || len(members) > 0 {
+		return err
+	}
+	return os.Remove(f.Path(ScopeProject))
 }
 
 // Set writes one key into the file of a scope, and leaves the file's other keys as they are. The
@@ -107,6 +129,7 @@ func (c *Config) setText(k key, scope Scope, value string) error {
 }
 
 // with returns the object of members with the dotted key set, or without it if value is null.
+// An inner object goes with its last key.
 func with(members []jsondoc.Member, key string, value json.RawMessage) (json.RawMessage, error) {
 	named := func(key string) int {
 		return slices.IndexFunc(members, func(m jsondoc.Member) bool { return m.Key == key })
@@ -129,7 +152,7 @@ func with(members []jsondoc.Member, key string, value json.RawMessage) (json.Raw
 		}
 	}
 	m.Value = value
-	if jsondoc.IsNull(value) {
+	if jsondoc.IsNull(value) || nested && string(value) == "{}" {
 		members = slices.Delete(members, named(first), named(first)+1)
 	}
 	return jsondoc.Object(members), nil
@@ -149,5 +172,5 @@ func (f *Files) write(scope Scope, object json.RawMessage) error {
 		return err
 	}
 	defer dir.Close()
-	return durable.WriteFile(filepath.Join(dir.Name(), projectFile), data, 0o600)
+	return durable.WriteFile(filepath.Join(dir.Name(), ProjectFile), data, 0o600)
 }

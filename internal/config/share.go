@@ -14,6 +14,11 @@ type Share struct {
 	Branch     string            // the default branch; if it is empty, git is asked
 }
 
+// SharedByDefault returns the categories that a team shares unless it chooses others, through git or a server.
+func SharedByDefault() []events.Category {
+	return []events.Category{events.CategoryDecision, events.CategoryRunbook, events.CategoryConstraint, events.CategoryTechDebt}
+}
+
 // On reports whether "daybook share" has set the store up.
 func (s Share) On() bool { return len(s.Categories) > 0 }
 

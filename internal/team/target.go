@@ -13,15 +13,13 @@ import (
 
 	"daybook/events"
 	"daybook/internal/api"
+	"daybook/internal/config"
 	"daybook/internal/lib/durable"
 	"daybook/internal/lib/jsondoc"
 	"daybook/internal/project"
 )
 
 const maxReplicas = 5
-
-// defaultCategories is what a team shares unless a member opts more in.
-var defaultCategories = []events.Category{events.CategoryDecision, events.CategoryRunbook, events.CategoryConstraint, events.CategoryTechDebt}
 
 // name matches a team or a member, each of which is one token of a subject.
 var name = regexp.MustCompile(`^[a-z0-9][a-z0-9_-]{0,39}$`)
@@ -72,7 +70,7 @@ func (t *target) tidy() error {
 	case t.Replicas < 0 || t.Replicas > maxReplicas:
 		return fmt.Errorf("--replicas should be from 1 to %d", maxReplicas)
 	}
-	chosen := slices.Clone(defaultCategories)
+	chosen := config.SharedByDefault()
 	for _, c := range t.Categories {
 		category, err := events.ParseCategory(string(c))
 		if err != nil {

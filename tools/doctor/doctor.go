@@ -72,6 +72,7 @@ func Examine(ctx context.Context, p project.Project, askService func() (api.Stat
 		e.run("drift", func() string { return e.drift(status) })
 		e.run("secrets", func() string { return e.secrets(status.Secrets) })
 	}
+	e.sharing(ctx)
 	if status.Sync.Joined || status.Sync.Error != "" {
 		e.run("sync", func() string { return e.sync(status.Sync) })
 	}
