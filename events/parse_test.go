@@ -79,9 +79,13 @@ func TestParseTime(t *testing.T) {
 
 func TestSlug(t *testing.T) {
 	for title, want := range map[string]string{
-		"Données à São Tomé & Zürich ✅": "donnees-a-sao-tome-zurich",
-		"../../etc/passwd":              "etc-passwd",
-		strings.Repeat("abc ", 30):      strings.Repeat("abc-", 19) + "abc",
+		"Données à São Tomé & Zürich ✅":                              "donnees-a-sao-tome-zurich",
+		"../../etc/passwd":                                           "etc-passwd",
+		strings.Repeat("abc ", 30):                                   strings.Repeat("abc-", 9) + "abc",
+		strings.Repeat("x", 50):                                      strings.Repeat("x", 40),
+		"Use Go because it is fast":                                  "use-go-because-it-is-fast",
+		"Store orders in PostgreSQL because we need transactions":    "store-orders-in-postgresql",
+		"Shipping labels must be printed at a resolution of 203 dpi": "shipping-labels-must-be-printed",
 	} {
 		r := Record{Category: CategoryTechDebt, Title: title}
 		assert.Equal(t, want, r.Slug(1))

@@ -1,6 +1,7 @@
 package events
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -105,12 +106,34 @@ func slugify(s string) string {
 
 func cutSlug(slug string, n int) string { return strings.TrimRight(slug[:min(n, len(slug))], "-") }
 
-// Slug returns the nth choice of id for a new memory, counting from 1. A title without Latin
-// letters or digits is named after its category and its hash.
+// shortSlug is how long an id may be that is made from a title.
+const shortSlug = 40
+
+// linkingWords lead on to more, so an id that was cut does not end on one.
+var linkingWords = strings.Fields("a an and are as at be before by for from if in into is its of on or so than that the to we when with")
+
+// shorten cuts a long slug before its reason, or else after a word.
+func shorten(slug string) string {
+	if len(slug) > shortSlug {
+		slug, _, _ = strings.Cut(slug, "-because-")
+	}
+	if len(slug) <= shortSlug {
+		return slug
+	}
+	words := strings.Split(slug[:shortSlug+1], "-")
+	words = words[:len(words)-1] // The last is cut, or empty.
+	for len(words) > 1 && slices.Contains(linkingWords, words[len(words)-1]) {
+		words = words[:len(words)-1]
+	}
+	return cmp.Or(strings.Join(words, "-"), slug[:shortSlug])
+}
+
+// Slug returns the nth choice of id for a new memory, counting from 1. It is the record's own id, or else the first
+// words of its title. A title without Latin letters or digits is named after its category and its hash.
 func (r *Record) Slug(n int) string {
 	slug := slugify(r.ID)
 	if slug == "" {
-		slug = slugify(r.Title)
+		slug = shorten(slugify(r.Title))
 	}
 	if slug == "" {
 		sum := sha256.Sum256([]byte(r.Title))
@@ -121,6 +144,11 @@ func (r *Record) Slug(n int) string {
 	}
 	suffix := fmt.Sprintf("-%d", n)
 	return cutSlug(slug, maxSlug-len(suffix)) + suffix
+}
+
+// TitleSlug returns the whole title in the form of an id. The first release gave a memory that id.
+func (r *Record) TitleSlug() string {
+	return (&Record{Category: r.Category, ID: r.Title, Title: r.Title}).Slug(1)
 }
 
 var because = regexp.MustCompile(`(?is)\sbecause\s+(.+)`)

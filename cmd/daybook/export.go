@@ -27,7 +27,11 @@ func (c *exportCmd) Run(a *app) error {
 	if asMarkdown && a.json {
 		return errors.New("export: choose --json or --format markdown, not both")
 	}
-	memories, err := call(a, api.Export, Filters{c.Status, c.Category}.selection())
+	among, err := Filters{Status: c.Status, Category: c.Category}.selection()
+	if err != nil {
+		return err
+	}
+	memories, err := call(a, api.Export, among)
 	if err != nil {
 		return err
 	}

@@ -19,6 +19,9 @@ type saveCmd struct {
 	Input    []string     `arg:"" optional:"" name:"file|text" help:"A JSON record's file, or - for standard input. With --category, the sentence to save."`
 	Category categoryFlag `short:"c" placeholder:"CATEGORY" help:"${categories}."`
 	Tags     []string     `short:"t" placeholder:"TAG" help:"Tags to add."`
+	Files    []string     `sep:"none" placeholder:"PATH" help:"Files, folders or globs that it is about, with commas between them. Put a glob in quotes."`
+	Strength string       `help:"Of a preference: strong, default or soft."`
+	Severity string       `help:"Of a constraint: high, medium or low."`
 	Cues     []string     `name:"cue" sep:"none" placeholder:"TEXT" help:"A request during which it should be recalled. Repeat the flag for more."`
 	Force    bool         `help:"Save it even if it matches a retired or archived memory."`
 }
@@ -28,12 +31,19 @@ func (saveCmd) Help() string {
 		`save -c decision "Use PostgreSQL because we need transactions"`,
 		`save -c constraint -t api,limits "The carrier API allows 120 requests a minute"`,
 		`save -c preference "Run gofmt first" --cue "commit this" --cue "open a pull request"`,
+		`save -c preference --strength strong --files 'web/**/*.tsx' "Use function components"`,
 		`save record.json`,
 	)
 }
 
 func (c *saveCmd) Run(a *app) error {
 	r := api.SaveRequest{Caller: a.caller(""), Category: events.Category(c.Category), Tags: c.Tags, Cues: c.Cues, Force: c.Force}
+	r.Strength, r.Severity = c.Strength, c.Severity
+	files, err := a.relatedFiles(c.Files)
+	if err != nil {
+		return err
+	}
+	r.Files = files
 	input := strings.Join(c.Input, " ")
 	switch {
 	case len(input) > events.MaxRecordBytes:
@@ -41,7 +51,6 @@ func (c *saveCmd) Run(a *app) error {
 	case c.Category != "" && !namesRecord(input):
 		r.Sentence = input
 	default:
-		var err error
 		r.Record, err = readRecord(input)
 		if c.Category == "" && isNoFile(err) {
 			return fmt.Errorf("%w; to save a sentence, give its category with -c", err)

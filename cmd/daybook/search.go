@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"time"
 
 	"daybook/events"
 	"daybook/internal/api"
@@ -19,14 +20,19 @@ type searchCmd struct {
 }
 
 func (searchCmd) Help() string {
-	return examples(`search connection pool`, `search --status all -c decision postgres`, `search --explain why is the deploy stuck`)
+	return examples(`search connection pool`, `search --status all -c decision postgres`, `search --since "last tuesday" --until "last tuesday" migration`,
+		`search --explain why is the deploy stuck`)
 }
 
 func (c *searchCmd) Run(a *app) error {
 	if c.Limit < 1 {
 		return errors.New("--limit should be at least 1")
 	}
-	request := api.SearchRequest{Among: c.selection(), Query: strings.Join(c.Query, " "), Limit: c.Limit}
+	among, err := c.selection()
+	if err != nil {
+		return err
+	}
+	request := api.SearchRequest{Among: among, Query: strings.Join(c.Query, " "), Limit: c.Limit}
 	if c.Explain {
 		return explain(a, request)
 	}
@@ -53,6 +59,9 @@ func printResult(r api.SearchResult) {
 	}
 	if r.Lapsed != "" {
 		name += " (" + r.Lapsed + ")"
+	}
+	if r.Category == events.CategorySessionSummary {
+		name += ", " + inLocalZone(r.Created, "Mon "+time.DateOnly)
 	}
 	say(fmt.Sprintf("%6.2f  %s\n%s%s", r.Score, name, resultIndent, plain.Line(r.Title)))
 	if snippet := plain.Line(r.Snippet); snippet != "" && strings.TrimRight(snippet, ".") != r.Title {

@@ -80,7 +80,7 @@ func (c *syncJoinCmd) Run(a *app) error {
 // memberName spells a person's name as a memory's id is spelled.
 func memberName(person string) string {
 	const longest = 40
-	slug := (&events.Record{Category: "member", Title: person}).Slug(1)
+	slug := (&events.Record{Category: "member", Title: person}).TitleSlug()
 	return slug[:min(len(slug), longest)]
 }
 

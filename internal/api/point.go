@@ -24,7 +24,8 @@ const (
 	EndOfDay   Edge = true
 )
 
-// ParsePoint reads a sequence number, a date or time in now's zone, or an age such as 90m, 2d or 3w.
+// ParsePoint reads a sequence number, a date or time in now's zone, a day such as yesterday or Tuesday, or an age
+// such as 90m, 2d or 3w.
 // The empty string is the zero Point.
 func ParsePoint(text string, now time.Time, edge Edge) (Point, error) {
 	if text == "" {
@@ -39,14 +40,30 @@ func ParsePoint(text string, now time.Time, edge Edge) (Point, error) {
 	if age, ok := parseAge(strings.ToLower(text)); ok {
 		return Point{Time: events.At(now.Add(-age))}, nil
 	}
-	t, err := events.ParseTime(text, now.Location())
+	t, err := parseTime(text, now)
 	if err != nil {
-		return Point{}, fmt.Errorf("%q should be a sequence number, a date or time such as 2026-03-01 or 2026-03-01T09:30, or an age such as 2d", text)
+		return Point{}, fmt.Errorf("%q should be a sequence number, %s", text, timeForms)
 	}
 	if edge == EndOfDay && !strings.Contains(text, ":") && t.Hour() == 0 {
 		t = t.AddDate(0, 0, 1).Add(-time.Millisecond)
 	}
 	return Point{Time: max(1, events.At(t))}, nil // the zero Point would stand for now
+}
+
+const timeForms = "a date or time such as 2026-03-01 or 2026-03-01T09:30, a day such as yesterday or Tuesday, or an age such as 2d"
+
+// parseTime reads a date or time, or the name of a day. A weekday is the latest such day, and with "last" before it
+// is never today.
+func parseTime(text string, now time.Time) (time.Time, error) {
+	name, last := strings.CutPrefix(strings.Join(strings.Fields(strings.ToLower(text)), " "), "last ")
+	for ago := range 8 {
+		day := time.Date(now.Year(), now.Month(), now.Day()-ago, 0, 0, 0, 0, now.Location())
+		isWeekday := len(name) >= len("tue") && strings.HasPrefix(strings.ToLower(day.Weekday().String()), name)
+		if isWeekday && (ago > 0 || !last) || name == "today" || name == "yesterday" && ago == 1 {
+			return day, nil
+		}
+	}
+	return events.ParseTime(text, now.Location())
 }
 
 func parseAge(text string) (time.Duration, bool) {

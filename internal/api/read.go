@@ -29,17 +29,6 @@ type Shown struct {
 	Cues     []string       `json:"cues,omitempty"`
 }
 
-// A Selection chooses memories. An empty field chooses all.
-type Selection struct {
-	Status   events.Status   `json:"status,omitempty"`
-	Category events.Category `json:"category,omitempty"`
-}
-
-// Has reports whether m is selected.
-func (s Selection) Has(m *events.Memory) bool {
-	return (s.Status == "" || m.Record.Status == s.Status) && (s.Category == "" || m.Record.Category == s.Category)
-}
-
 // A SearchRequest ranks the selected memories.
 type SearchRequest struct {
 	Among Selection `json:"among"`
@@ -56,6 +45,7 @@ type SearchResult struct {
 	Snippet  string          `json:"snippet"`
 	Status   events.Status   `json:"status"`
 	Lapsed   string          `json:"lapsed,omitempty"` // such as "superseded", if it says that it no longer applies
+	Created  string          `json:"created_at"`
 }
 
 // An AuditRequest asks for the next lines of the audit trail.

@@ -22,6 +22,9 @@ type SaveRequest struct {
 	Record   []byte          `json:"record"` // as the user's file has it
 	Sentence string          `json:"sentence,omitempty"`
 	Tags     []string        `json:"tags,omitempty"`
+	Files    []string        `json:"files,omitempty"`    // more related files
+	Strength string          `json:"strength,omitempty"` // of a preference
+	Severity string          `json:"severity,omitempty"` // of a constraint
 	Cues     []string        `json:"cues,omitempty"`
 	Force    bool            `json:"force,omitempty"`
 }
@@ -31,9 +34,10 @@ type UpdateRequest struct {
 	Caller     Caller   `json:"caller"`
 	ID         string   `json:"id"`
 	Patch      []byte   `json:"patch"`
-	Whole      bool     `json:"whole,omitempty"` // what Patch leaves out is cleared, not kept
-	Exact      bool     `json:"exact,omitempty"` // tags and related files can be dropped too; it takes no Cues
-	Cues       []string `json:"cues,omitempty"`  // in place of those it has
+	Sentence   string   `json:"sentence,omitempty"` // what it is to say instead; Patch is laid over that
+	Whole      bool     `json:"whole,omitempty"`    // what Patch leaves out is cleared, not kept
+	Exact      bool     `json:"exact,omitempty"`    // tags and related files can be dropped too; it takes no Cues
+	Cues       []string `json:"cues,omitempty"`     // in place of those it has
 	IfRevision *int     `json:"if_revision,omitempty"`
 }
 

@@ -55,7 +55,7 @@ func (j *job) check(raw json.RawMessage) (d events.Draft, flaw string) {
 
 	// A summary is always this session's own, whatever it names.
 	if o.Action != "create" && (err != nil || record.Category != events.CategorySessionSummary) {
-		m, missing := j.Ledger.Resolve(o.Target)
+		m, missing := j.Ledger.ResolveExact(o.Target)
 		if missing != nil || m.Record.Category == events.CategorySessionSummary && m.Notes.Session != j.session {
 			return d, flawTarget
 		}

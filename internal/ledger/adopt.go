@@ -72,7 +72,7 @@ func (l *Ledger) adoptAll(ctx context.Context) error {
 func (l *Ledger) ResolveFresh(ctx context.Context, id string) (*events.Memory, error) {
 	l.writing.Lock()
 	defer l.writing.Unlock()
-	m, err := resolve(l.state, id)
+	m, err := resolveExact(l.state, id)
 	if err == nil {
 		err = l.adoptEditsAt(ctx, []views.Place{views.PlaceOf(m.Record)})
 	} else if errors.Is(err, state.ErrNotFound) {

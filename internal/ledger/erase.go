@@ -134,7 +134,7 @@ func (l *Ledger) targets(r Erasing) ([]*events.Memory, events.ID, error) {
 	if r.pending {
 		return l.state.PendingErasures(), events.ID{}, nil
 	}
-	m, err := resolve(l.state, r.ID)
+	m, err := resolveExact(l.state, r.ID)
 	if !errors.Is(err, state.ErrNotFound) {
 		return []*events.Memory{m}, events.ID{}, err
 	}

@@ -181,8 +181,7 @@ func (l *Ledger) keyOf(r *events.Record) events.Key {
 	if parts == nil || l.state.Folded(key) != nil || l.state.ErasedKey(key) {
 		return key
 	}
-	unnamed := events.Record{Category: r.Category, Title: r.Title}
-	for _, id := range []string{parts[1], unnamed.Slug(1)} {
+	for _, id := range []string{parts[1], r.TitleSlug()} {
 		if minted := events.KeyOf(r.Category, id, r.CreatedAt); strings.HasPrefix(minted.String(), parts[2]) {
 			return minted
 		}

@@ -128,12 +128,6 @@ func (l *Ledger) Read(f func(*state.State)) {
 	f(l.state)
 }
 
-// Resolve returns the memory that a person calls id.
-func (l *Ledger) Resolve(id string) (m *events.Memory, err error) {
-	l.Read(func(s *state.State) { m, err = resolve(s, id) })
-	return m, err
-}
-
 // Memory returns the memory with the given key, or nil.
 func (l *Ledger) Memory(key events.Key) (m *events.Memory) {
 	l.Read(func(s *state.State) { m = s.Memory(key) })

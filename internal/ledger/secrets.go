@@ -2,9 +2,7 @@ package ledger
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"strings"
 
 	"daybook/events"
 	"daybook/internal/ledger/erasure"
@@ -23,20 +21,6 @@ func (l *Ledger) FindSecrets(ctx context.Context) ([]erasure.Holder, error) {
 		e.Actor = events.Actor{} // no erasure reaches it
 		return scanner.Scan(&e)
 	})
-}
-
-// resolve is State.Resolve that also knows the alias under which a memory is shown if its id spells a secret.
-func resolve(s *state.State, id string) (*events.Memory, error) {
-	m, err := s.Resolve(id)
-	if !errors.Is(err, state.ErrNotFound) || !strings.Contains(id, secrets.AliasMark) {
-		return m, err
-	}
-	for m := range s.All() {
-		if alias := secrets.ID(m.Record.ID, m.Record.Title); id == alias || id == string(m.Record.Category)+"/"+alias {
-			return m, nil
-		}
-	}
-	return nil, err
 }
 
 // checkRevisable refuses to revise a memory whose id spells a secret. The new revision would mask the title, which

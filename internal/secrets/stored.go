@@ -64,7 +64,7 @@ func Among(shown []string, id string) bool {
 	})
 }
 
-func slug(title string) string { return (&events.Record{Title: title}).Slug(1) }
+func slug(title string) string { return (&events.Record{Title: title}).TitleSlug() }
 
 type memoryTexts struct{ *events.Memory }
 

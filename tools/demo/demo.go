@@ -56,7 +56,7 @@ func Run(ctx context.Context, binDir string, report func(Step)) (err error) {
 	t.daybook("Saying it again adds nothing.", "save", "-c", "decision", "store orders in PostgreSQL because we need transactions.")
 	t.prompt("On each prompt, Claude Code runs the hook, and the model gets what fits.", "The worker logs 'too many clients already' again")
 	t.prompt("Most prompts get nothing.", "Rename this variable and run the tests")
-	t.daybook("Things change.", "retire", "poll-the-carriers-every-minute-for-tracking-events", "--reason", "Carriers push events now")
+	t.daybook("Things change.", "retire", "poll-the-carriers", "--reason", "Carriers push events now")
 	t.daybook("Who retired what, when and why?", "audit", "--type", "memory.retired")
 	t.err = errors.Join(t.err, os.RemoveAll(views))
 	t.daybook("The files were just deleted. They are only a view of the journal.", "replay")

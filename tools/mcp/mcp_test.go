@@ -89,7 +89,7 @@ func TestTheToolsAreThoseThatTheHookAllows(t *testing.T) {
 		}
 	}
 	assert.ElementsMatch(t, []string{
-		"search", "get", "save", "update", "retire", "restore", "history",
+		"search", "list", "get", "save", "update", "retire", "restore", "history",
 		"archive", "unarchive", "status", "audit", "gc", "settings", "configure",
 	}, names)
 	assert.NoDirExists(t, a.Path(".git/daybook"), "listing the tools starts no service")
@@ -123,6 +123,30 @@ func TestAMemorysWholeLife(t *testing.T) {
 
 	notice := a.Try(`{"hook_event_name":"UserPromptSubmit","prompt":"hello"}`, "daybook-hook").Stdout
 	assert.Contains(t, notice, "Claude saved decision/use-postgresql, updated decision/use-postgresql, retired")
+}
+
+func TestAnAgentListsWhatHappenedWhen(t *testing.T) {
+	a := connect(t)
+	a.Run("daybook", "config", "set", "categories.session_summary.max_retained", "1")
+	a.Run("daybook", "save", "-c", "session_summary", "Moved the invoices")
+	a.Run("daybook", "save", "-c", "session_summary", "Fixed the login")
+	use[api.Written](a, "save", `{"category":"decision","text":"Use Kafka","tags":["queue"],"related_files":["bus/"]}`)
+	use[api.Written](a, "update", `{"id":"use-k","text":"Use Kafka 4"}`)
+	a.Run("daybook", "wait")
+
+	titles := func(arguments string) (all []string) {
+		for _, m := range use[struct{ Memories []struct{ Title string } }](a, "list", arguments).Memories {
+			all = append(all, m.Title)
+		}
+		return all
+	}
+	assert.Equal(t, []string{"Use Kafka 4", "Fixed the login"}, titles(`{}`))
+	assert.Equal(t, []string{"Use Kafka 4", "Fixed the login", "Moved the invoices"}, titles(`{"since":"yesterday"}`))
+	assert.Equal(t, []string{"Fixed the login"}, titles(`{"sessions":true,"limit":1}`))
+	assert.Equal(t, []string{"Use Kafka 4"}, titles(`{"tags":["queue"]}`))
+	assert.Empty(t, titles(`{"until":"yesterday"}`))
+	assert.Len(t, use[found](a, "search", `{"query":"invoices","since":"2d"}`).Results, 1)
+	assert.Equal(t, []string{"bus/"}, use[api.Shown](a, "get", `{"id":"use-kafka"}`).Record.RelatedFiles)
 }
 
 func TestAnAgentGivesCues(t *testing.T) {
@@ -181,7 +205,7 @@ func TestBadArgumentsAreNamed(t *testing.T) {
 		{"search", `{"query":"a","status":"gone"}`, "one of active"},
 		{"save", `{"category":"idea","text":"a"}`, "category should be one of decision"},
 		{"save", `{"category":"decision","text":"a","force":true}`, `unknown field "force"`},
-		{"save", `{"category":"decision","text":"a","title":"b"}`, "text goes with category, tags and cues alone"},
+		{"save", `{"category":"decision","text":"a","title":"b"}`, "text goes with category, tags, related_files and cues alone"},
 		{"save", `{"category":"decision","title":"a","content":{"decision":"b"}}`, "content.rationale: is missing"},
 		{"save", `{"category":"decision","text":"` + strings.Repeat("a", events.MaxRecordBytes) + `"}`, "256 KiB"},
 	} {

@@ -5,9 +5,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"daybook/events"
 	"daybook/internal/api"
+	"daybook/internal/lib/clock"
 	"daybook/projections/audit"
 )
 
@@ -23,11 +25,37 @@ func (n limit) value() (int, error) {
 	return cmp.Or(int(n), defaultLimit), nil
 }
 
-type searchArgs struct {
-	Query    string          `json:"query" jsonschema:"Words to look for, in any language."`
+// filters are the arguments that choose memories.
+type filters struct {
 	Category events.Category `json:"category,omitempty"`
 	Status   status          `json:"status,omitempty" jsonschema:"The default is active."`
+	Tags     []string        `json:"tags,omitempty" jsonschema:"Only memories with all of these."`
+	Since    string          `json:"since,omitempty" jsonschema:"Only those saved or changed from then on: a date, today, yesterday, a weekday, or an age such as 2d. Old session summaries then count too."`
+	Until    string          `json:"until,omitempty" jsonschema:"Only those saved or changed up to then, that day included."`
+	Sessions bool            `json:"sessions,omitempty" jsonschema:"Only session summaries, the old ones too."`
 	Limit    limit           `json:"limit,omitempty" jsonschema:"At most 50. The default is 10."`
+}
+
+func (f filters) parse() (among api.Selection, n int, err error) {
+	if f.Category != "" {
+		f.Category, err = parseCategory(f.Category)
+		if err != nil {
+			return among, 0, err
+		}
+	}
+	among, err = api.Filters{
+		Status: string(f.Status), Category: f.Category, Tags: f.Tags, Since: f.Since, Until: f.Until, Sessions: f.Sessions,
+	}.Selection(clock.Now())
+	if err != nil {
+		return among, 0, err
+	}
+	n, err = f.Limit.value()
+	return among, n, err
+}
+
+type searchArgs struct {
+	Query string `json:"query" jsonschema:"Words to look for, in any language."`
+	filters
 }
 
 type searchResult struct {
@@ -35,27 +63,42 @@ type searchResult struct {
 	Results []api.SearchResult `json:"results"`
 }
 
-func search(ctx context.Context, c *call, args searchArgs) (result searchResult, err error) {
-	request := api.SearchRequest{Query: args.Query}
-	request.Limit, err = args.Limit.value()
+func search(ctx context.Context, c *call, args searchArgs) (searchResult, error) {
+	among, n, err := args.parse()
 	if err != nil {
-		return result, err
+		return searchResult{}, err
 	}
-	if args.Category != "" {
-		request.Among.Category, err = parseCategory(args.Category)
-		if err != nil {
-			return result, err
-		}
-	}
-	switch wanted := cmp.Or(events.Status(args.Status), events.StatusActive); wanted {
-	case events.StatusActive, events.StatusRetired, events.StatusArchived:
-		request.Among.Status = wanted
-	case statusAll:
-	default:
-		return result, errors.New("status should be one of active, retired, archived, all")
-	}
-	found, err := ask(ctx, c, api.Search, request)
+	found, err := ask(ctx, c, api.Search, api.SearchRequest{Among: among, Query: args.Query, Limit: n})
 	return searchResult{dataNote, append([]api.SearchResult{}, found...)}, err
+}
+
+type listed struct {
+	ID        string          `json:"id"`
+	Category  events.Category `json:"category"`
+	Title     string          `json:"title"`
+	Status    events.Status   `json:"status"`
+	CreatedAt string          `json:"created_at"`
+	UpdatedAt string          `json:"updated_at"`
+}
+
+type listResult struct {
+	Note     string   `json:"note"`
+	Memories []listed `json:"memories"`
+	Earlier  int      `json:"earlier,omitempty"` // how many the limit left out
+}
+
+func list(ctx context.Context, c *call, args filters) (listResult, error) {
+	among, n, err := args.parse()
+	if err != nil {
+		return listResult{}, err
+	}
+	records, err := ask(ctx, c, api.List, among)
+	slices.SortStableFunc(records, func(a, b *events.Record) int { return cmp.Compare(b.CreatedAt, a.CreatedAt) })
+	result := listResult{Note: dataNote, Memories: []listed{}, Earlier: max(0, len(records)-n)}
+	for _, r := range records[:len(records)-result.Earlier] {
+		result.Memories = append(result.Memories, listed{r.ID, r.Category, r.Title, r.Status, r.CreatedAt, r.UpdatedAt})
+	}
+	return result, err
 }
 
 func parseCategory(name events.Category) (events.Category, error) {
@@ -67,7 +110,7 @@ func parseCategory(name events.Category) (events.Category, error) {
 }
 
 type getArgs struct {
-	ID string `json:"id" jsonschema:"The memory's id, or category/id."`
+	ID string `json:"id" jsonschema:"The memory's id, its first words, or category/id."`
 }
 
 type getResult struct {

@@ -8,6 +8,7 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 
 	"daybook/events"
+	"daybook/internal/api"
 	"daybook/internal/lib/cuelist"
 )
 
@@ -19,14 +20,11 @@ type (
 	contentPatch struct{ json.RawMessage }
 )
 
-// statusAll selects memories of any status.
-const statusAll = "all"
-
 // schemaFor returns the schema of a tool's arguments. It panics on a type that has none.
 func schemaFor[Args any]() *jsonschema.Schema {
 	schema, err := jsonschema.For[Args](&jsonschema.ForOptions{TypeSchemas: map[reflect.Type]*jsonschema.Schema{
 		reflect.TypeFor[events.Category](): oneOf(events.Categories()...),
-		reflect.TypeFor[status]():          oneOf(events.StatusActive, events.StatusRetired, events.StatusArchived, statusAll),
+		reflect.TypeFor[status]():          oneOf(events.StatusActive, events.StatusRetired, events.StatusArchived, api.AnyStatus),
 		reflect.TypeFor[cues]():            {Type: "array", Items: &jsonschema.Schema{Type: "string"}, Description: cuelist.Guidance},
 		reflect.TypeFor[content]():         contents(false),
 		reflect.TypeFor[contentPatch]():    contents(true),

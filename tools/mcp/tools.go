@@ -15,6 +15,7 @@ func (s *server) addTools() {
 		}}
 	}
 	addTool(s, tool("search", true, "Find project memories by what they say, best match first."), search)
+	addTool(s, tool("list", true, "List project memories, latest first. With since and until it answers what was done or decided then."), list)
 	addTool(s, tool("get", true, "Read one memory in full, with its revision. Its exact title can stand for the id."), get)
 	addTool(s, tool("history", true, "List who changed a memory, when and why."), history)
 	addTool(s, tool("save", false, "Remember something about this project for later sessions. "+

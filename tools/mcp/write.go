@@ -48,10 +48,10 @@ func save(ctx context.Context, c *call, args saveArgs) (result writeResult, err 
 	switch {
 	case args.Text == "":
 		request.Record, err = args.record(args.Content.RawMessage)
-	case args.Title != "" || args.Content.RawMessage != nil || len(args.RelatedFiles) > 0 || args.Confidence != nil:
-		err = errors.New("text goes with category, tags and cues alone; for the other arguments, give a title and content instead")
+	case args.Title != "" || args.Content.RawMessage != nil || args.Confidence != nil:
+		err = errors.New("text goes with category, tags, related_files and cues alone; for the other arguments, give a title and content instead")
 	default:
-		request.Sentence, request.Tags = args.Text, args.Tags
+		request.Sentence, request.Tags, request.Files = args.Text, args.Tags, args.RelatedFiles
 	}
 	if err != nil {
 		return result, err
@@ -69,6 +69,7 @@ type updateArgs struct {
 	changeArgs
 	heading
 	Content contentPatch `json:"content,omitzero" jsonschema:"The fields to replace. null clears an optional one."`
+	Text    string       `json:"text,omitempty" jsonschema:"One sentence that it is to say instead. It replaces the title and the main field."`
 	Cues    cues         `json:"cues,omitempty"`
 }
 
@@ -77,7 +78,7 @@ func update(ctx context.Context, c *call, args updateArgs) (writeResult, error) 
 	if err != nil {
 		return writeResult{}, err
 	}
-	request := api.UpdateRequest{Caller: c.caller(args.Reason), ID: args.ID, Patch: patch, Cues: args.Cues, IfRevision: args.IfRevision}
+	request := api.UpdateRequest{Caller: c.caller(args.Reason), ID: args.ID, Patch: patch, Sentence: args.Text, Cues: args.Cues, IfRevision: args.IfRevision}
 	return write(ctx, c, api.Update, request)
 }
 

@@ -67,17 +67,47 @@ func (t *Table) Flush() error {
 	return out.Flush()
 }
 
+// FlushClipped is Flush with one line for each row. On a terminal it shortens a cell that is too wide.
+func (t *Table) FlushClipped() error {
+	t.clip(Width(t.out))
+	return t.Flush()
+}
+
+func (t *Table) clip(screen int) {
+	if screen == 0 {
+		return
+	}
+	room := screen
+	for i := range t.widths {
+		if i < len(t.widths)-1 {
+			t.widths[i] = min(t.widths[i], widestColumn(screen))
+		} else {
+			t.widths[i] = max(room, narrowest)
+		}
+		room -= t.widths[i] + len(gap)
+	}
+	for _, row := range t.rows {
+		for i, cell := range row {
+			row[i] = runewidth.Truncate(cell, t.widths[i], "…")
+		}
+	}
+}
+
+const gap, narrowest = "  ", 24
+
+func widestColumn(screen int) int { return screen * 2 / 5 }
+
 // layOut fits a row to a screen of the given width, or to none. One long cell does not widen every
 // row: it stays whole, and the row goes on below it, in the same columns as the others. The last cell
 // wraps within its column or, where that is too narrow, goes below.
 func (t *Table) layOut(row []string, screen int) string {
-	const gap, narrowest, below = "  ", 24, "    "
+	const below = "    "
 	var lines []string
 	lead, last := "", row[len(row)-1]
 	for i, cell := range row[:len(row)-1] {
 		width := t.widths[i]
 		if screen > 0 {
-			width = min(width, screen*2/5)
+			width = min(width, widestColumn(screen))
 		}
 		if runewidth.StringWidth(cell) > width {
 			lines, lead, cell = append(lines, lead+cell), blank(lead), ""

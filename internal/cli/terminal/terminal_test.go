@@ -51,3 +51,10 @@ func TestBarLeavesNoTrace(t *testing.T) {
 	bar.Show("", 0, 0)
 	assert.Equal(t, "\r\x1b[KReading "+strings.Repeat("█", 12)+strings.Repeat("░", 12)+" 1/2\r\x1b[K", out.String())
 }
+
+func TestClippedRowsTakeOneLine(t *testing.T) {
+	table := NewTable(nil)
+	table.Row("an-id-that-is-longer-than-its-column", "배송은 월요일마다 오전 아홉 시에 시작하고 금요일에 끝난다")
+	table.clip(60)
+	assert.Equal(t, "an-id-that-is-longer-th…  배송은 월요일마다 오전 아홉 시에 …\n", table.layOut(table.rows[0], 60))
+}

@@ -3,13 +3,28 @@
 package plain
 
 import (
+	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 )
 
-// Text drops control and invisible formatting characters, but for newlines, tabs and the joiners
+// escapes matches the sequences that give a terminal's text a colour, a link or a place on the screen.
+var escapes = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\x1b(\[[0-?]*[ -/]*[@-~]|\][^\a\x1b\n]*(\a|\x1b\\)|\([0-9A-Z])`)
+})
+
+// WithoutEscapes drops a terminal's escape sequences, such as colour codes.
+func WithoutEscapes(s string) string {
+	if !strings.Contains(s, "\x1b") {
+		return s
+	}
+	return escapes().ReplaceAllString(s, "")
+}
+
+// Text drops escape sequences, and control and invisible formatting characters, but for newlines, tabs and the joiners
 // that emoji and several scripts are spelled with.
 func Text(s string) string {
 	const blackFlag, firstTag, cancelTag, longestRegion = 0x1F3F4, 0xE0020, 0xE007F, 7
@@ -28,7 +43,7 @@ func Text(s string) string {
 			return -1
 		}
 		return r
-	}, s)
+	}, WithoutEscapes(s))
 }
 
 // Line is Text on one line, with each run of white space as one space.

@@ -13,7 +13,8 @@ func TestText(t *testing.T) {
 	for _, kept := range []string{"a\tb\nc", "पुष्टि", "می\u200cخواهم", "👩\u200d💻", scotland} {
 		assert.Equal(t, kept, Text(kept))
 	}
-	assert.Equal(t, "[2Jab", Text("\x1b[2J\a\u009ba\u202e\r\U000E0068\U000E0069b"))
+	assert.Equal(t, "ab", Text("\x1b[2J\a\u009ba\u202e\r\U000E0068\U000E0069b"))
+	assert.Equal(t, "PASS link a[0]", Text("\x1b[1;38;5;2mPASS\x1b(B\x1b[m \x1b]8;;https://example.com\x1b\\link\x1b]8;;\a a[0]"))
 }
 
 func TestLine(t *testing.T) {

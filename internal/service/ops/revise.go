@@ -25,18 +25,15 @@ func (s *Server) update(ctx context.Context, r api.UpdateRequest) (api.Written, 
 	}
 	var wanted *events.Record
 	result, err := s.revise(ctx, r.Caller, r.ID, r.IfRevision, func(cmd events.Command, m *events.Memory) (e events.Event, err error) {
-		if r.Whole {
-			wanted, err = events.ParseView(r.Patch, m.Record.Category, m.Record.ID)
-		} else {
-			wanted, err = m.Record.Patched(r.Patch)
-		}
+		var redacted []string
+		wanted, redacted, err = wantedBy(r, m.Record)
 		if err == nil {
 			err = keepPrivate(cmd.Actor, wanted, m.Record.Clone())
 		}
 		if err != nil {
 			return e, err
 		}
-		redacted := secrets.Redact(wanted)
+		redacted = append(redacted, secrets.Redact(wanted)...)
 		if r.Exact {
 			e, err = cmd.Edit(m, wanted)
 		} else {
@@ -51,6 +48,22 @@ func (s *Server) update(ctx context.Context, r api.UpdateRequest) (api.Written, 
 		}
 	}
 	return result, err
+}
+
+// wantedBy returns what an update asks a record to become, and the rules that found a secret in its sentence.
+func wantedBy(r api.UpdateRequest, old *events.Record) (wanted *events.Record, redacted []string, err error) {
+	if r.Whole {
+		wanted, err = events.ParseView(r.Patch, old.Category, old.ID)
+		return wanted, nil, err
+	}
+	if r.Sentence != "" {
+		old, redacted, err = restate(r.Caller.Actor, old, r.Sentence)
+		if err != nil {
+			return nil, nil, err
+		}
+	}
+	wanted, err = old.Patched(r.Patch)
+	return wanted, redacted, err
 }
 
 // warnOfKept says what an update asked for and the write rules did not allow.

@@ -2,11 +2,13 @@ package ops
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
 	"daybook/events"
 	"daybook/internal/api"
+	"daybook/internal/lib/jsondoc"
 	"daybook/internal/secrets"
 	"daybook/projections/state"
 )
@@ -44,26 +46,47 @@ func (s *Server) save(ctx context.Context, r api.SaveRequest) (api.Written, erro
 // recordOf redacts before it tidies: a secret that was cut to fit a title, or put into lower case for
 // a tag or an id, would no longer be recognised.
 func recordOf(r api.SaveRequest) (record *events.Record, redacted []string, err error) {
-	switch {
-	case r.Record != nil:
+	if r.Record != nil {
 		record, err = events.ParseRecord(r.Record, r.Category)
-	case len(r.Sentence) > events.MaxRecordBytes:
-		err = events.ErrTooLarge
-	default:
-		sentence := secrets.String(r.Sentence)
-		if err := keepPrivate(r.Caller.Actor, &sentence); err != nil {
-			return nil, nil, err
-		}
-		redacted = secrets.Redact(&sentence)
-		record, err = events.FromSentence(r.Category, string(sentence))
+	} else {
+		record, redacted, err = fromSentence(r.Caller.Actor, r.Category, r.Sentence)
+	}
+	if err == nil {
+		record, err = withChoices(record, r)
 	}
 	if err != nil {
 		return nil, nil, err
 	}
 	record.Tags = append(record.Tags, r.Tags...)
+	for _, file := range r.Files {
+		if !slices.Contains(record.RelatedFiles, file) {
+			record.RelatedFiles = append(record.RelatedFiles, file)
+		}
+	}
 	if err := keepPrivate(r.Caller.Actor, record); err != nil {
 		return nil, nil, err
 	}
 	redacted = append(redacted, secrets.Redact(record)...)
 	return record, redacted, record.Tidy()
+}
+
+// withChoices gives a record the strength or the severity that the request asks for.
+func withChoices(record *events.Record, r api.SaveRequest) (*events.Record, error) {
+	switch {
+	case r.Strength == "" && r.Severity == "":
+		return record, nil
+	case r.Strength != "" && record.Category != events.CategoryPreference:
+		return nil, errors.New("only a preference has a strength")
+	case r.Severity != "" && record.Category != events.CategoryConstraint:
+		return nil, errors.New("only a constraint has a severity")
+	}
+	var patch struct {
+		Content struct {
+			Strength string `json:"strength,omitempty"`
+			Severity string `json:"severity,omitempty"`
+		} `json:"content"`
+	}
+	patch.Content.Strength, patch.Content.Severity = r.Strength, r.Severity
+	data, _ := jsondoc.Line(patch) // strings always encode
+	return record.Patched(data)
 }

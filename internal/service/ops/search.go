@@ -29,6 +29,7 @@ func searchResult(m rank.Match, query string) api.SearchResult {
 	return api.SearchResult{
 		ID: m.Record.ID, Category: m.Record.Category, Title: m.Record.Title, Status: m.Record.Status,
 		Score: math.Round(m.Score*1000) / 1000, Snippet: state.Hit{Memory: m.Memory}.Snippet(query, snippetLength), Lapsed: state.Lapsed(m.Record),
+		Created: m.Record.CreatedAt,
 	}
 }
 

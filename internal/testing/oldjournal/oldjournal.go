@@ -47,7 +47,7 @@ func (j *Journal) Record(category events.Category, sentence string) *events.Reco
 func (j *Journal) Save(category events.Category, sentence string, notes events.Notes, evidence ...string) *events.Memory {
 	r := j.Record(category, sentence)
 	proposal := j.Append(j.Propose(r, notes, events.Proposal{Evidence: evidence}))
-	e := j.Create(r, r.Slug(1), notes)
+	e := j.Create(r, r.TitleSlug(), notes)
 	e.Cause, e.Body.CauseSeq = proposal.ID, proposal.Seq
 	e = j.Append(e)
 	return events.Apply(nil, &e)

@@ -15,7 +15,7 @@ const ToolPrefix = "mcp__plugin_daybook_memory__"
 // but configure, since a setting can turn recall off or make a limit retire memories.
 func MemoryTool(name string) bool {
 	switch tool, ours := strings.CutPrefix(name, ToolPrefix); tool {
-	case "search", "get", "save", "update", "retire", "restore", "history",
+	case "search", "list", "get", "save", "update", "retire", "restore", "history",
 		"archive", "unarchive", "status", "audit", "gc", "settings":
 		return ours
 	}

@@ -70,7 +70,7 @@ func (s *Importer) Import(ctx context.Context, cmd events.Command, r api.ImportR
 			case results[i].Reason != "":
 			case st.Imported(record, notes):
 				results[i].Status = api.StatusUnchanged
-			case st.ErasedItem(notes), st.Erased(record.Category, record.Slug(1)) && len(st.Match(record, notes).Source) == 0:
+			case st.ErasedItem(notes), hasErasedID(st, record) && len(st.Match(record, notes).Source) == 0:
 				results[i].Reason = "it, or a memory with its id, was erased here"
 			default:
 				offer.Key = moves.claim(record, notes)
@@ -172,4 +172,9 @@ func (s *Importer) warnOfWindows(room map[events.Category]int, warn func(string)
 				limit, category.Folder(), category))
 		}
 	}
+}
+
+// hasErasedID reports whether a memory was erased under the id that r would get, or that the first release gave it.
+func hasErasedID(st *state.State, r *events.Record) bool {
+	return st.Erased(r.Category, r.Slug(1)) || r.ID == "" && st.Erased(r.Category, r.TitleSlug())
 }
