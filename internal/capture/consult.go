@@ -27,6 +27,9 @@ const (
 
 // consult drafts with a model.
 func (j *job) consult(ctx context.Context) (err error) {
+	if j.Runner.session(j.session).Offset > j.stretch.To && j.summary() != nil { // a later stretch sums up more
+		j.stretch = new(withoutSummary(*j.stretch))
+	}
 	j.recap, err = j.readRecap(ctx)
 	if err != nil {
 		return err

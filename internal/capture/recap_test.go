@@ -53,6 +53,21 @@ func TestTheLastSummaryCoversTheSessionEvenAfterARestart(t *testing.T) {
 	})
 }
 
+func TestARetriedStretchLeavesALaterSummaryAlone(t *testing.T) {
+	withFakeTime(t, func(t *testing.T, r *rig) {
+		r.start()
+		r.write("result", `{"subtype":"success","result":"Sure!"}`)
+		r.end("a", line("user", "Start on the invoices"), busy)
+		r.write("result", drafted(summary("All done", "Start on the invoices")))
+		r.end("a", line("user", "Finish them"))
+		r.write("result", drafted(summary("Just begun", "Start on the invoices")))
+		advance(11 * time.Minute)
+		assert.Equal(t, 3, r.calls())
+		assert.Len(t, r.events(events.MemoryCreated), 1)
+		assert.Empty(t, r.events(events.MemoryUpdated))
+	})
+}
+
 func TestOnlyASummaryMayQuoteACommitMessage(t *testing.T) {
 	const subject = "Retry the upload on a timeout"
 	for _, command := range []string{

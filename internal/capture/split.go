@@ -34,12 +34,16 @@ func (r *Runner) split(ctx context.Context, s *scan, free bool) ([]events.Stretc
 		if p.Offset == rest.To {
 			break
 		}
-		part := rest
+		part := withoutSummary(rest)
 		part.To, part.Skipped = p.Offset, 0
-		part.Categories = slices.DeleteFunc(slices.Clone(part.Categories), func(c events.Category) bool { return c == events.CategorySessionSummary })
 		parts, rest.From, left = append(parts, part), p.Offset, left-size
 	}
 	return append(parts, rest), nil
+}
+
+func withoutSummary(s events.Stretch) events.Stretch {
+	s.Categories = slices.DeleteFunc(slices.Clone(s.Categories), func(c events.Category) bool { return c == events.CategorySessionSummary })
+	return s
 }
 
 // sizeOf returns the room that an entry takes in an excerpt.
