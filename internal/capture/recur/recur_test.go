@@ -96,7 +96,7 @@ func TestHabits(t *testing.T) {
 		said       [3]string
 		text, rule string
 	}{
-		{[3]string{"Fix the parser and update the changelog.", "Can you also update the CHANGELOG?", "Nice. Please update the changelog too"}, "Please update the changelog too", "update the changelog too"},
+		{[3]string{"Fix the parser and update the changelog.", "Can you also update the CHANGELOG?", "Nice. Please update the changelog too"}, "Please update the changelog too", "update the changelog"},
 		{[3]string{"update CHANGELOG.md", "you forgot the changelog", "ok, update the changelog"}, "update the changelog", "update the changelog"},
 		{[3]string{"no, use pnpm not npm", "We use pnpm, not npm", "Use pnpm, not npm!"}, "Use pnpm", "Use pnpm"},
 		{thrice("Don't mock the database"), "Don't mock the database", "Don't mock the database"},

@@ -20,7 +20,7 @@ type Habit struct {
 // Rule returns the habit as an instruction, or "" if it takes a model to tell whether it is one.
 func (h Habit) Rule() string {
 	if r, _ := parseRequest(h.Text); imperative.MatchString(r.subject) {
-		return courtesy.ReplaceAllString(r.text, "")
+		return afterthought.ReplaceAllString(courtesy.ReplaceAllString(r.text, ""), "")
 	}
 	return ""
 }
@@ -41,7 +41,9 @@ var (
 	courtesy = regexp.MustCompile(`(?i)^(?:(?:[-*•]|\d+[.)])\s|(?:ok|okay|yes|yeah|so|now|also|and|but|or|then|again|just|please|let['’]?s|` +
 		`(?:can|could|would|will) (?:you|we)|i (?:want|need|told) you to|you|we|should|must|need to|have to|` +
 		`(?:don['’]t forget|forgot|remember|make sure|be sure)(?: to)?)\b[ ,:]*)+`)
-	reminder = regexp.MustCompile(`(?i)\bforg[eo]t\b`)
+	// afterthought is the same at a request's end.
+	afterthought = regexp.MustCompile(`(?i)(?: (?:please|too|again|now|as well))+$`)
+	reminder     = regexp.MustCompile(`(?i)\bforg[eo]t\b`)
 	// imperative opens a clause that says how work is to be done.
 	imperative = regexp.MustCompile(`(?i)^(?:add|always|ask|avoid|bump|create|delete|do not|document|don['’]?t|format|include|keep|mention|never|open|` +
 		`prefer|put|rebase|regenerate|remove|rename|reply|respond|run|sign|sort|squash|stop|test|update|use|write)\s`)

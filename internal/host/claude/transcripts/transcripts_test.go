@@ -40,7 +40,7 @@ func TestALinePastTheLimitIsSkippedAndCounted(t *testing.T) {
 	text := strings.Replace(hello, "hello", strings.Repeat("x", transcript.MaxLine), 1) + "\n" + hello + "\n"
 	entries, p := read(t, text, 0)
 	assert.Equal(t, transcript.Progress{Offset: int64(len(text)), Skipped: 1}, p)
-	assert.Equal(t, []transcript.Entry{{Kind: transcript.Human, Text: "hello"}}, entries)
+	assert.Equal(t, []transcript.Entry{{Kind: transcript.Human, Text: "hello", Offset: int64(len(text) - len(hello) - 1)}}, entries)
 }
 
 func TestAnIdleLineHasNoEntries(t *testing.T) {

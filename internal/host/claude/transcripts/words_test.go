@@ -100,7 +100,7 @@ func TestEverythingThatThePersonSaidIsHeardOnce(t *testing.T) {
 func TestAQuestionStaysTheAssistantsWords(t *testing.T) {
 	entries, _ := read(t, call(questionTool)+"\n"+result(answered, false), 0)
 	require.Len(t, entries, 6)
-	assert.Equal(t, transcript.Entry{Kind: transcript.Assistant, Text: "Which store?"}, entries[2])
+	assert.Equal(t, transcript.Entry{Kind: transcript.Assistant, Text: "Which store?", Offset: int64(len(call(questionTool)) + 1)}, entries[2])
 }
 
 func TestAFailedCommandHasItsError(t *testing.T) {
