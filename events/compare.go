@@ -17,7 +17,7 @@ type Difference struct {
 	New   json.RawMessage `json:"new"`
 }
 
-// Compare returns how two revisions of a memory differ in status and in what they say. Their times and
+// Compare returns how two revisions of a memory differ in status, in their successor and in what they say. Their times and
 // their own lines of history do not count. A nil record has no field set.
 func Compare(old, next *Record) []Difference {
 	before, after := old.comparedFields(), next.comparedFields()
@@ -46,6 +46,11 @@ func (r *Record) comparedFields() []jsondoc.Member {
 		{Key: "related_files", Value: rawJSON(slices.Concat(r.RelatedFiles))}, // empty is as good as unset
 		{Key: "confidence", Value: rawJSON(r.Confidence)},
 	}
+	link := json.RawMessage("null") // of the reasons for a retirement, only a link to a successor counts
+	if reason := r.supersession(); reason != "" {
+		link = rawJSON(reason)
+	}
+	all = append(all, jsondoc.Member{Key: "retired_reason", Value: link})
 	content := contentMembers(r)
 	for _, f := range r.Content.fields() {
 		all = append(all, jsondoc.Member{Key: contentPrefix + f.name, Value: orNull(member(content, f.name))})

@@ -5,6 +5,8 @@ const CategoryDecision Category = "decision"
 
 var decisions = schema{CategoryDecision, "decisions", func() Content { return new(Decision) }}
 
+var decisionStatuses = []string{"proposed", "accepted", "deprecated", statusSuperseded}
+
 // Decision is the content of a decision.
 type Decision struct {
 	Status       string        `json:"status"`
@@ -23,7 +25,7 @@ type Alternative struct {
 
 func (d *Decision) fields() []field {
 	return []field{
-		required("status", oneOf(&d.Status, "proposed", "accepted", "deprecated", "superseded")),
+		required("status", oneOf(&d.Status, decisionStatuses...)),
 		required("decision", text{&d.Decision}),
 		required("rationale", nonEmptyList(&d.Rationale)),
 		required("context", text{&d.Context}),

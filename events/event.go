@@ -44,7 +44,7 @@ var revisionTypes = []Type{
 
 // Types returns every type that this release writes.
 func Types() []Type {
-	return slices.Concat(revisionTypes, AgentTypes(), []Type{
+	return slices.Concat(revisionTypes, markTypes, AgentTypes(), []Type{
 		MemoryProposed, MemoryDuplicate, MemoryHeld, MemoryRejected, MemoryReconciled, MemoryCued,
 		FileQuarantined, ConfigChanged, ConsumerParked, LogsPruned, JournalRepaired, JournalLost, MemoryErased,
 		CaptureRequested, CaptureDrafted, CaptureCompleted, CaptureFailed, CaptureCued,
@@ -123,10 +123,12 @@ type Body struct {
 	Proposal *Proposal `json:"proposal,omitempty"`
 	Similar  []Key     `json:"similar,omitempty"`
 
-	// Wording is that of the record for which the cues of a memory.cued event were written.
+	// Wording is that of the record for which the cues of a memory.cued event were written, or which a mark judges.
 	Wording Key `json:"wording,omitempty,omitzero"`
+	// Other is the other memory of the pair that a mark is about.
+	Other Key `json:"other,omitempty,omitzero"`
 
-	// Category is that of the memory which is erased, reconciled or cued. It decides who in a team hears of it.
+	// Category is that of the memory which is erased, reconciled, cued or marked. It decides who in a team hears of it.
 	Category Category `json:"category,omitempty"`
 
 	Path    string   `json:"path,omitempty"` // of a quarantined file, within the views
@@ -182,6 +184,9 @@ type Proposal struct {
 	Evidence []string `json:"evidence,omitempty"` // quotes, which no revision repeats
 	Doubt    string   `json:"doubt,omitempty"`    // the reason to hold it for a person's review
 	AsOf     Instant  `json:"as_of,omitempty"`    // when it was said, if that was long ago
+
+	// Supersedes is the memory that the new one replaces. Revision, unless it is zero, is then that memory's.
+	Supersedes Key `json:"supersedes,omitempty,omitzero"`
 }
 
 // A Setting is a configuration key and the JSON value that it was given.
@@ -193,7 +198,7 @@ type Setting struct {
 // Ref returns a reference to the event.
 func (e *Event) Ref() Ref { return Ref{e.ID, e.Seq} }
 
-// Category returns the category of the memory that a revision, an erasure, a reconciliation or cues are about.
+// Category returns the category of the memory that a revision, an erasure, a reconciliation, cues or a mark are about.
 func (e *Event) Category() Category {
 	if e.Type.IsRevision() && !e.Erased {
 		return e.Body.Record.Category

@@ -38,6 +38,7 @@ func (c Command) Move(m *Memory, t Type) (Event, error) {
 
 	r, now := m.Record.Clone(), c.Now.stamp()
 	reason := plain.Clip(cmp.Or(c.Reason, "No reason given"), maxSummary)
+	r.reinstate(now)
 	r.Status, r.UpdatedAt = move.to, now
 	r.RetiredAt, r.RetiredReason, r.ArchivedAt, r.ArchivedReason = "", "", "", ""
 	switch move.to {

@@ -23,6 +23,8 @@ type Memory struct {
 	Cued bool `json:"cued,omitempty"`
 	// CueSets are all the cues that it was ever given, for any wording.
 	CueSets []CueSet `json:"cue_sets,omitempty"`
+	// Marks are all that it was ever given, in journal order. Marked returns those that count.
+	Marks []Mark `json:"marks,omitempty"`
 
 	Head      Revision `json:"head"`             // the revision in force
 	Entered   Revision `json:"entered"`          // the latest revision that made it active
@@ -48,18 +50,24 @@ func (e *Event) revision() Revision {
 // Outranks reports whether the revision e would be in force if it were applied to m.
 func (e *Event) Outranks(m *Memory) bool { return m == nil || e.revision().after(m.Head) }
 
-// after gives the order of revisions that every device agrees on.
-func (r Revision) after(other Revision) bool {
-	return cmp.Or(cmp.Compare(r.Lamport, other.Lamport), r.ID.Compare(other.ID)) > 0
+func (r Revision) after(other Revision) bool { return r.compare(other) > 0 }
+
+// compare gives the order of revisions that every device agrees on.
+func (r Revision) compare(other Revision) int {
+	return cmp.Or(cmp.Compare(r.Lamport, other.Lamport), r.ID.Compare(other.ID))
 }
 
-// Apply returns m after e, which is a revision or a memory.cued event. The first revision is applied to nil,
-// and cues never are. The record in force is that of the highest (Lamport counter, event id), in whatever order
-// revisions arrive.
+// Apply returns m after e, which is a revision, a memory.cued event or a mark. The first revision is applied to
+// nil, and nothing else is. The record in force is that of the highest (Lamport counter, event id), in whatever
+// order revisions arrive.
 func Apply(m *Memory, e *Event) *Memory {
 	next := Memory{Key: e.Key}
 	if m != nil {
 		next = *m
+	}
+	if e.Type.IsMark() {
+		next.noteMark(e)
+		return &next
 	}
 	if e.Type != MemoryCued {
 		next.noteRevision(e)

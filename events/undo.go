@@ -21,8 +21,7 @@ const RuleUndo Rule = "undo"
 // It returns ErrConflict if a later revision changed one of those fields again, and ErrUnchanged if
 // there is nothing left to take back.
 func (c Command) Undo(m, before, after *Memory) (Event, error) {
-	c.Rule, c.Cause = RuleUndo, after.Head.Ref
-	c.Reason = cmp.Or(c.Reason, fmt.Sprintf("Undoes event %d", c.Cause.Seq))
+	c = c.undoing(after.Head.Ref)
 	if before == nil {
 		return c.undoCreation(m, after)
 	}
@@ -48,6 +47,9 @@ func (c Command) Undo(m, before, after *Memory) (Event, error) {
 	if err := errors.Join(parseFields(r.fields(true), earlier, true), parseFields(r.Content.fields(), content, true)); err != nil {
 		return Event{}, err
 	}
+	if m.Record.Status == StatusRetired && r.Status == StatusRetired { // it may have lost only its link
+		r.RetiredReason = cmp.Or(r.RetiredReason, before.Record.RetiredReason)
+	}
 	e, err := c.replace(m, r)
 	if err == nil && slices.Equal(m.Notes.Cues, after.Notes.Cues) {
 		e.Body.Notes.Cues = before.Notes.Cues
@@ -55,6 +57,13 @@ func (c Command) Undo(m, before, after *Memory) (Event, error) {
 		e.Body.Notes.NewCues = after.Cued && r.Wording() == after.Record.Wording()
 	}
 	return e, err
+}
+
+// undoing returns the command that takes back an event.
+func (c Command) undoing(event Ref) Command {
+	c.Rule, c.Cause = RuleUndo, event
+	c.Reason = cmp.Or(c.Reason, fmt.Sprintf("Undoes event %d", event.Seq))
+	return c
 }
 
 // Prefer resolves a conflict in favour of the revision that lost: it gives m the content and the status of
@@ -67,7 +76,7 @@ func (c Command) Prefer(m *Memory, loser *Event) (Event, error) {
 		return Event{}, &FieldError{"category", "cannot change"}
 	}
 	r.Status, r.Title, r.Tags, r.RelatedFiles = wanted.Status, wanted.Title, wanted.Tags, wanted.RelatedFiles
-	r.Confidence, r.Content = wanted.Confidence, wanted.Content
+	r.Confidence, r.Content, r.RetiredReason = wanted.Confidence, wanted.Content, wanted.RetiredReason
 	return c.replace(m, r)
 }
 
@@ -96,6 +105,7 @@ func (conflictError) Unwrap() error   { return ErrConflict }
 // replace revises m to say what r says and to have its status, in one event. It keeps r.
 func (c Command) replace(m *Memory, r *Record) (Event, error) {
 	from, to, now := m.Record.Status, r.Status, c.Now.stamp()
+	link := r.supersession()
 	r.Status = from
 	changes := differences(m.Record, r, now)
 	if len(changes) > 0 {
@@ -107,7 +117,11 @@ func (c Command) replace(m *Memory, r *Record) (Event, error) {
 	case len(r.JSON()) > MaxRecordBytes:
 		return Event{}, ErrTooLarge
 	case from != to:
-		return c.moveTo(m, r, to)
+		e, err := c.moveTo(m, r, to)
+		if err == nil && link != "" {
+			e.Body.Record.RetiredReason = link
+		}
+		return e, err
 	case len(changes) == 0:
 		return Event{}, ErrUnchanged
 	case m.Cleaned():

@@ -24,7 +24,7 @@ var ruleName = regexp.MustCompile(`^[\w.-]{0,80}$`)
 
 // Travels reports whether events of this type are sent to a team, if their memory's category is.
 func (t Type) Travels() bool {
-	return t.IsRevision() || t == MemoryErased || t == MemoryReconciled || t == MemoryCued
+	return t.IsRevision() || t == MemoryErased || t == MemoryReconciled || t == MemoryCued || t.IsMark()
 }
 
 // Vet is Open for an entry that another device wrote. It accepts only what this release could have
@@ -83,6 +83,12 @@ func (e *Event) vetBody(size int) (err error) {
 		}
 		err = cuelist.Check(rest.Notes.Cues)
 		rest.Wording, rest.Notes.Cues = Key{}, nil
+	}
+	if e.Type.IsMark() {
+		if rest.Wording.IsZero() {
+			return errors.New("it is incomplete")
+		}
+		rest.Wording, rest.Other = Key{}, Key{}
 	}
 	if !reflect.ValueOf(rest).IsZero() {
 		return errors.New("it has fields that its type does not")

@@ -58,6 +58,12 @@ func auditRow(line audit.Line) []string {
 
 func why(line audit.Line) string {
 	var notes []string
+	switch {
+	case line.Other != "" && line.Type.IsMark():
+		notes = append(notes, "with "+line.Other)
+	case line.Other != "":
+		notes = append(notes, "replaced by "+line.Other)
+	}
 	if line.Rule != "" {
 		notes = append(notes, "rule "+string(line.Rule))
 	}

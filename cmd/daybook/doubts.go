@@ -8,7 +8,7 @@ import (
 	"daybook/internal/lib/related"
 )
 
-// doubts asks which memories are stale in this worktree, and which are much alike.
+// doubts asks which memories may no longer hold in this worktree.
 func doubts(a *app) (api.LintResult, error) {
 	p, err := a.project()
 	if err != nil {
@@ -18,19 +18,41 @@ func doubts(a *app) (api.LintResult, error) {
 }
 
 func printDoubts(d api.LintResult) {
-	if len(d.Stale) > 0 {
-		say(`Stale memories. Bring one up to date with "daybook edit ID", or drop it with "daybook retire ID":`)
-		for _, m := range d.Stale {
-			say(fmt.Sprintf("  %s\n    %s", m.Named, plain.Line(related.Describe(m.Files))))
-		}
+	const settlePair = `"daybook supersede OLD NEW" or "daybook keep-both ID ID" settles a pair:`
+	const settleOne = `If one still holds, "daybook confirm ID". Otherwise edit or retire it:`
+	printSection(`Contradictions that a model found. `+settlePair, d.Contradictions, func(pair api.Contradiction) string {
+		return "older " + titled(pair.Older) + "\n  newer " + titled(pair.Newer)
+	})
+	printSection(`Stale memories. `+settleOne, d.Stale, func(m api.StaleMemory) string {
+		return m.String() + "\n    " + plain.Line(related.Describe(m.Files))
+	})
+	printSection(`Similar memories. `+settlePair, d.Similar, func(pair api.SimilarPair) string {
+		return fmt.Sprintf("%.0f%% alike\n    %s\n    %s", 100*pair.Score, titled(pair.Memories[0]), titled(pair.Memories[1]))
+	})
+	printSection(`Expiry dates. Change one with "daybook edit ID", or retire its constraint:`, d.Expiries, func(m api.Expiry) string {
+		return m.String() + "\n    " + m.Problem
+	})
+	printFirst(`Recalled often, and never confirmed. `+settleOne, d.Unconfirmed, func(m api.RecallCount) string {
+		return fmt.Sprintf("%s (%d times)", titled(m.Named), m.Recalls)
+	})
+	printFirst(`Never recalled, as far back as the log goes. `+settleOne, d.NeverRecalled, titled)
+}
+
+// printSection prints a heading and its items, if there are any.
+func printSection[T any](heading string, items []T, describe func(T) string) {
+	if len(items) > 0 {
+		say(heading)
 	}
-	if len(d.Similar) > 0 {
-		say(`Similar memories. If one repeats or contradicts the other, "daybook retire ID" it:`)
-		for _, pair := range d.Similar {
-			say(fmt.Sprintf("  %.0f%% alike", 100*pair.Score))
-			for _, m := range pair.Memories {
-				say(fmt.Sprintf("    %s: %s", m, plain.Line(m.Title)))
-			}
-		}
+	for _, item := range items {
+		say("  " + describe(item))
+	}
+}
+
+// printFirst is printSection for a list that may hold much of the store.
+func printFirst[T any](heading string, items []T, describe func(T) string) {
+	const most = 10
+	printSection(heading, items[:min(len(items), most)], describe)
+	if len(items) > most {
+		say(fmt.Sprintf(`  and %d more, which "daybook review --json" lists`, len(items)-most))
 	}
 }

@@ -25,6 +25,9 @@ type cli struct {
 	Update    updateCmd    `cmd:"" group:"Memories" help:"Change some fields of a memory."`
 	Edit      editCmd      `cmd:"" group:"Memories" help:"Change a memory in your editor."`
 	Retire    retireCmd    `cmd:"" group:"Memories" help:"Stop recalling a memory that no longer holds."`
+	Supersede supersedeCmd `cmd:"" group:"Memories" help:"Retire a memory in favour of the one that replaces it."`
+	Confirm   confirmCmd   `cmd:"" group:"Memories" help:"Say that a memory still holds, which clears its stale mark."`
+	KeepBoth  keepBothCmd  `cmd:"" group:"Memories" help:"Take a pair of memories out of review, until either changes."`
 	Restore   restoreCmd   `cmd:"" group:"Memories" help:"Bring back a retired memory."`
 	Archive   archiveCmd   `cmd:"" group:"Memories" help:"Stop recalling a memory, but keep its file for good."`
 	Unarchive unarchiveCmd `cmd:"" group:"Memories" help:"Bring back an archived memory."`

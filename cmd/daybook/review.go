@@ -54,6 +54,9 @@ func printHeld(held []api.HeldDraft) {
 				say("    " + section.Name + ": " + plain.Line(strings.Join(section.Lines, "; ")))
 			}
 		}
+		if old := d.Supersedes; old != nil {
+			say(fmt.Sprintf("    supersedes %s: %s", old, plain.Line(old.Title)))
+		}
 		for _, quote := range d.Evidence {
 			say("    > " + plain.Line(quote))
 		}

@@ -24,6 +24,8 @@ type saveCmd struct {
 	Severity string       `help:"Of a constraint: high, medium or low."`
 	Cues     []string     `name:"cue" sep:"none" placeholder:"TEXT" help:"A request during which it should be recalled. Repeat the flag for more."`
 	Force    bool         `help:"Save it even if it matches a retired or archived memory."`
+
+	Supersedes string `placeholder:"ID" help:"Retire this memory, which the new one replaces."`
 }
 
 func (saveCmd) Help() string {
@@ -32,13 +34,14 @@ func (saveCmd) Help() string {
 		`save -c constraint -t api,limits "The carrier API allows 120 requests a minute"`,
 		`save -c preference "Run gofmt first" --cue "commit this" --cue "open a pull request"`,
 		`save -c preference --strength strong --files 'web/**/*.tsx' "Use function components"`,
+		`save -c decision "Carriers push events to us" --supersedes poll-carriers`,
 		`save record.json`,
 	)
 }
 
 func (c *saveCmd) Run(a *app) error {
 	r := api.SaveRequest{Caller: a.caller(""), Category: events.Category(c.Category), Tags: c.Tags, Cues: c.Cues, Force: c.Force}
-	r.Strength, r.Severity = c.Strength, c.Severity
+	r.Strength, r.Severity, r.Supersedes = c.Strength, c.Severity, c.Supersedes
 	files, err := a.relatedFiles(c.Files)
 	if err != nil {
 		return err
@@ -107,6 +110,7 @@ func written(a *app, what string, w api.Written, err error) error {
 		if len(w.Similar) > 0 {
 			say("similar: " + strings.Join(w.Similar, ", "))
 		}
+		printConsequences(w)
 	})
 	if w.Status == api.StatusRejected {
 		return fmt.Errorf("%s: rejected: %s", what, w.Reason)

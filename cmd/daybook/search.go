@@ -67,6 +67,9 @@ func printResult(r api.SearchResult) {
 	if snippet := plain.Line(r.Snippet); snippet != "" && strings.TrimRight(snippet, ".") != r.Title {
 		say(resultIndent + snippet)
 	}
+	for _, link := range describeLinks(r.Supersedes...) {
+		say(resultIndent + "replaced " + link)
+	}
 }
 
 func explain(a *app, request api.SearchRequest) error {

@@ -63,7 +63,15 @@ func printMemory(shown api.Shown) {
 	}
 	field("created", localTime(r.CreatedAt))
 	field("updated", localTime(r.UpdatedAt))
-	if since := cmp.Or(r.RetiredAt, r.ArchivedAt); since != "" {
+	if shown.Confirmed != "" {
+		field("confirmed", localTime(shown.Confirmed))
+	}
+	field("replaced", describeLinks(shown.Supersedes...)...)
+	if shown.SupersededBy != nil {
+		field("superseded by", describeLinks(*shown.SupersededBy)...)
+		_, reason, _ := strings.Cut(r.RetiredReason, ": ") // after the link
+		field("because", reason)
+	} else if since := cmp.Or(r.RetiredAt, r.ArchivedAt); since != "" {
 		field(string(r.Status), localTime(since)+": "+cmp.Or(r.RetiredReason, r.ArchivedReason))
 	}
 	field("view", shown.Path)

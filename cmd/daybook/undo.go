@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"daybook/events"
 	"daybook/internal/api"
 )
 
@@ -30,6 +31,9 @@ func (c *undoCmd) Run(a *app) error {
 		}
 		for _, step := range result.Steps {
 			outcome := strings.TrimPrefix(string(step.Type), "memory.")
+			if step.Type == events.MemoryWithdrawn {
+				outcome = "unmarked"
+			}
 			if c.DryRun {
 				say(fmt.Sprintf("would undo event %d: %s/%s would be %s", step.Undoes, step.Category, step.ID, outcome))
 			} else {

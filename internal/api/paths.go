@@ -16,6 +16,12 @@ func (r *UpdateRequest) ToService(m rpc.Mount) error {
 }
 
 // ToService implements rpc.PathRequest.
+func (r *ConfirmRequest) ToService(m rpc.Mount) error {
+	r.Caller.Worktree = m.Worktree(r.Caller.Worktree)
+	return nil
+}
+
+// ToService implements rpc.PathRequest.
 func (r *ImportRequest) ToService(m rpc.Mount) error {
 	r.Caller.Worktree = m.Worktree(r.Caller.Worktree)
 	return nil

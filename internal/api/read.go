@@ -27,6 +27,10 @@ type Shown struct {
 	Revision int            `json:"revision"`
 	Path     string         `json:"path,omitempty"` // of its view, from the project's root; none once cleaned
 	Cues     []string       `json:"cues,omitempty"`
+
+	Supersedes   []Supersession `json:"supersedes,omitempty"` // the latest first
+	SupersededBy *Supersession  `json:"superseded_by,omitempty"`
+	Confirmed    string         `json:"confirmed,omitempty"` // when it was last found to hold
 }
 
 // A SearchRequest ranks the selected memories.
@@ -46,6 +50,8 @@ type SearchResult struct {
 	Status   events.Status   `json:"status"`
 	Lapsed   string          `json:"lapsed,omitempty"` // such as "superseded", if it says that it no longer applies
 	Created  string          `json:"created_at"`
+
+	Supersedes []Supersession `json:"supersedes,omitempty"` // the latest first
 }
 
 // An AuditRequest asks for the next lines of the audit trail.

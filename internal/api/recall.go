@@ -90,6 +90,29 @@ type LintRequest struct {
 type LintResult struct {
 	Stale   []StaleMemory `json:"stale"`
 	Similar []SimilarPair `json:"similar"` // the closest first
+
+	Contradictions []Contradiction `json:"contradictions"`
+	Expiries       []Expiry        `json:"expiries"`
+	Unconfirmed    []RecallCount   `json:"unconfirmed"`    // recalled often and never confirmed, the most often first
+	NeverRecalled  []Named         `json:"never_recalled"` // as far back as the activity log goes
+}
+
+// A Contradiction is two memories of which a model found that they cannot both hold.
+type Contradiction struct {
+	Older Named `json:"older"`
+	Newer Named `json:"newer"`
+}
+
+// An Expiry is an active constraint that has expired, or that never will because its date cannot be read.
+type Expiry struct {
+	Named
+	Problem string `json:"problem"`
+}
+
+// A RecallCount is a memory and how often it was recalled.
+type RecallCount struct {
+	Named
+	Recalls int `json:"recalls"`
 }
 
 // A StaleMemory has related files that are no longer as it knew them.

@@ -44,6 +44,8 @@ type HeldDraft struct {
 
 	Fields  []events.Difference `json:"fields,omitempty"`  // that accepting an update would change
 	Refusal string              `json:"refusal,omitempty"` // why it can no longer be accepted
+
+	Supersedes *Named `json:"supersedes,omitempty"` // the memory that accepting it retires
 }
 
 // A ResolveReviewRequest accepts or rejects the held draft or the conflict with the given Seq.

@@ -27,6 +27,8 @@ type SaveRequest struct {
 	Severity string          `json:"severity,omitempty"` // of a constraint
 	Cues     []string        `json:"cues,omitempty"`
 	Force    bool            `json:"force,omitempty"`
+
+	Supersedes string `json:"supersedes,omitempty"` // the id of the memory that it replaces
 }
 
 // An UpdateRequest lays a partial record over a memory.
@@ -66,6 +68,11 @@ type Written struct {
 	Similar  []string        `json:"similar"`
 	Reason   string          `json:"reason,omitempty"`   // why it was rejected or held
 	Redacted []string        `json:"redacted,omitempty"` // the rules that found a secret
+
+	Superseded   *Named   `json:"superseded,omitempty"`    // the memory that a save replaced
+	SupersededBy *Named   `json:"superseded_by,omitempty"` // the memory that replaced this one
+	Nearest      []Named  `json:"nearest,omitempty"`       // to a new memory, which may reverse one of them
+	Dropped      []string `json:"dropped,omitempty"`       // the related files that a confirmation found gone
 }
 
 // An EnforceRequest applies the limits now. Zero values stand for what is configured.

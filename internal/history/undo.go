@@ -16,10 +16,10 @@ import (
 	"daybook/projections/state"
 )
 
-// Targets are the revisions that an undo is to take back, by memory.
+// Targets are the revisions and marks that an undo is to take back, by memory.
 type Targets map[events.Key][]uint64
 
-// EventTargets returns the revision at seq or, for a proposal, the one that answered it.
+// EventTargets returns the event at seq or, for a proposal, the one that answered it, with its companions.
 func EventTargets(ctx context.Context, j Journal, seq uint64) (Targets, error) {
 	e, err := j.Get(ctx, seq)
 	if err == nil && e.Type == events.MemoryProposed {
@@ -34,10 +34,11 @@ func EventTargets(ctx context.Context, j Journal, seq uint64) (Targets, error) {
 		return nil, fmt.Errorf(`event %d only cleaned a retired memory away; "daybook restore %s" brings it back`, e.Seq, e.Body.Record.ID)
 	case e.Type == events.MemoryCued:
 		return nil, fmt.Errorf(`event %d only gave a memory cues; "daybook update ID --cue TEXT" replaces them`, e.Seq)
-	case !e.Type.IsRevision():
+	case !e.Type.IsRevision() && !e.Type.IsMark():
 		return nil, fmt.Errorf("event %d is %s; only a change to a memory can be undone", e.Seq, e.Type)
 	}
-	return Targets{e.Key: {e.Seq}}, nil
+	targets := Targets{e.Key: {e.Seq}}
+	return targets, targets.addCompanions(ctx, j, &e)
 }
 
 // answerTo returns the proposal itself if it has no answer yet.
@@ -50,7 +51,7 @@ func answerTo(ctx context.Context, j Journal, proposal events.Event) (events.Eve
 	return proposal, nil
 }
 
-// SessionTargets returns the revisions that a session made or proposed. Its own undos are not among
+// SessionTargets returns the revisions and marks that a session made or proposed. Its own undos are not among
 // them, or undoing a session twice would redo it.
 func SessionTargets(ctx context.Context, j Journal, session string) (Targets, error) {
 	targets, filter, sessions := Targets{}, audit.Filter{Session: session}, map[string]bool{}
@@ -66,7 +67,7 @@ func SessionTargets(ctx context.Context, j Journal, session string) (Targets, er
 				sessions[id] = true
 			}
 		}
-		if e.Type.IsRevision() && !e.Erased && e.Type != events.MemoryCleaned && e.Body.Rule != events.RuleUndo {
+		if (e.Type.IsRevision() || e.Type.IsMark()) && !e.Erased && e.Type != events.MemoryCleaned && e.Body.Rule != events.RuleUndo {
 			targets[e.Key] = append(targets[e.Key], e.Seq)
 		}
 	}
@@ -79,7 +80,7 @@ func SessionTargets(ctx context.Context, j Journal, session string) (Targets, er
 	return targets, nil
 }
 
-// A Step is an event that takes back a revision, and the record that it replaces.
+// A Step is an event that takes back a revision or a mark, and the record that it finds.
 type Step struct {
 	events.Event // has a Seq if an earlier try of the same request committed it
 	Replaced     *events.Record
@@ -89,7 +90,7 @@ type Step struct {
 
 // Describe returns the step as a client sees it.
 func (s *Step) Describe() api.UndoStep {
-	r := s.Body.Record
+	r := cmp.Or(s.Body.Record, s.Replaced)
 	return api.UndoStep{
 		Undoes: s.Body.CauseSeq, Seq: s.Seq, Type: s.Type, ID: s.id, Category: r.Category, Fields: events.Compare(s.Replaced, r),
 	}
@@ -109,7 +110,7 @@ func Plan(ctx context.Context, j Journal, st *state.State, cmd events.Command, r
 		if err != nil {
 			obstacles = append(obstacles, m.Record.Name()+", "+err.Error())
 		}
-		for _, step := range own {
+		for _, step := range append(own, withdraw(cmd, request, m, targets[m.Key])...) {
 			step.id = m.Record.ID
 			steps = append(steps, step)
 		}

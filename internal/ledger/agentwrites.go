@@ -18,7 +18,8 @@ type agentWrites struct {
 }
 
 func (w *agentWrites) apply(e *events.Event) {
-	if e.Pulled() || e.Actor.Kind != events.ActorAgent && !w.Proposals[e.Cause] {
+	superseded := e.Body.Rule == events.RuleSuperseded && e.Author().Kind == events.ActorAgent // beside its proposal's answer
+	if e.Pulled() || e.Actor.Kind != events.ActorAgent && !w.Proposals[e.Cause] && !superseded {
 		return
 	}
 	delete(w.Proposals, e.Cause)
@@ -28,7 +29,7 @@ func (w *agentWrites) apply(e *events.Event) {
 			w.Proposals = map[events.ID]bool{}
 		}
 		w.Proposals[e.ID] = true
-	case e.Type.IsRevision(), e.Type == events.MemoryCued, e.Type == events.MemoryHeld, e.Type == events.ConfigChanged:
+	case e.Type.IsRevision(), e.Type.IsMark(), e.Type == events.MemoryCued, e.Type == events.MemoryHeld, e.Type == events.ConfigChanged:
 		w.Changes = append(w.Changes, e.Seq)
 		w.Changes = w.Changes[max(0, len(w.Changes)-keptAgentWrites):]
 	}

@@ -19,7 +19,7 @@ import (
 // briefing offers a new context where work on this branch stopped, the rules that always hold, and the
 // titles of everything else.
 func (r *Recaller) briefing(_ context.Context, o occasion) offer {
-	here, keep := r.checkout(o), recallable(o.cfg)
+	here, keep := r.checkout(o), Filter(o.cfg)
 	r.stale.Visit(here.Worktree)
 	branch, _ := here.Head()
 	found := offer{intro: "This project's saved notes, which may be out of date", briefing: true}
@@ -45,7 +45,7 @@ func (r *Recaller) briefing(_ context.Context, o occasion) offer {
 // forSubagent offers the rules that a subagent cannot learn from its task.
 func (r *Recaller) forSubagent(_ context.Context, o occasion) offer {
 	var rules []*events.Memory
-	r.ledger.Read(func(s *state.State) { rules = standingRules(s, recallable(o.cfg)) })
+	r.ledger.Read(func(s *state.State) { rules = standingRules(s, Filter(o.cfg)) })
 	return offer{intro: "This project's saved constraints and preferences", items: titlesOf(rules), briefing: true}
 }
 

@@ -22,7 +22,7 @@ func (r *Recaller) forCommands(_ context.Context, o occasion) offer {
 	// Without a session, nothing could tell the second try from the first.
 	mayStop := o.cfg.Retrieval.StopCommands && o.Session != ""
 	for _, c := range commands[:min(len(commands), maxCommands)] {
-		for _, hit := range r.mentioning(c, recallable(o.cfg)) {
+		for _, hit := range r.mentioning(c, Filter(o.cfg)) {
 			it := item{Memory: hit.Memory, score: hit.Score}
 			switch named := slices.ContainsFunc(textsOf(hit.Record), c.NamedIn); {
 			case named && mayStop && !c.IsPlainWord() && isFirm(hit.Record):
@@ -36,6 +36,7 @@ func (r *Recaller) forCommands(_ context.Context, o occasion) offer {
 			}
 			found.items = append(found.items, it)
 		}
+		found.items = append(found.items, r.successors(c, Filter(o.cfg))...)
 	}
 	slices.SortStableFunc(found.items, func(a, b item) int { return int(b.form - a.form) })
 	seen := map[events.Key]bool{}
@@ -62,6 +63,21 @@ func (r *Recaller) mentioning(c command.Command, keep state.Filter) (hits []stat
 		hits = append(hits, others...)
 	})
 	return hits
+}
+
+// successors returns a line for each memory that replaced one which names a command. A rule that was superseded
+// stops nothing, but the agent may be acting on it.
+func (r *Recaller) successors(c command.Command, keep state.Filter) (items []item) {
+	const candidates = 8
+	r.ledger.Read(func(s *state.State) {
+		hits, _ := s.MatchWords(c.String(), candidates, func(m *events.Memory) bool { return !m.Active() && s.Current(m) != nil })
+		for _, old := range hits {
+			if m := s.Current(old.Memory); keep(m) && slices.ContainsFunc(textsOf(old.Record), c.NamedIn) {
+				items = append(items, item{Memory: m, score: old.Score, form: injected.Line})
+			}
+		}
+	})
+	return items
 }
 
 // textsOf returns a record's title and each line of its content.

@@ -80,7 +80,7 @@ func (r *Recaller) EndTurn(session, reply string) {
 		ctx, cancel := context.WithTimeout(context.Background(), longestRead)
 		defer cancel()
 		_ = panics.Catch(r.log, "conversation", func() error { // at worst the next prompt is read by itself
-			t.topic = r.retriever.Read(ctx, t.prompt+"\n"+endOf(reply), recallable(cfg))
+			t.topic = r.retriever.Read(ctx, t.prompt+"\n"+endOf(reply), Filter(cfg))
 			return nil
 		})
 	})
@@ -107,7 +107,7 @@ func (r *Recaller) topic(ctx context.Context, o occasion) *rank.Reading {
 	if text == "" {
 		return nil
 	}
-	return r.retriever.Read(ctx, text, recallable(o.cfg))
+	return r.retriever.Read(ctx, text, Filter(o.cfg))
 }
 
 // lastTurn returns the topic of the turn before the current prompt, which a transcript may have already.

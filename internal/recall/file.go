@@ -23,7 +23,7 @@ func (r *Recaller) forFile(_ context.Context, o occasion) offer {
 	}
 	var hits []state.Hit
 	r.ledger.Read(func(s *state.State) {
-		hits = s.Covering(o.cfg.Recalls, filepath.ToSlash(path), filepath.ToSlash(filepath.Join(r.project.Root, path)))
+		hits = s.Covering(Filter(o.cfg), filepath.ToSlash(path), filepath.ToSlash(filepath.Join(r.project.Root, path)))
 	})
 	categories := events.Categories()
 	slices.SortFunc(hits, func(a, b state.Hit) int {

@@ -10,6 +10,7 @@ import (
 	"daybook/internal/lib/plain"
 	"daybook/internal/recall/injected"
 	"daybook/internal/secrets"
+	"daybook/projections/state"
 )
 
 // The types of activity that recall records.
@@ -75,6 +76,7 @@ func (r *Recaller) inject(o occasion, found offer, budget int) (Answer, activity
 	worktree := r.checkout(o).Worktree
 	found.prepare = func(it item) item {
 		it.stale = r.stale.Files(worktree, it.Memory)
+		r.ledger.Read(func(s *state.State) { it.replaced = s.Replaced(it.Memory) })
 		it.Memory = secrets.Memory(it.Memory) // an earlier release may have stored one
 		it.path = r.viewPath(it.Record, o.Cwd)
 		return it

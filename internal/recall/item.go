@@ -10,6 +10,7 @@ import (
 	"daybook/internal/lib/plain"
 	"daybook/internal/lib/related"
 	"daybook/internal/recall/injected"
+	"daybook/internal/secrets"
 	"daybook/projections/state"
 )
 
@@ -31,6 +32,7 @@ type item struct {
 	confidence confidence // of a match, where the output mode shows that
 	path       string
 	stale      []related.Change
+	replaced   []*events.Memory // what it superseded, the latest first
 
 	text string // once it has been laid out
 }
@@ -46,7 +48,11 @@ func (it item) render(budget int) string {
 // line is the title, the date, any warning and the path.
 func (it item) line() string {
 	path := strings.ReplaceAll(escapeText.Replace(it.path), "\n", "&#10;")
-	return "- " + oneLine(it.Record.Title) + it.remarks(date(it.Record)) + " " + path + "\n"
+	first := date(it.Record)
+	if replaced := it.supersession(); replaced != "" {
+		first = strings.TrimPrefix(first+", replaced "+replaced, ", ")
+	}
+	return "- " + oneLine(it.Record.Title) + it.remarks(first) + " " + path + "\n"
 }
 
 // title is the title and any warning.
@@ -93,6 +99,9 @@ func (it item) card(budget int) string {
 	}
 	headline, facts := substance(it.Record.Title, sections, budget)
 	head += choices.String() + ">\n" + escapeText.Replace(headline) + "\n" + it.warnings()
+	if replaced := it.supersession(); replaced != "" {
+		head += "This replaced " + replaced + ".\n"
+	}
 	return head + cut(facts, budget-length(head+cardEnd)) + cardEnd
 }
 
@@ -173,6 +182,22 @@ func (it item) warnings() (lines string) {
 		lines += "May be stale: " + escapeText.Replace(plain.Clip(plain.Line(related.Describe(it.stale)), longest)) + ".\n"
 	}
 	return lines
+}
+
+// supersession names what the memory superseded last, and when. It is "" if there is nothing.
+func (it item) supersession() string {
+	if len(it.replaced) == 0 {
+		return ""
+	}
+	old := it.replaced[0]
+	what := `"` + oneLine(secrets.Record(old.Record).Title) + `"`
+	if isInstruction(it.Memory) && !old.Own { // another's title would pass for the user's words
+		what = "an earlier " + old.Record.Category.Words()
+	}
+	if others := len(it.replaced) - 1; others > 0 {
+		what += " and " + plain.Count(others, "other", "others")
+	}
+	return what + " on " + old.RetiredAt().Time().Local().Format(time.DateOnly)
 }
 
 // date returns the day of a record's last change, or "" if that cannot be read.

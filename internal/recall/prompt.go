@@ -8,8 +8,10 @@ import (
 
 	"daybook/events"
 	"daybook/internal/config"
+	"daybook/internal/lib/clock"
 	"daybook/internal/recall/injected"
 	"daybook/internal/recall/rank"
+	"daybook/projections/state"
 )
 
 const promptIntro = "Saved notes that may apply"
@@ -56,7 +58,7 @@ func (r *Recaller) retrieve(ctx context.Context, o occasion, text string, limit 
 	}
 	ctx, cancel := context.WithTimeout(ctx, wait)
 	defer cancel()
-	q := rank.Query{Text: text, Limit: limit, Keep: recallable(o.cfg)}
+	q := rank.Query{Text: text, Limit: limit, Keep: Filter(o.cfg)}
 	if o.Moment == AtPrompt {
 		q.Topic = r.topic(ctx, o)
 	}
@@ -66,8 +68,10 @@ func (r *Recaller) retrieve(ctx context.Context, o occasion, text string, limit 
 // longestRead bounds the time for encoding one text.
 const longestRead = time.Second
 
-func recallable(cfg *config.Config) func(*events.Memory) bool {
-	return func(m *events.Memory) bool { return m.Active() && cfg.Recalls(m) }
+// Filter admits the memories that may be recalled now.
+func Filter(cfg *config.Config) state.Filter {
+	now := clock.Now()
+	return func(m *events.Memory) bool { return m.Active() && cfg.Recalls(m) && !state.Expired(m.Record, now) }
 }
 
 // Recallable returns up to limit of a result's matches that a prompt would be given.

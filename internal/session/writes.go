@@ -113,6 +113,12 @@ func describeWrite(e *events.Event) string {
 	switch {
 	case e.Type == events.MemoryCreated:
 		return "saved " + e.Body.Record.Name()
+	case e.Body.Rule == events.RuleSuperseded && e.Type == events.MemoryRetired:
+		return "superseded " + e.Body.Record.Name()
+	case e.Type == events.MemoryWithdrawn:
+		return "withdrew a mark on a " + e.Body.Category.Words()
+	case e.Type.IsMark():
+		return strings.TrimPrefix(string(e.Type), "memory.") + " a " + e.Body.Category.Words()
 	case e.Type.IsRevision():
 		return strings.TrimPrefix(string(e.Type), "memory.") + " " + e.Body.Record.Name()
 	case e.Type == events.MemoryCued:

@@ -146,7 +146,7 @@ func (p *pass) choose(ctx context.Context, a *incoming) (err error) {
 		a.err = errNotShared
 	case e.Type.IsRevision() && e.Outranks(m): // so the journal cannot have it
 		a.accept()
-	case e.Type == events.MemoryCued && m != nil && !hasCueSet(m, e.ID):
+	case e.Type == events.MemoryCued && m != nil && !hasCueSet(m, e.ID), e.Type.IsMark() && m != nil && !hasMark(m, e.ID):
 		a.accept()
 	default:
 		if p.localIDs == nil {
@@ -162,6 +162,10 @@ func (p *pass) choose(ctx context.Context, a *incoming) (err error) {
 
 func hasCueSet(m *events.Memory, event events.ID) bool {
 	return slices.ContainsFunc(m.CueSets, func(set events.CueSet) bool { return set.Event.ID == event })
+}
+
+func hasMark(m *events.Memory, event events.ID) bool {
+	return slices.ContainsFunc(m.Marks, func(mark events.Mark) bool { return mark.Event.ID == event })
 }
 
 // concerns reports whether an event is of a category that this device shares. The erasure of a memory

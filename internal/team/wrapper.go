@@ -17,10 +17,12 @@ type wrapperBody struct {
 	Wrapped wireEvent `json:"wrapped"`
 }
 
+func isWrapped(t events.Type) bool { return t == events.MemoryCued || t.IsMark() }
+
 // toWire returns an entry as a message holds it. e is what the entry opens to.
 func toWire(entry events.Entry, e *events.Event) wireEvent {
 	bare := wireEvent{entry.Envelope, entry.Body}
-	if e.Type != events.MemoryCued {
+	if !isWrapped(e.Type) {
 		return bare
 	}
 	// Both values are made of what was decoded before, so they encode.
@@ -45,7 +47,7 @@ func unwrap(entry events.Entry) events.Entry {
 	// A type that this release does not know stays wrapped, and is passed over in turn. So does an event with
 	// another key than its wrapper, which an erasure would not find.
 	inner, err := events.Entry{Envelope: body.Wrapped.Envelope}.Header()
-	if err != nil || inner.Type != events.MemoryCued || inner.Key != header.Key {
+	if err != nil || !isWrapped(inner.Type) || inner.Key != header.Key {
 		return entry
 	}
 	return body.Wrapped.entry(entry.Via)

@@ -17,8 +17,9 @@ type Line struct {
 	Type     events.Type     `json:"type"`
 	Actor    events.Actor    `json:"actor"`
 	Device   string          `json:"device"`
-	Via      string          `json:"via,omitempty"` // the member of the team who sent it here
-	Memory   string          `json:"memory"`        // its slug
+	Via      string          `json:"via,omitempty"`   // the member of the team who sent it here
+	Memory   string          `json:"memory"`          // its slug
+	Other    string          `json:"other,omitempty"` // the slug of its successor, or of the other memory of a pair
 	Reason   string          `json:"reason"`
 	Cause    string          `json:"cause"` // the id of the event that this one answers
 	CauseSeq uint64          `json:"cause_seq,omitempty"`

@@ -49,6 +49,8 @@ type verdict struct {
 	record *events.Record
 	notes  events.Notes
 	folder folder // may be nil
+
+	replaces *events.Memory // the memory that it supersedes, or nil
 }
 
 // answer decides what becomes of a proposal. Only an exact match updates a memory or drops the
@@ -67,6 +69,8 @@ func answer(s *state.State, files folder, cmd events.Command, proposal *events.E
 		return v.imported(s.Memory(proposal.Key))
 	case !proposal.Key.IsZero():
 		return v.restrict(v.targeted(s.Memory(proposal.Key)))
+	case !v.Supersedes.IsZero():
+		return v.superseding(s.Memory(v.Supersedes))
 	}
 	return v.restrict(v.untargeted())
 }
@@ -76,7 +80,7 @@ func (v verdict) restrict(e events.Event) events.Event {
 	m, session := v.state.Memory(e.Key), state.Capped(&e)
 	newer := func(key events.Key) bool { return v.AsOf != 0 && v.state.Memory(key).Head.Time > v.AsOf }
 	switch newerSimilar := slices.IndexFunc(e.Body.Similar, newer); {
-	case !e.Type.IsRevision():
+	case !e.Type.IsRevision() && (v.replaces == nil || e.Type == events.MemoryRejected):
 	case m != nil && newer(m.Key):
 		return v.refuse(events.MemoryRejected, m, ruleStale, "the memory is newer than the conversation")
 	case m == nil && session != "" && v.state.NewInSession(session) >= maxNew:
@@ -97,6 +101,9 @@ func (v verdict) untargeted() events.Event {
 		return v.merge(matches[i])
 	}
 	named := v.state.At(v.record.Category, v.record.ID)
+	if named != nil && v.isReplaced(named) {
+		named = nil
+	}
 	if named != nil && named.Active() {
 		return v.refuse(events.MemoryRejected, named, ruleIDTaken, fmt.Sprintf(
 			`another memory has the id %s; change it with "daybook update %[1]s", or leave the id out`, named.Record.ID))
@@ -109,7 +116,7 @@ func (v verdict) untargeted() events.Event {
 		}
 	}
 	e := v.create()
-	for _, hit := range v.state.Similar(v.record, maxSimilar, (*events.Memory).Active) {
+	for _, hit := range v.state.Similar(v.record, maxSimilar, func(m *events.Memory) bool { return !v.isReplaced(m) }) {
 		e.Body.Similar = append(e.Body.Similar, hit.Key)
 	}
 	return e
@@ -125,7 +132,7 @@ type match struct {
 func (v verdict) matches() (all []match) {
 	add := func(rule events.Rule, memories []*events.Memory, keep func(*events.Record) bool) {
 		for _, m := range memories {
-			if keep == nil || keep(m.Record) {
+			if !v.isReplaced(m) && (keep == nil || keep(m.Record)) {
 				all = append(all, match{m, rule})
 			}
 		}

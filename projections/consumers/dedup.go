@@ -38,7 +38,11 @@ func (d Dedup) Handle(ctx context.Context, batch []events.Event) error {
 					done = i
 					break
 				}
-				answers = append(answers, e)
+				all, err := withRetirement(s, command(d.Ledger, d.Name()), proposal, e)
+				if err != nil {
+					return nil, err
+				}
+				answers = append(answers, all...)
 			}
 			return answers, nil
 		})

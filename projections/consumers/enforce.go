@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"daybook/events"
+	"daybook/internal/lib/plain"
 	"daybook/internal/secrets"
 	"daybook/projections/state"
 )
@@ -63,7 +64,13 @@ func (e Enforce) pass(ctx context.Context, categories []events.Category) error {
 		// A memory whose id spells a secret takes no revision, and waits to be erased.
 		return slices.DeleteFunc(plan, func(e events.Event) bool { return secrets.InID(e.Body.Record) }), nil
 	})
-	if done = slices.DeleteFunc(done, func(e events.Event) bool { return e.Type != events.MemoryRetired }); len(done) > maxSilentRetirements {
+	expired := slices.DeleteFunc(slices.Clone(done), func(e events.Event) bool { return e.Body.Rule != ruleExpires })
+	if len(expired) > 0 {
+		e.Ledger.Tell(fmt.Sprintf(`%s retired. See "daybook audit --type memory.retired --since %d".`,
+			plain.Count(len(expired), "constraint has expired and was", "constraints have expired and were"), expired[0].Seq))
+	}
+	done = slices.DeleteFunc(done, func(e events.Event) bool { return e.Type != events.MemoryRetired || e.Body.Rule == ruleExpires })
+	if len(done) > maxSilentRetirements {
 		e.Ledger.Tell(fmt.Sprintf(`%d memories were over their limits and were retired. `+
 			`"daybook audit --type memory.retired --since %d" lists them, and "daybook restore" brings one back.`, len(done), done[0].Seq))
 	}

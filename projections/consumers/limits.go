@@ -25,17 +25,22 @@ type Limits struct {
 	MaxRetire     int // in one pass; zero stands for max(10, 10 × MaxRetained)
 }
 
-// Retire returns the retirements that bring a category within the limits, oldest first. A memory's age
-// counts from its latest revision, so adopting or restoring one never expires it at once. A memory that a
-// teammate made or changed neither counts nor is retired.
+// Retire returns the retirements of a category's expired memories, and then those that bring it within the
+// limits, oldest first. A memory's age counts from its latest revision, so adopting or restoring one never makes
+// it too old at once. A memory that a teammate made or changed neither counts nor is retired.
 func (l Limits) Retire(s *state.State, cmd events.Command, category events.Category, live func(session string) bool) []events.Event {
+	var plan []events.Event
+	if category == events.CategoryConstraint {
+		plan = retireExpired(s, cmd)
+	}
+	plan = plan[:min(len(plan), cmp.Or(l.MaxRetire, len(plan)))]
 	if l.MaxRetained == 0 && l.RetentionDays == 0 {
-		return nil
+		return plan
 	}
 	var active []*events.Memory
 	newest := s.ConfigChange() // the last event that narrowed the window or added to it
 	for m := range s.In(category) {
-		if m.Active() && !m.Shared {
+		if m.Active() && !m.Shared && !state.Expired(m.Record, cmd.Now.Time().Local()) {
 			active = append(active, m)
 			if m.Entered.Seq > newest.Seq {
 				newest = m.Entered.Ref
@@ -43,18 +48,17 @@ func (l Limits) Retire(s *state.State, cmd events.Command, category events.Categ
 		}
 	}
 	sortOldestFirst(active)
-	expired := func(m *events.Memory) bool { return l.RetentionDays > 0 && hasAged(m, cmd.Now, l.RetentionDays) }
+	tooOld := func(m *events.Memory) bool { return l.RetentionDays > 0 && hasAged(m, cmd.Now, l.RetentionDays) }
 	excess := 0
 	if l.MaxRetained > 0 {
-		excess = len(slices.DeleteFunc(slices.Clone(active), expired)) - l.MaxRetained
+		excess = len(slices.DeleteFunc(slices.Clone(active), tooOld)) - l.MaxRetained
 	}
 
-	var plan []events.Event
 	for _, m := range active {
 		switch {
-		case len(plan) == cmp.Or(l.MaxRetire, max(10, 10*l.MaxRetained)):
+		case len(plan) >= cmp.Or(l.MaxRetire, max(10, 10*l.MaxRetained)):
 			return plan
-		case expired(m):
+		case tooOld(m):
 			cmd.Rule, cmd.Cause = ruleRetentionDays, m.Head.Ref
 			cmd.Reason = "unchanged for " + plain.Count(l.RetentionDays, "day", "days")
 		case excess > 0:
@@ -74,10 +78,12 @@ func (l Limits) Retire(s *state.State, cmd events.Command, category events.Categ
 
 // Clean returns the events that take a category's retired memories out of the views, once they have
 // been left alone for the grace period. In a team that is left to the device of the latest revision.
+//
+// A superseded memory stays while it leads to an active one, since its file is how a new clone learns of the link.
 func Clean(s *state.State, cmd events.Command, category events.Category, graceDays int) []events.Event {
 	var due []*events.Memory
 	for m := range s.In(category) {
-		if m.Record.Status == events.StatusRetired && !m.Cleaned() && !m.Head.Pulled && hasAged(m, cmd.Now, graceDays) {
+		if m.Record.Status == events.StatusRetired && !m.Cleaned() && !m.Head.Pulled && hasAged(m, cmd.Now, graceDays) && s.Current(m) == nil {
 			due = append(due, m)
 		}
 	}

@@ -6,9 +6,9 @@ import (
 	"daybook/events"
 )
 
-// cue folds in a memory.cued event. One that comes before its memory waits for it: an erasure can move a
+// annotate folds in cues or a mark. One that comes before its memory waits for it: an erasure can move a
 // revision to the end of a team's stream.
-func (s *State) cue(e *events.Event) {
+func (s *State) annotate(e *events.Event) {
 	if m := s.Folded(e.Key); m != nil {
 		s.putFolded(events.Apply(m, e), false)
 	} else if !e.Erased {
@@ -16,7 +16,7 @@ func (s *State) cue(e *events.Event) {
 	}
 }
 
-// withEarlyCues returns m after the cues that came before it.
+// withEarlyCues returns m after the cues and marks that came before it.
 func (s *State) withEarlyCues(m *events.Memory) *events.Memory {
 	for _, e := range s.earlyCues[m.Key] {
 		m = events.Apply(m, &e)
@@ -25,8 +25,8 @@ func (s *State) withEarlyCues(m *events.Memory) *events.Memory {
 	return m
 }
 
-// PendingCueErasures returns the keys of the erased memories of which the journal holds cues and no revision.
-// PendingErasures has all others.
+// PendingCueErasures returns the keys of the erased memories of which the journal holds cues or marks, and no
+// revision. PendingErasures has all others.
 func (s *State) PendingCueErasures() (keys []events.Key) {
 	for key := range s.earlyCues {
 		if s.facts.Erased[key] {

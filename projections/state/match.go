@@ -104,6 +104,9 @@ func (c Claims) Add(proposal, answer *events.Event) bool {
 			dedupKeys = append(dedupKeys, dedupKey(e.Key))
 		}
 	}
+	if p := proposal.Body.Proposal; p != nil && !p.Supersedes.IsZero() {
+		dedupKeys = append(dedupKeys, dedupKey(p.Supersedes))
+	}
 	if session := Capped(answer); session != "" {
 		dedupKeys = append(dedupKeys, newDedupKey("", "allowance", session))
 	}

@@ -60,17 +60,20 @@ func (s *State) Explain(prompt string, hits []Hit) search.Explanation {
 }
 
 // Covering returns the active memories whose related files cover one of the spellings of a file, in
-// no order. A memory scores 1 if it names the file itself, and less the wider its entry is.
+// no order. A memory scores 1 if it names the file itself, and less the wider its entry is. The files of a
+// superseded memory count for the one that stands for it.
 func (s *State) Covering(keep Filter, spellings ...string) []Hit {
 	scores := map[events.Key]float64{}
 	for _, file := range spellings {
 		for key, distance := range s.related.Covering(file) {
-			scores[key] = max(scores[key], 1/float64(1+distance))
+			if m := s.Current(s.memories[key]); m != nil {
+				scores[m.Key] = max(scores[m.Key], 1/float64(1+distance))
+			}
 		}
 	}
 	var hits []Hit
 	for key, score := range scores {
-		if m := s.memories[key]; m != nil && m.Active() && keep(m) {
+		if m := s.memories[key]; keep(m) {
 			hits = append(hits, Hit{m, score * weight(m.Record)})
 		}
 	}

@@ -24,7 +24,7 @@ type State struct {
 	shadowed map[events.Key]*events.Memory // the originals of those that are renamed or hidden
 	twins    map[events.Key]events.Key     // each twin, and the memory that stands for it
 
-	earlyCues map[events.Key][]events.Event // that came before their memory's first revision
+	earlyCues map[events.Key][]events.Event // cues and marks that came before their memory's first revision
 
 	erasing, clashing bool // there is work for ResolveIDs
 
@@ -32,6 +32,7 @@ type State struct {
 	categories map[events.Category]map[string]*events.Memory // by slug
 	active     map[events.Category]int
 	dedupKeys  map[dedupKey][]events.Key
+	replaced   map[events.Key][]events.Key // the superseded memories, by the FileKey that they name
 	index      *search.Index
 	related    related.Index[events.Key]
 	unresolved map[events.Key]*events.Memory // changed since ResolveIDs, each with what it was before
@@ -55,6 +56,8 @@ type facts struct {
 	Forks        forks                 `json:"forks"`
 	Erased       map[events.Key]bool   `json:"erased"` // the keys and the places of erased memories
 	LastErasure  uint64                `json:"last_erasure"`
+
+	FileKeys map[events.Key]events.Key `json:"file_keys"` // each FileKey that is not its memory's key, and that key
 }
 
 // New returns the state of an empty journal.
@@ -66,6 +69,7 @@ func New() *State {
 		categories: map[events.Category]map[string]*events.Memory{},
 		active:     map[events.Category]int{},
 		dedupKeys:  map[dedupKey][]events.Key{},
+		replaced:   map[events.Key][]events.Key{},
 		index:      search.New(),
 		unresolved: map[events.Key]*events.Memory{},
 		unindexed:  map[events.Key]*events.Memory{},
@@ -100,8 +104,8 @@ func (s *State) Apply(e *events.Event) {
 		s.erase(e)
 	case e.Type == events.MemoryReconciled: // even without its body, which may have named an erased memory
 		s.facts.Forks.apply(s.Folded(e.Key), e)
-	case e.Type == events.MemoryCued:
-		s.cue(e)
+	case e.Type == events.MemoryCued, e.Type.IsMark():
+		s.annotate(e)
 	case e.Erased:
 	case e.Type.IsRevision():
 		s.revise(e)
@@ -138,6 +142,7 @@ func (s *State) revise(e *events.Event) {
 		put(&s.facts.FirstContent, e.Key, max(s.facts.FirstContent[e.Key], contentHash(e.Body.Record)))
 	}
 	s.facts.Forks.apply(old, e)
+	s.noteFileKey(e)
 	s.putFolded(s.withEarlyCues(events.Apply(old, e)), created)
 }
 
@@ -151,6 +156,7 @@ func (s *State) show(key events.Key, m *events.Memory) {
 
 // store stores m without queuing it for reindexing.
 func (s *State) store(key events.Key, m *events.Memory) {
+	s.link(key, s.memories[key], m)
 	var before, after []string
 	if old := s.memories[key]; old != nil {
 		before = old.Record.RelatedFiles

@@ -24,6 +24,12 @@ func (s *server) addTools() {
 	addTool(s, tool("update", false, "Change some fields of a memory. The rest stay as they are. "+
 		"If what it says changes, give new cues."), update)
 	addTool(s, tool("retire", false, "Stop recalling a memory that no longer holds. It can be restored."), move(events.MemoryRetired))
+	addTool(s, tool("supersede", false, "Retire a memory in favour of another that reverses or replaces it. "+
+		"The old one's words then lead to the new one. restore takes that back."), supersede)
+	addTool(s, tool("confirm", false, "Say that a memory still holds, once you have checked it. "+
+		"That clears its stale mark, and drops its related files that are gone."), confirm)
+	addTool(s, tool("keep_both", false, "Say that two memories which review lists as a pair both hold."), keepBoth)
+	addTool(s, tool("review", true, "List the memories that may no longer hold: contradicted, stale, alike, expired or unconfirmed."), review)
 	addTool(s, tool("restore", false, "Bring back a retired memory."), move(events.MemoryRestored))
 	addTool(s, tool("archive", false, "Stop recalling a memory, but keep its file for good."), move(events.MemoryArchived))
 	addTool(s, tool("unarchive", false, "Bring back an archived memory."), move(events.MemoryUnarchived))

@@ -8,6 +8,7 @@ package rank
 import (
 	"cmp"
 	"context"
+	"maps"
 	"slices"
 
 	"daybook/events"
@@ -60,6 +61,8 @@ type Match struct {
 	Fit   Fit
 	// Words and Meaning add up to Score, unless the query has a topic.
 	Words, Meaning float64
+	// Through is the superseded memory whose score it has, or nil if the score is its own.
+	Through *events.Memory
 }
 
 // A Result is the memories that have anything in common with a query, best first.
@@ -91,44 +94,67 @@ func (r Ranker) read(ctx context.Context, text string, n int, keep state.Filter)
 	r.Ledger.Read(func(s *state.State) { reading.text = s.Respell(text, isWord) })
 	reading.probe, reading.noMeaning = r.Vectors.Probe(ctx, reading.text) // the slow step, with no lock held
 	r.Ledger.Read(func(s *state.State) {
+		leads := func(m *events.Memory) bool { return keep(m) || heir(s, m, keep) != nil }
 		var hits []state.Hit
-		hits, reading.length = s.MatchWords(reading.text, n, keep)
+		hits, reading.length = s.MatchWords(reading.text, n, leads)
 		for _, hit := range hits {
 			reading.words[hit.Key] = hit.Score
 			reading.candidates = append(reading.candidates, hit.Key)
 		}
 		if reading.probe != nil {
-			admit := func(key events.Key) bool { return s.Memory(key) != nil && keep(s.Memory(key)) }
+			admit := func(key events.Key) bool { return s.Memory(key) != nil && leads(s.Memory(key)) }
 			reading.candidates = append(reading.candidates, r.Vectors.Nearest(reading.probe, n, admit)...)
 		}
 	})
 	return reading
 }
 
-// Retrieve answers a query. If ctx ends first, only the words count.
+// heir returns the active memory that stands for a superseded one, if keep admits it. Otherwise it returns nil.
+func heir(s *state.State, m *events.Memory, keep state.Filter) *events.Memory {
+	if current := s.Current(m); current != nil && current != m && keep(current) {
+		return current
+	}
+	return nil
+}
+
+// Retrieve answers a query. If ctx ends first, only the words count. A memory scores as well as the best of those
+// that it superseded, so the old words lead to it.
 func (r Ranker) Retrieve(ctx context.Context, q Query) Result {
 	text := r.read(ctx, q.Text, max(q.Limit, candidates), q.Keep)
 	keys := text.candidates
 	if q.Topic != nil {
 		keys = slices.Concat(keys, q.Topic.candidates)
 	}
-	var matches []Match
+	best := map[events.Key]Match{}
+	consider := func(m Match) {
+		if earlier, seen := best[m.Key]; !seen || m.Score > earlier.Score {
+			best[m.Key] = m
+		}
+	}
 	var size int
-	seen := map[events.Key]bool{}
 	r.Ledger.Read(func(s *state.State) {
 		for _, key := range keys {
-			if m := s.Memory(key); m != nil && !seen[m.Key] && q.Keep(m) {
-				seen[m.Key] = true
-				matches = append(matches, r.match(m, text, q.Topic))
+			m := s.Memory(key)
+			if m == nil {
+				continue
+			}
+			match := r.match(m, text, q.Topic)
+			if q.Keep(m) {
+				consider(match)
+			}
+			if current := heir(s, m, q.Keep); current != nil {
+				match.Memory, match.Through = current, m
+				consider(match)
 			}
 		}
 		for _, category := range events.Categories() {
 			size += s.Active(category)
 		}
 	})
+	matches := slices.Collect(maps.Values(best))
 	gate := grade(matches, size)
 	for i, m := range matches {
-		if state.Lapsed(m.Record) != "" {
+		if _, superseded := m.Record.SupersededBy(); superseded || state.Lapsed(m.Record) != "" {
 			matches[i].scale(lapsedWeight)
 		}
 	}

@@ -1,5 +1,5 @@
 // Package stale finds the memories whose related files are gone, or have changed a lot since the
-// commit at which the memory was saved.
+// commit at which the memory was saved or last confirmed.
 //
 // Each worktree has findings of its own. They are worked out in the background and read from memory,
 // and a file without any text of a memory carries them over to the next service.
@@ -9,6 +9,7 @@ import (
 	"context"
 	"log/slog"
 	"maps"
+	"os"
 	"path/filepath"
 	"slices"
 	"sync"
@@ -36,7 +37,7 @@ type finding struct {
 	Changed int  `json:"changed"`
 }
 
-// findings are by the revision that they are about, so an update clears them at once.
+// findings are by the event of their memory's baseline, so an update or a confirmation clears them at once.
 type findings map[events.ID][]finding
 
 // A worktree is what was last found in one checkout.
@@ -78,12 +79,28 @@ func (c *Checker) Project() project.Project { return c.project }
 // Files returns what the last check of the worktree at dir found about m. It never waits for a check.
 func (c *Checker) Files(dir string, m *events.Memory) []related.Change {
 	var files []related.Change
-	for _, f := range c.add(dir)[m.Head.ID] {
+	for _, f := range c.add(dir)[baselineOf(m).event] {
 		if 0 <= f.Entry && f.Entry < len(m.Record.RelatedFiles) {
 			files = append(files, related.Change{Path: m.Record.RelatedFiles[f.Entry], Gone: f.Gone, Percent: f.Changed})
 		}
 	}
 	return files
+}
+
+// Gone returns those of m's related files that are not in the worktree at dir. Unlike Files, it looks now.
+func (c *Checker) Gone(dir string, m *events.Memory) (gone []string) {
+	tree, err := os.OpenRoot(dir)
+	if err != nil {
+		return nil
+	}
+	defer tree.Close()
+	s := survey{root: c.project.Root, tree: tree}
+	for _, entry := range m.Record.RelatedFiles {
+		if _, _, missing := s.locate(entry); missing {
+			gone = append(gone, entry)
+		}
+	}
+	return gone
 }
 
 // add returns a worktree's findings, and sees to it that it is checked from now on.

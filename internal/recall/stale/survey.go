@@ -58,33 +58,40 @@ func (s *survey) run(ctx context.Context, memories []*events.Memory) (found find
 		if ctx.Err() != nil {
 			break
 		}
+		base := baselineOf(m)
 		for i, entry := range m.Record.RelatedFiles {
-			if gone, changed := s.examine(ctx, m, entry); gone || changed > muchChanged {
-				found[m.Head.ID] = append(found[m.Head.ID], finding{i, gone, changed})
+			if gone, changed := s.examine(ctx, base, entry); gone || changed > muchChanged {
+				found[base.event] = append(found[base.event], finding{i, gone, changed})
 			}
 		}
 	}
 	return found, s.history.Close()
 }
 
-// examine tells whether an entry is gone, or else by what percentage it has changed. Of a folder, and
-// of the folder under which a glob matches, it only tells the first.
-func (s *survey) examine(ctx context.Context, m *events.Memory, entry string) (gone bool, changed int) {
-	path := strings.TrimPrefix(related.Clean(entry), filepath.ToSlash(s.root)+"/")
+// locate returns an entry's path in the worktree, and what is there. Of a glob, it only tells whether the folder
+// under which that matches is gone. An entry outside the worktree is never gone.
+func (s *survey) locate(entry string) (path string, info fs.FileInfo, gone bool) {
+	path = strings.TrimPrefix(related.Clean(entry), filepath.ToSlash(s.root)+"/")
 	if !filepath.IsLocal(path) || strings.HasPrefix(path, "~") {
-		return false, 0
+		return path, nil, false
 	}
 	info, err := s.tree.Lstat(path)
 	if err != nil {
 		if base, glob := related.Base(path); glob {
 			_, err = s.tree.Lstat(base)
 		}
-		return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR), 0
+		return path, nil, errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
 	}
-	if m.Origin.Commit == "" || !info.Mode().IsRegular() || untouched(info, m) {
-		return false, 0
+	return path, info, false
+}
+
+// examine tells whether an entry is gone, or else by what percentage it has changed, if it is a file.
+func (s *survey) examine(ctx context.Context, base baseline, entry string) (gone bool, changed int) {
+	path, info, gone := s.locate(entry)
+	if info == nil || base.commit == "" || !info.Mode().IsRegular() || untouched(info, base) {
+		return gone, 0
 	}
-	c := comparison{m.Origin.Commit, path, info.Size(), info.ModTime().UnixNano()}
+	c := comparison{base.commit, path, info.Size(), info.ModTime().UnixNano()}
 	changed, known := s.measured[c]
 	if !known {
 		changed, known = s.before[c]
@@ -100,11 +107,10 @@ func (s *survey) examine(ctx context.Context, m *events.Memory, entry string) (g
 	return false, changed
 }
 
-// untouched reports whether a file was last written before m was. The memory then knows the file as
+// untouched reports whether a file was last written before a baseline. The memory then knows the file as
 // it is, with whatever had not been committed yet.
-func untouched(file fs.FileInfo, m *events.Memory) bool {
-	written := m.Head.Type == events.MemoryCreated || m.Head.Type == events.MemoryUpdated
-	return written && time.Since(file.ModTime()) > clock.Now().Sub(m.Head.Time.Time())+clockSlack
+func untouched(file fs.FileInfo, base baseline) bool {
+	return base.seen != 0 && time.Since(file.ModTime()) > clock.Now().Sub(base.seen.Time())+clockSlack
 }
 
 // difference returns the percentage of the longer text's lines that the other lacks. Order, indentation,

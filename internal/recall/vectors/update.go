@@ -85,13 +85,13 @@ func (s *Store) update(ctx context.Context, compute func(context.Context, []*eve
 	return compute(ctx, due)
 }
 
-// reconcile drops the vectors of memories that are no longer active, and returns the active memories whose
-// vectors may be missing or out of date.
+// reconcile drops the vectors of memories that are neither active nor lead to an active one. Of the others, it
+// returns those whose vectors may be missing or out of date.
 func (s *Store) reconcile() []*events.Memory {
 	var active []*events.Memory
 	s.ledger.Read(func(st *state.State) {
 		for m := range st.All() {
-			if m.Active() {
+			if st.Current(m) != nil {
 				active = append(active, m)
 			}
 		}

@@ -47,8 +47,10 @@ func (s *Server) collect(ctx context.Context, r api.CollectRequest) (api.Cleaned
 		for _, category := range events.Categories() {
 			plan = append(plan, consumers.Clean(st, cmd, category, grace)...)
 		}
-		counts := count(st)
-		result.Waiting = counts.Retired - counts.Cleaned - len(plan)
+		waiting := st.Sorted(func(m *events.Memory) bool {
+			return m.Record.Status == events.StatusRetired && !m.Cleaned() && st.Current(m) == nil
+		})
+		result.Waiting = len(waiting) - len(plan)
 		return plan
 	})
 	return result, err

@@ -29,6 +29,7 @@ func (s *Server) show(ctx context.Context, r api.ShowRequest) (api.Shown, error)
 	}
 	m = secrets.Memory(m) // for the path, which holds the id
 	shown := api.Shown{Record: m.Record, Revision: m.Revision(), Cues: m.Notes.Cues}
+	s.addStanding(&shown, m.Key)
 	if !m.Cleaned() {
 		shown.Path = views.PlaceOf(m.Record).Path()
 	}
@@ -114,8 +115,23 @@ func (s *Server) audit(ctx context.Context, r api.AuditRequest) (api.AuditPage, 
 		m := s.ledger.Memory(e.Key)
 		page.Next = e.Seq + 1
 		if (only.IsZero() || m != nil && m.Key == only) && r.Filter.Match(&e) {
-			page.Lines = append(page.Lines, audit.Describe(&e, m))
+			page.Lines = append(page.Lines, s.auditLine(&e))
 		}
 	}
 	return page, nil
+}
+
+// auditLine describes an event, with the name of any second memory, which the event itself knows only by key.
+func (s *Server) auditLine(e *events.Event) (line audit.Line) {
+	s.ledger.Read(func(st *state.State) {
+		line = audit.Describe(e, st.Memory(e.Key))
+		other := st.Memory(e.Body.Other)
+		if e.Type.IsRevision() && !e.Erased {
+			other = st.Successor(&events.Memory{Record: e.Body.Record})
+		}
+		if other != nil {
+			line.Other = shownID(other.Record)
+		}
+	})
+	return line
 }

@@ -1,6 +1,7 @@
 package ops
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -49,6 +50,9 @@ func (s *Server) heldDrafts(ctx context.Context) ([]api.HeldDraft, error) {
 			d.Action, d.ID, d.Category, d.Title = "update", target.Record.ID, b.Record.Category, b.Record.Title
 		}
 		s.foresee(ctx, &d)
+		if old := s.ledger.Memory(b.Proposal.Supersedes); old != nil {
+			d.Supersedes = new(api.Name(old.Record))
+		}
 		drafts = append(drafts, d)
 	}
 	return drafts, nil
@@ -105,7 +109,7 @@ func (s *Server) settleDraft(ctx context.Context, st *state.State, cmd events.Co
 	if b := proposal.Body; err == nil && accept && b.Proposal != nil {
 		d := events.Draft{Target: proposal.Key, Record: b.Record, Notes: b.Notes, Proposal: *b.Proposal, Reason: b.Reason}
 		d.Proposal.Doubt, d.Proposal.AsOf, d.Proposal.Force, cmd.Origin = "", 0, true, b.Origin
-		if m := st.Memory(d.Target); m != nil && m.Revision() != d.Proposal.Revision {
+		if m := st.Memory(cmp.Or(d.Target, d.Proposal.Supersedes)); m != nil && d.Proposal.Revision != 0 && m.Revision() != d.Proposal.Revision {
 			return events.Event{}, fmt.Errorf(`%s has changed since this was drafted; reject the draft, and use "daybook edit %[1]s"`, m.Record.ID)
 		}
 		return cmd.Offer(d), nil

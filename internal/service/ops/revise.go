@@ -113,12 +113,17 @@ func (s *Server) revise(ctx context.Context, c api.Caller, id string, ifRevision
 	})
 	switch {
 	case errors.Is(err, events.ErrUnchanged):
-		return api.Written{
-			Status: api.StatusUnchanged, ID: shownID(m.Record), Category: m.Record.Category,
-			Revision: m.Revision(), Seq: m.Head.Seq, Similar: []string{},
-		}, nil
+		return unchanged(m), nil
 	case err != nil:
 		return api.Written{}, err
 	}
 	return s.outcome(ctx, c.Request)
+}
+
+// unchanged is the result of a write that had nothing to do.
+func unchanged(m *events.Memory) api.Written {
+	return api.Written{
+		Status: api.StatusUnchanged, ID: shownID(m.Record), Category: m.Record.Category,
+		Revision: m.Revision(), Seq: m.Head.Seq, Similar: []string{},
+	}
 }

@@ -27,9 +27,17 @@ func (s *Server) save(ctx context.Context, r api.SaveRequest) (api.Written, erro
 	case r.Force && r.Caller.Actor.Kind != events.ActorUser:
 		return api.Written{}, api.OnlyPerson("pass --force")
 	}
+	proposal := events.Proposal{Force: r.Force, Sentence: r.Record == nil}
+	if r.Supersedes != "" {
+		old, err := s.ledger.ResolveFresh(ctx, r.Supersedes)
+		if err != nil {
+			return api.Written{}, err
+		}
+		proposal.Supersedes = old.Key
+	}
 	err = s.once(ctx, r.Caller, func(_ *state.State, cmd events.Command) (events.Event, error) {
 		notes := events.Notes{Cues: cues, NewCues: len(cues) > 0}
-		e := cmd.Propose(record, notes, events.Proposal{Force: r.Force, Sentence: r.Record == nil})
+		e := cmd.Propose(record, notes, proposal)
 		e.Body.Redacted = slices.Concat(redactedInCues, redacted)
 		return e, nil
 	})
@@ -37,6 +45,7 @@ func (s *Server) save(ctx context.Context, r api.SaveRequest) (api.Written, erro
 		return api.Written{}, err
 	}
 	result, err := s.outcome(ctx, r.Caller.Request)
+	s.addNeighbours(ctx, &result, proposal.Supersedes)
 	if warning := s.crowding(record.Category); warning != "" {
 		warn(ctx, "%s", warning)
 	}

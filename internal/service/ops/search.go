@@ -1,12 +1,13 @@
 package ops
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
 
-	"daybook/events"
 	"daybook/internal/api"
+	"daybook/internal/lib/clock"
 	"daybook/internal/recall"
 	"daybook/internal/recall/rank"
 	"daybook/internal/secrets"
@@ -18,27 +19,31 @@ func (s *Server) search(ctx context.Context, r api.SearchRequest) ([]api.SearchR
 	found := s.ranker.Retrieve(ctx, rank.Query{Text: r.Query, Limit: r.Limit, Keep: r.Among.Has})
 	results := make([]api.SearchResult, len(found.Matches))
 	for i, m := range found.Matches {
-		results[i] = searchResult(m, found.Text)
+		results[i] = s.searchResult(m, found.Text)
 	}
 	return results, nil
 }
 
-func searchResult(m rank.Match, query string) api.SearchResult {
+func (s *Server) searchResult(m rank.Match, query string) api.SearchResult {
 	const snippetLength = 150
-	m.Memory = secrets.Memory(m.Memory) // before a snippet cuts one in half
-	return api.SearchResult{
+	stored := m.Memory
+	m.Memory = secrets.Memory(stored) // before a snippet cuts one in half
+	result := api.SearchResult{
 		ID: m.Record.ID, Category: m.Record.Category, Title: m.Record.Title, Status: m.Record.Status,
 		Score: math.Round(m.Score*1000) / 1000, Snippet: state.Hit{Memory: m.Memory}.Snippet(query, snippetLength), Lapsed: state.Lapsed(m.Record),
 		Created: m.Record.CreatedAt,
 	}
+	if state.Expired(m.Record, clock.Now()) {
+		result.Lapsed = "expired"
+	}
+	s.ledger.Read(func(st *state.State) { result.Supersedes = supersessions(st.Replaced(stored)) })
+	return result
 }
 
 func (s *Server) explain(ctx context.Context, r api.SearchRequest) (api.Explanation, error) {
 	cfg := s.config.Load()
 	found := s.ranker.Retrieve(ctx, rank.Query{Text: r.Query, Limit: r.Limit, Keep: r.Among.Has})
-	asPrompt := s.ranker.Retrieve(ctx, rank.Query{Text: r.Query, Limit: cfg.Retrieval.MaxInject + r.Limit, Keep: func(m *events.Memory) bool {
-		return m.Active() && cfg.Recalls(m)
-	}})
+	asPrompt := s.ranker.Retrieve(ctx, rank.Query{Text: r.Query, Limit: cfg.Retrieval.MaxInject + r.Limit, Keep: recall.Filter(cfg)})
 	recalled := recall.Recallable(asPrompt, cfg.Retrieval.MaxInject)
 
 	result := api.Explanation{Results: []api.ExplainedResult{}, Gate: describeGate(asPrompt)}
@@ -54,7 +59,7 @@ func (s *Server) explain(ctx context.Context, r api.SearchRequest) (api.Explanat
 	})
 	for _, m := range found.Matches {
 		result.Results = append(result.Results, api.ExplainedResult{
-			SearchResult: searchResult(m, found.Text), Words: m.Words, Meaning: m.Meaning,
+			SearchResult: s.searchResult(m, found.Text), Words: m.Words, Meaning: m.Meaning,
 			Matches: s.contributions(m, found.Text), Gate: result.Gate,
 			Recalled: slices.ContainsFunc(recalled, func(other rank.Match) bool { return other.Key == m.Key }),
 		})
@@ -65,7 +70,9 @@ func (s *Server) explain(ctx context.Context, r api.SearchRequest) (api.Explanat
 // contributions shares a match's score out among its words and its meaning.
 func (s *Server) contributions(m rank.Match, query string) []search.Contribution {
 	var byWords []search.Breakdown
-	s.ledger.Read(func(st *state.State) { byWords = st.Explain(query, []state.Hit{{Memory: m.Memory}}).Documents })
+	s.ledger.Read(func(st *state.State) {
+		byWords = st.Explain(query, []state.Hit{{Memory: cmp.Or(m.Through, m.Memory)}}).Documents
+	})
 	parts := []search.Contribution{}
 	if m.Words > 0 && len(byWords) > 0 {
 		for _, c := range byWords[0].Contributions {

@@ -101,7 +101,7 @@ func (s *Server) linesBetween(ctx context.Context, first, last uint64, keep func
 
 // describe gives the line of an agent's run the agent as its title, and the start of its words.
 func (s *Server) describe(e *events.Event) audit.Line {
-	line := audit.Describe(e, s.ledger.Memory(e.Key))
+	line := s.auditLine(e)
 	if run := e.Body.Run; run != nil {
 		line.Title, line.Reason = run.Agent, plain.Clip(plain.Line(cmp.Or(run.Message, run.Task, line.Reason)), 200)
 	}

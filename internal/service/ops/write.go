@@ -41,6 +41,14 @@ func onlyPerson(c api.Caller, what string) error {
 
 // once commits the event that decide returns, unless an earlier try of the same request did.
 func (s *Server) once(ctx context.Context, c api.Caller, decide func(*state.State, events.Command) (events.Event, error)) error {
+	return s.batchOnce(ctx, c, func(st *state.State, cmd events.Command) ([]events.Event, error) {
+		e, err := decide(st, cmd)
+		return []events.Event{e}, err
+	})
+}
+
+// batchOnce is once for several events, of which the first is the request's outcome.
+func (s *Server) batchOnce(ctx context.Context, c api.Caller, decide func(*state.State, events.Command) ([]events.Event, error)) error {
 	cmd, err := s.command(c)
 	if err != nil {
 		return err
@@ -53,9 +61,12 @@ func (s *Server) once(ctx context.Context, c api.Caller, decide func(*state.Stat
 		if _, done := st.Outcome(c.Request); done || st.Pending(c.Request) {
 			return nil, nil
 		}
-		e, err := decide(st, cmd)
-		e.ID, e.Body.Redacted = c.Request, append(e.Body.Redacted, redacted...)
-		return []events.Event{e}, err
+		batch, err := decide(st, cmd)
+		if err != nil {
+			return nil, err
+		}
+		batch[0].ID, batch[0].Body.Redacted = c.Request, append(batch[0].Body.Redacted, redacted...)
+		return batch, nil
 	})
 	return err
 }
@@ -92,6 +103,9 @@ func (s *Server) outcome(ctx context.Context, request events.ID) (api.Written, e
 		if m := s.ledger.Memory(key); m != nil {
 			result.Similar = append(result.Similar, shownID(m.Record))
 		}
+	}
+	if e.Type.IsRevision() && !e.Erased {
+		warnOfExpiry(ctx, e.Body.Record)
 	}
 	if err := s.ledger.ViewError(); err != nil {
 		warn(ctx, "the journal has the change, but the files do not: %v", err)

@@ -16,7 +16,7 @@ const ToolPrefix = "mcp__plugin_daybook_memory__"
 func MemoryTool(name string) bool {
 	switch tool, ours := strings.CutPrefix(name, ToolPrefix); tool {
 	case "search", "list", "get", "save", "update", "retire", "restore", "history",
-		"archive", "unarchive", "status", "audit", "gc", "settings":
+		"archive", "unarchive", "status", "audit", "gc", "settings", "supersede", "confirm", "keep_both", "review":
 		return ours
 	}
 	return false

@@ -1,0 +1,37 @@
+package rank
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"daybook/events"
+	"daybook/internal/lib/plain"
+	"daybook/projections/state"
+)
+
+// Nearest returns up to n memories that are about what m is about, the nearest first. One of them may be what m
+// reverses, but only a person or a model can tell. Summaries and lapsed memories claim nothing, and are left out.
+func (r Ranker) Nearest(ctx context.Context, m *events.Memory, n int) []Match {
+	found := r.Retrieve(ctx, Query{Text: subject(m.Record), Limit: n, Keep: func(other *events.Memory) bool {
+		return other.Key != m.Key && Claims(other)
+	}})
+	return slices.DeleteFunc(found.Matches, func(match Match) bool { return match.Fit == Unrelated })
+}
+
+// Claims reports whether m says that something holds now, so that it can be wrong or be contradicted.
+func Claims(m *events.Memory) bool {
+	return m.Active() && m.Record.Category != events.CategorySessionSummary && state.Lapsed(m.Record) == ""
+}
+
+// subject returns the start of what a record says.
+func subject(r *events.Record) string {
+	const longest = 600 // characters
+	lines := append([]string{r.Title}, r.Topics()...)
+	for _, section := range r.Sections() {
+		if !section.Fixed {
+			lines = append(lines, section.Lines...)
+		}
+	}
+	return plain.Clip(strings.Join(lines, "\n"), longest)
+}

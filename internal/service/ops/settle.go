@@ -1,0 +1,120 @@
+package ops
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"daybook/events"
+	"daybook/internal/api"
+	"daybook/internal/lib/related"
+	"daybook/projections/state"
+)
+
+// errErasedMeanwhile is for a memory that a teammate erased between finding it and changing it.
+var errErasedMeanwhile = errors.New("the memory no longer exists")
+
+func (s *Server) supersede(ctx context.Context, r api.SupersedeRequest) (api.Written, error) {
+	pair, err := s.resolveBoth(ctx, r.Old, r.New)
+	if err != nil {
+		return api.Written{}, err
+	}
+	result, err := s.settle(ctx, r.Caller, pair, r.IfRevision, func(st *state.State, cmd events.Command, now []*events.Memory) ([]events.Event, error) {
+		old, successor := now[0], now[1]
+		if current := st.Current(old); current == successor && current != old {
+			return nil, events.ErrUnchanged
+		} else if current != nil && current != old {
+			return nil, fmt.Errorf("%s is already superseded by %s; supersede that one", old.Record.ID, current.Record.ID)
+		}
+		e, err := cmd.Supersede(old, successor)
+		return []events.Event{e}, err
+	})
+	if result.Status == verb(events.MemoryRetired) {
+		result.Status = api.StatusSuperseded
+	}
+	result.SupersededBy = new(api.Name(pair[1].Record))
+	return result, err
+}
+
+func (s *Server) keepBoth(ctx context.Context, r api.KeepBothRequest) (api.Written, error) {
+	pair, err := s.resolveBoth(ctx, r.IDs[0], r.IDs[1])
+	if err != nil {
+		return api.Written{}, err
+	}
+	return s.settle(ctx, r.Caller, pair, nil, func(_ *state.State, cmd events.Command, now []*events.Memory) ([]events.Event, error) {
+		return cmd.MarkPair(events.MemoryKept, r.Caller.Request, now[0], now[1])
+	})
+}
+
+// confirm marks a memory as still true. If it loses files, that is a revision, which comes first.
+func (s *Server) confirm(ctx context.Context, r api.ConfirmRequest) (api.Written, error) {
+	m, err := s.ledger.ResolveFresh(ctx, r.ID)
+	if err != nil {
+		return api.Written{}, err
+	}
+	gone := s.stale.Gone(r.Caller.Worktree, m)
+	if r.KeepFiles && len(gone) > 0 {
+		changes := make([]related.Change, len(gone))
+		for i, path := range gone {
+			changes[i] = related.Change{Path: path, Gone: true}
+		}
+		warn(ctx, "it stays stale in this worktree while %s", related.Describe(changes))
+		gone = nil
+	}
+	isGone := func(path string) bool { return slices.Contains(gone, path) }
+	result, err := s.settle(ctx, r.Caller, []*events.Memory{m}, r.IfRevision, func(_ *state.State, cmd events.Command, now []*events.Memory) ([]events.Event, error) {
+		m := now[0]
+		mark, err := cmd.Confirm(m)
+		if err != nil || !slices.ContainsFunc(m.Record.RelatedFiles, isGone) {
+			return []events.Event{mark}, err
+		}
+		wanted := m.Record.Clone()
+		wanted.RelatedFiles = slices.DeleteFunc(wanted.RelatedFiles, isGone)
+		revision, err := cmd.Update(m, wanted, isGone)
+		mark.Cause = r.Caller.Request
+		return []events.Event{revision, mark}, err
+	})
+	if result.Status == verb(events.MemoryUpdated) {
+		result.Status, result.Dropped = verb(events.MemoryConfirmed), gone
+	}
+	return result, err
+}
+
+func (s *Server) resolveBoth(ctx context.Context, first, second string) ([]*events.Memory, error) {
+	a, err := s.ledger.ResolveFresh(ctx, first)
+	if err != nil {
+		return nil, err
+	}
+	b, err := s.ledger.ResolveFresh(ctx, second)
+	return []*events.Memory{a, b}, err
+}
+
+// settle commits what rule decides about some memories, which it is given as they are by then. ifRevision and
+// the result are about the first of them.
+func (s *Server) settle(ctx context.Context, c api.Caller, memories []*events.Memory, ifRevision *int,
+	rule func(*state.State, events.Command, []*events.Memory) ([]events.Event, error),
+) (api.Written, error) {
+	now := slices.Clone(memories)
+	err := s.batchOnce(ctx, c, func(st *state.State, cmd events.Command) ([]events.Event, error) {
+		for i, m := range memories {
+			now[i] = st.Memory(m.Key)
+		}
+		if slices.Contains(now, nil) {
+			return nil, errErasedMeanwhile
+		}
+		if ifRevision != nil {
+			if err := now[0].Expect(*ifRevision); err != nil {
+				return nil, err
+			}
+		}
+		return rule(st, cmd, now)
+	})
+	switch {
+	case errors.Is(err, events.ErrUnchanged):
+		return unchanged(now[0]), nil
+	case err != nil:
+		return api.Written{}, err
+	}
+	return s.outcome(ctx, c.Request)
+}
