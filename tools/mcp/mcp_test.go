@@ -91,6 +91,7 @@ func TestTheToolsAreThoseThatTheHookAllows(t *testing.T) {
 	assert.ElementsMatch(t, []string{
 		"search", "list", "get", "save", "update", "retire", "restore", "history",
 		"archive", "unarchive", "status", "audit", "gc", "settings", "configure",
+		"supersede", "confirm", "keep_both", "review",
 	}, names)
 	assert.NoDirExists(t, a.Path(".git/daybook"), "listing the tools starts no service")
 }

@@ -1,4 +1,5 @@
-// Package cues asks a model for the cues that memories lack, many memories to a call.
+// Package cues asks a model for the cues that memories lack, many memories to a call. The same call finds the
+// memories that contradict each other.
 //
 // It never decides whether a model may be called: capture hands it the means to ask, when it may. A failure
 // costs only the cues. Each attempt is noted on disk before it is made, so no crash can repeat a call without
@@ -19,6 +20,7 @@ import (
 	"daybook/internal/ledger"
 	"daybook/internal/lib/clock"
 	"daybook/internal/model"
+	"daybook/internal/recall/rank"
 	"daybook/journal"
 	"daybook/projections/state"
 )
@@ -34,6 +36,7 @@ type Options struct {
 	Config   *config.Files
 	Log      *slog.Logger
 	Retained *Retained
+	Ranker   rank.Ranker
 	// Sync takes in what the team has written. Without a team it does nothing.
 	Sync func(context.Context) error
 }
@@ -91,10 +94,11 @@ func (w *Writer) work(ctx context.Context, ask capture.AskFunc) (more bool, err 
 	w.calling.Store(true)
 	defer w.calling.Store(false)
 	before := w.currentSchedule()
+	nearest := w.neighboursOf(ctx, batch, &before)
 	if err := w.reschedule(func(s *schedule) { s.noteAttempt(batch, clock.Now()) }); err != nil {
 		return false, err
 	}
-	r := consult(ctx, ask, batch)
+	r := consult(ctx, ask, batch, nearest)
 	if errors.Is(r.err, model.ErrSpent) { // another project took the last call, so this was no attempt
 		return false, w.reschedule(func(s *schedule) { *s = before })
 	}

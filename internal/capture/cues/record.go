@@ -38,30 +38,31 @@ func (w *Writer) record(ctx context.Context) error {
 	})
 }
 
-// events returns the event that records the call, and then one for each memory that it found cues for.
+// events returns the event that records the call, one for each memory that it found cues for, and the marks of
+// the pairs that it disputed.
 func (r *result) events(s *state.State, cmd events.Command) []events.Event {
 	call := cmd.Event(events.CaptureCued)
 	call.ID, call.Body.Capture, call.Body.Reason = events.ID(ulid.Make()), &r.call, r.String()
 	batch := []events.Event{call}
 
 	cmd.Cause = events.Ref{ID: call.ID, Seq: s.Seq() + 1}
-	for i, cues := range r.cues {
+	for i, part := range r.parts {
 		// The cues name the wording that the model saw. If the memory has changed since, they wait for an undo.
 		seen, current := r.batch[i], s.Memory(r.batch[i].Key)
-		e, err := cmd.Cue(seen, cues)
+		e, err := cmd.Cue(seen, part.Cues)
 		if err != nil || current == nil || current.Cued && current.Record.Wording() == e.Body.Wording {
 			continue
 		}
 		e.Key, e.Lamport = current.Key, modelRank // it may have become another memory's twin
 		batch = append(batch, e)
 	}
-	return batch
+	return append(batch, r.disputes(s, cmd)...)
 }
 
 // answered returns the number of memories that the model gave valid cues for.
 func (r *result) answered() (n int) {
-	for _, cues := range r.cues {
-		if len(cues) > 0 {
+	for _, part := range r.parts {
+		if len(part.Cues) > 0 {
 			n++
 		}
 	}

@@ -2,7 +2,6 @@ package rank
 
 import (
 	"context"
-	"slices"
 	"strings"
 
 	"daybook/events"
@@ -10,13 +9,12 @@ import (
 	"daybook/projections/state"
 )
 
-// Nearest returns up to n memories that are about what m is about, the nearest first. One of them may be what m
-// reverses, but only a person or a model can tell. Summaries and lapsed memories claim nothing, and are left out.
-func (r Ranker) Nearest(ctx context.Context, m *events.Memory, n int) []Match {
-	found := r.Retrieve(ctx, Query{Text: subject(m.Record), Limit: n, Keep: func(other *events.Memory) bool {
-		return other.Key != m.Key && Claims(other)
-	}})
-	return slices.DeleteFunc(found.Matches, func(match Match) bool { return match.Fit == Unrelated })
+// Nearest returns up to n memories that keep admits and that are about what m is about, the nearest first. One of
+// them may be what m reverses, but only a person or a model can tell.
+func (r Ranker) Nearest(ctx context.Context, m *events.Memory, n int, keep state.Filter) []Match {
+	return r.Retrieve(ctx, Query{Text: subject(m.Record), Limit: n, Keep: func(other *events.Memory) bool {
+		return other.Key != m.Key && Claims(other) && keep(other)
+	}}).Matches
 }
 
 // Claims reports whether m says that something holds now, so that it can be wrong or be contradicted.

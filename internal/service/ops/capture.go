@@ -25,7 +25,7 @@ type Retained struct {
 func (s *Server) startCapture(ctx context.Context, from uint64) (err error) {
 	s.cues = cues.New(cues.Options{
 		Ledger: s.ledger, Journal: s.journal, Dir: s.project.JournalDir, Config: s.config,
-		Log: s.log, Retained: &s.retained.cues, Sync: s.team.CatchUp,
+		Log: s.log, Retained: &s.retained.cues, Sync: s.team.CatchUp, Ranker: s.ranker,
 	})
 	s.capture, err = capture.New(ctx, capture.Options{
 		Project: s.project, Host: s.host, Journal: s.journal, Ledger: s.ledger, Retriever: s.ranker, Config: s.config,

@@ -48,9 +48,8 @@ func (f *fixture) foundIDs(query string) (ids []string) {
 
 // heard returns what the model is told at an event of a new session.
 func (f *fixture) heard(kind host.Kind, text string) string {
-	e := host.Event{Kind: kind, Session: user().Request.String(), Launch: f.project.Root, Cwd: f.project.Root}
-	e.Prompt.Text = text
-	return must(f, host.Relay, e).ForModel
+	e := host.Event{Kind: kind, Session: user().Request.String(), Launch: f.project.Root, Cwd: f.project.Root, Prompt: text}
+	return must(f, host.Relay, e).Context
 }
 
 func TestTheOldWordsLeadThroughAChainToTheLatestMemory(t *testing.T) {

@@ -1,0 +1,41 @@
+//go:build !windows
+
+package cues_test
+
+import (
+	"os"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"daybook/internal/api"
+	"daybook/internal/testing/sandbox"
+)
+
+func TestAReversalThatTheModelNamesGoesToReview(t *testing.T) {
+	t.Parallel()
+	d := newDesk(t)
+	contradictions := func() []api.Contradiction { return sandbox.JSON[api.LintResult](d.Sandbox, "review").Contradictions }
+	d.save("Poll the carriers", "--cue", "fetch tracking data")
+	d.save("Ship on Tuesdays", "--cue", "release this")
+	d.save("Carriers push events")
+	d.save("Carriers bill monthly")
+	// The latest memory is the first. A model may name one that it was not shown.
+	d.Write(d.home("answer"), `{"structured_output": {"memories": [
+		{"number": 1, "cues": ["check the invoice"], "reverses": "ship-on-tuesdays"},
+		{"number": 2, "cues": ["add a webhook"], "reverses": "decision/poll-the-carriers"}]}}`)
+	d.work(0)
+
+	prompt, err := os.ReadFile(d.home("prompt"))
+	require.NoError(t, err)
+	assert.Contains(t, string(prompt), `<other id="decision/poll-the-carriers">Poll the carriers`)
+	found := contradictions()
+	require.Len(t, found, 1)
+	assert.Equal(t, []string{"poll-the-carriers", "carriers-push-events"}, []string{found[0].Older.ID, found[0].Newer.ID})
+	assert.Contains(t, d.Run("daybook", "list"), "poll-the-carriers", "only a person or an agent retires it")
+
+	d.Run("daybook", "keep-both", "carriers-push-events", "poll-the-carriers")
+	assert.Empty(t, contradictions())
+	d.Run("daybook", "verify")
+}
