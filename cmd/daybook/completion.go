@@ -49,7 +49,7 @@ func knownValues(before *kong.Context, of *kong.Value) (words []string) {
 		for _, setting := range config.Default().Settings() {
 			words = append(words, setting.Key)
 		}
-	case of.Name == "id":
+	case slices.Contains([]string{"id", "old", "new", "other", "supersedes"}, of.Name):
 		flags := before.Flags()
 		dir := flags[slices.IndexFunc(flags, func(f *kong.Flag) bool { return f.Name == "project" })]
 		return memoryIDs(before.FlagValue(dir).(string))
