@@ -7,7 +7,6 @@ import (
 	"context"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -30,8 +29,7 @@ func (Format) Said(text string) string {
 // Dir returns the folder in which Claude Code keeps the sessions that were launched in p's root.
 func Dir(p project.Project) string {
 	home, _ := os.UserHomeDir() // finding the project took one
-	name := regexp.MustCompile(`[^a-zA-Z0-9]`).ReplaceAllString(p.Root, "-")
-	return filepath.Join(cmp.Or(os.Getenv("CLAUDE_CONFIG_DIR"), filepath.Join(home, ".claude")), "projects", name)
+	return filepath.Join(cmp.Or(os.Getenv("CLAUDE_CONFIG_DIR"), filepath.Join(home, ".claude")), "projects", folderName(p.Root))
 }
 
 // List returns the transcripts of a project, newest first. Claude Code names their folder after the launch
