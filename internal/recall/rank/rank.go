@@ -106,6 +106,9 @@ func (r Ranker) read(ctx context.Context, text string, n int, keep state.Filter)
 			reading.candidates = append(reading.candidates, r.Vectors.Nearest(reading.probe, n, admit)...)
 		}
 	})
+	if numbers := numbersIn(text); len(numbers) > 0 {
+		r.Ledger.Read(func(s *state.State) { reading.addNumbered(s, numbers) })
+	}
 	return reading
 }
 
