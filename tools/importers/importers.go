@@ -53,6 +53,9 @@ type Options struct {
 // Deprecated: It names internal types. Run "daybook import" instead.
 func Import(ctx context.Context, path string, o Options) (api.ImportReport, error) {
 	kind, items, err := read(ctx, path, o)
+	if err == nil && len(items) == 0 {
+		err = fmt.Errorf("it was read as %s, and holds nothing to import", kind)
+	}
 	report := api.ImportReport{Kind: kind, Items: []api.Imported{}}
 	if err != nil {
 		return report, err

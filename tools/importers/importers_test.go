@@ -140,7 +140,10 @@ func FuzzMarkdownReaders(f *testing.F) {
 		files := []source.File{{Name: "a.md", Data: data}, {Name: automemory.Index, Data: data}}
 		items, err := automemory.Read(t.Context(), files, "/memory", "/shop")
 		require.NoError(t, err)
-		for _, item := range append(items, adr.Read(files[0], "/adr", "/shop")) {
+		files = append(files, source.File{Name: "ADR-1.rst", Data: data}, source.File{Name: "ADR-2.adoc", Data: data})
+		records, err := adr.ReadAll(t.Context(), files, "/adr", "/shop")
+		require.NoError(t, err)
+		for _, item := range append(items, records...) {
 			if item.Skipped == nil {
 				assert.NotEmpty(t, item.Notes.Source)
 				assert.NoError(t, new(events.Record).UnmarshalJSON(item.Record.JSON()))

@@ -13,7 +13,6 @@ import (
 	"daybook/tools/importers/internal/adr"
 	"daybook/tools/importers/internal/automemory"
 	"daybook/tools/importers/internal/claudemem"
-	"daybook/tools/importers/internal/markdown"
 	"daybook/tools/importers/internal/records"
 	"daybook/tools/importers/internal/source"
 )
@@ -28,7 +27,7 @@ const (
 )
 
 var errUnknown = errors.New("it is not a source that daybook knows: a claude-memory store, an export in JSON Lines, " +
-	`Claude Code's auto memory, decision records in Markdown with a "Decision" heading, or claude-mem's database`)
+	`Claude Code's auto memory, decision records with a "Decision" heading, or claude-mem's database`)
 
 // read recognises a source by what it holds. Only the path itself may lead through a symlink.
 func read(ctx context.Context, path string, o Options) (kind string, items []source.Item, err error) {
@@ -81,7 +80,7 @@ func readFolder(ctx context.Context, path string, o Options) (string, []source.I
 		items, err := records.ReadStore(ctx, dir)
 		return kindStore, items, err
 	}
-	files, err := source.Files(ctx, dir, markdown.Extensions...)
+	files, err := source.Files(ctx, dir, adr.Extensions...)
 	if err != nil {
 		return "", nil, err
 	}
@@ -89,7 +88,7 @@ func readFolder(ctx context.Context, path string, o Options) (string, []source.I
 }
 
 func readFile(ctx context.Context, path string, size int64, o Options) (string, []source.Item, error) {
-	if source.HasExt(path, markdown.Extensions...) {
+	if source.HasExt(path, adr.Extensions...) {
 		dir, err := os.OpenRoot(filepath.Dir(path))
 		if err != nil {
 			return "", nil, err
@@ -112,7 +111,9 @@ func readFile(ctx context.Context, path string, size int64, o Options) (string, 
 }
 
 func readDatabase(ctx context.Context, path string, o Options) (string, []source.Item, error) {
-	items, err := claudemem.Read(ctx, path, claudemem.Options{Here: filepath.Base(o.Project.Root), From: o.From, Sensitive: o.Sensitive})
+	items, err := claudemem.Read(ctx, path, claudemem.Options{
+		Here: filepath.Base(o.Project.Root), From: o.From, Sensitive: o.Sensitive, Checkouts: append(o.Project.LinkedWorktrees(), o.Project.Root),
+	})
 	return kindClaudeMem, items, err
 }
 

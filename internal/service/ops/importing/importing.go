@@ -70,7 +70,7 @@ func (s *Importer) Import(ctx context.Context, cmd events.Command, r api.ImportR
 			case results[i].Reason != "":
 			case st.Imported(record, notes):
 				results[i].Status = api.StatusUnchanged
-			case st.ErasedItem(notes), hasErasedID(st, record) && len(st.Match(record, notes).Source) == 0:
+			case st.ErasedItem(notes), st.ErasedItem(wholeOf(notes)), hasErasedID(st, record) && len(st.Match(record, notes).Source) == 0:
 				results[i].Reason = "it, or a memory with its id, was erased here"
 			default:
 				offer.Key = moves.claim(record, notes)

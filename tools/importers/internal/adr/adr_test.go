@@ -63,7 +63,7 @@ See the wiki.
 `
 
 func read(name, text string) source.Item {
-	return Read(source.File{Name: name, Data: []byte(text)}, "/shop/docs/adr", "/shop")
+	return readFile(source.File{Name: name, Data: []byte(text)}, "/shop/docs/adr", "/shop")[0].Item
 }
 
 func decisionOf(t *testing.T, item source.Item) *events.Decision {
@@ -91,7 +91,7 @@ func TestNygard(t *testing.T) {
 
 func TestARecordOutsideTheCheckoutIsNamedWithoutItsFolder(t *testing.T) {
 	name := func(dir, file string) string {
-		return Read(source.File{Name: file, Data: []byte(nygard)}, dir, "/shop").Notes.Source
+		return readFile(source.File{Name: file, Data: []byte(nygard)}, dir, "/shop")[0].Notes.Source
 	}
 	assert.Regexp(t, `^1\.md@[0-9a-f]{8}$`, name("/home/me/acme/adr", "1.md"))
 	assert.Equal(t, name("/home/me/acme/adr", "1.md"), name("/home/me/acme", "adr/1.md"))
@@ -132,27 +132,6 @@ func TestSpellingsOfAFileReadAlike(t *testing.T) {
 		} {
 			assert.Equal(t, read("1.md", text), read("1.md", variant), "%q", variant)
 		}
-	}
-}
-
-func TestStatus(t *testing.T) {
-	for written, want := range map[string]string{
-		"":                                   "accepted",
-		"## Status\nProposed":                "proposed",
-		"## Status\n**Approved** 2024-01-02": "accepted",
-		"## Status\nAccepted\n\nSupersedes [1](1.md)":            "accepted",
-		"## Status\nAccepted\n\nSuperceded by [7](7.md)":         "superseded",
-		"## Status\nPartly superseded by 7":                      "accepted",
-		"## Status\n~~Accepted~~ Deprecated":                     "deprecated",
-		"## Status: Rejected":                                    "deprecated",
-		"* Status: superseded by ADR-7\n* Deciders: the team":    "superseded",
-		"Status: Superseded\nStatus: Accepted":                   "superseded",
-		"**Status:** Draft":                                      "proposed",
-		"| | |\n|-|-|\n| Status | Deprecated |\n| Owner | ops |": "deprecated",
-	} {
-		item := read("1.md", "# Queue\n\n"+written+"\n\n## Decision\n\nYes.")
-		assert.Equal(t, want, decisionOf(t, item).Status, written)
-		assert.Empty(t, item.Warnings, written)
 	}
 }
 

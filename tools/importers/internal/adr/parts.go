@@ -2,73 +2,87 @@ package adr
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
-	"unicode"
 
 	"daybook/tools/importers/internal/markdown"
 )
 
-// A part is what a section of a record is about.
-type part int
-
 const (
-	unknown part = iota
-	context
-	decision
-	rationale
-	consequences
-	options      // that were considered, the chosen one among them
-	alternatives // that were turned down
-	status
-	date
-	title
+	deepest      = 6  // of the levels of headings
+	longestLabel = 40 // in bytes
 )
-
-func partOf(heading string) part {
-	switch strings.Join(wordsOf(markdown.Words(heading)), " ") {
-	case "context", "context and problem statement", "problem statement", "problem", "background":
-		return context
-	case "decision", "decisions", "the decision", "decision outcome":
-		return decision
-	case "rationale", "decision drivers", "justification":
-		return rationale
-	case "consequences", "positive consequences", "negative consequences", "implications":
-		return consequences
-	case "considered options", "options considered", "options", "pros and cons of the options":
-		return options
-	case "alternatives", "alternatives considered", "considered alternatives", "rejected alternatives":
-		return alternatives
-	case "status":
-		return status
-	case "date":
-		return date
-	case "title":
-		return title
-	}
-	return unknown
-}
 
 // A record is a document whose blocks are sorted by what they are about.
 type record struct {
 	title   string
-	fields  map[string]string // status, date and tags
+	fields  map[part][]string // each time that one is stated
 	parts   map[part][]markdown.Block
 	options []option
+	lead    []markdown.Block // what stands around the title, other than fields
+	// asides are statuses further down, which may be those of something else, such as a rollout.
+	asides       []string
+	otherDates   []string // likewise
+	onlyProposes bool
 }
 
-type option struct {
-	name, key string // the key is for comparing
-	arguments []markdown.Block
-	rejected  bool // whichever option was chosen
+func newRecord() *record {
+	return &record{fields: map[part][]string{}, parts: map[part][]markdown.Block{}}
 }
 
-func classify(doc *markdown.Document) *record {
-	r := &record{title: doc.Front["title"], fields: doc.Front, parts: map[part][]markdown.Block{}}
-	var above [7]part              // what the open section of each level is about
+// parse returns the record in some sections, or nil if they hold none. The first of them has no heading.
+// With no section on the decision, the proposal stands in for it, and failing that whatever is not context.
+// Other documents have those too, so something else has to show that this is a record: isNamed says that its name does.
+func parse(front map[string]string, sections []markdown.Section, isNamed bool) *record {
+	if r := classify(front, sections, decision); len(r.parts[decision]) > 0 {
+		return r
+	}
+	sections = withLabelsAsHeadings(sections)
+	for _, decisive := range []part{decision, proposal, unknown} {
+		r := classify(front, sections, decisive)
+		isNamed = isNamed || named().MatchString(r.title)
+		hasStatus, hasContext := len(r.fields[status]) > 0, has(sections, background)
+		isRecord := isNamed && hasStatus
+		switch decisive {
+		case decision:
+			isRecord = isNamed || hasStatus || hasContext || has(sections, rationale)
+		case proposal:
+			isRecord = isRecord || hasContext && (isNamed || hasStatus || has(sections, consequences))
+			r.onlyProposes = slices.ContainsFunc(sections, func(s markdown.Section) bool {
+				return partOf(s.Heading) == proposal && strings.Contains(letters(s.Heading), "propos")
+			})
+		default:
+			if len(r.parts[decision]) == 0 {
+				r.parts[decision], r.parts[background] = r.parts[background], nil
+			}
+		}
+		if isRecord && len(r.parts[decision]) > 0 {
+			return r
+		}
+	}
+	return nil
+}
+
+// classify sorts the sections, and takes those about decisive for the decision.
+func classify(front map[string]string, sections []markdown.Section, decisive part) *record {
+	r := newRecord()
+	r.title = front["title"]
+	for _, key := range slices.Sorted(maps.Keys(front)) {
+		if p := parts.of(strings.TrimPrefix(key, "metadata.")); p.isField() && front[key] != "" {
+			r.fields[p] = append(r.fields[p], front[key])
+		}
+	}
+	var above [deepest + 1]part    // what the open section of each level is about
 	current, currentLevel := -1, 0 // the option being read
-	for i, s := range doc.Sections {
-		own := partOf(s.Heading)
+	top := deepest                 // the level of the record's own sections
+	for i, s := range sections {
+		if i == 0 || i == 1 && r.isTitle(s, sections[2:]) {
+			r.title = cmp.Or(s.Heading, r.title)
+			r.addLead(s.Blocks)
+			continue
+		}
+		own, s := ownPart(s, decisive)
 		if s.Level <= currentLevel {
 			current, currentLevel = -1, 0
 		}
@@ -76,12 +90,17 @@ func classify(doc *markdown.Document) *record {
 		for level := s.Level; level < len(above); level++ {
 			above[level] = cmp.Or(own, parent)
 		}
+		top = min(top, s.Level)
+		nested := s.Level > top && parent != metadata && parent != status
+		if own.isField() && (nested || vague().MatchString(s.Heading)) && current < 0 {
+			if own == status {
+				r.asides = append(r.asides, markdown.Join(s.Blocks))
+			} else if own == date {
+				r.otherDates = append(r.otherDates, markdown.Join(s.Blocks))
+			}
+			own = unknown
+		}
 		switch {
-		case i == 0:
-			r.preamble(s.Blocks)
-		case i == 1 && (own == unknown || own == decision && isOnlyTopSection(s, doc.Sections[2:])) && !patterns().field.MatchString(s.Heading):
-			r.title, above = s.Heading, [len(above)]part{}
-			r.preamble(s.Blocks)
 		case current >= 0: // such as an option's own "Consequences"
 			r.options[current].arguments = append(r.options[current].arguments, s.Titled()...)
 		case own == options || own == alternatives:
@@ -92,43 +111,103 @@ func classify(doc *markdown.Document) *record {
 			current, currentLevel = r.option(s.Heading, parent == alternatives), s.Level
 			r.options[current].arguments = append(r.options[current].arguments, s.Blocks...)
 		case parent == consequences || parent == rationale:
-			r.parts[parent] = append(r.parts[parent], labelled(s)...)
-		case parent == decision:
-			r.parts[parent] = append(r.parts[parent], s.Titled()...)
-		case patterns().field.MatchString(s.Heading):
-			r.preamble(append([]markdown.Block{{Text: s.Heading}}, s.Blocks...))
+			r.parts[parent] = append(r.parts[parent], withLabel(s)...)
+		case parent == decision, parent == unknown && decisive == unknown:
+			r.parts[decision] = append(r.parts[decision], s.Titled()...)
 		case len(s.Blocks) > 0:
-			r.parts[context] = append(r.parts[context], s.Titled()...)
+			r.noteAsides(s.Blocks)
+			r.parts[background] = append(r.parts[background], s.Titled()...)
+		case isStatus(s.Heading) && parent == status:
+			r.fields[status] = append(r.fields[status], s.Heading)
 		}
 	}
 	r.title = cmp.Or(r.title, markdown.Join(r.parts[title]))
-	r.fields["date"] = cmp.Or(r.fields["date"], markdown.Join(r.parts[date]))
-	r.addStatus(markdown.Join(r.parts[status]))
 	return r
 }
 
-// addStatus keeps every status that a record states, since some add a line for each change.
-func (r *record) addStatus(text string) {
-	if !strings.EqualFold(text, r.fields["status"]) {
-		r.fields["status"] = strings.TrimSpace(r.fields["status"] + "\n" + text)
+// isTitle reports whether the first heading is the record's title. An index may be called "Decisions".
+func (r *record) isTitle(s markdown.Section, rest []markdown.Section) bool {
+	if label, _ := labelOf(s.Heading); label.isField() || r.title != "" && s.Level > 1 {
+		return false
 	}
+	onlyTop := s.Level == 1 && !slices.ContainsFunc(rest, func(other markdown.Section) bool { return other.Level == 1 })
+	own := partOf(s.Heading)
+	return own == unknown || onlyTop && (own == decision || own == proposal || parts.of(s.Heading) == unknown)
 }
 
-// isOnlyTopSection reports whether s is the only section of the top level, as an index called "Decisions" is.
-func isOnlyTopSection(s markdown.Section, rest []markdown.Section) bool {
-	return s.Level == 1 && !slices.ContainsFunc(rest, func(other markdown.Section) bool { return other.Level == 1 })
+// ownPart returns what a section is about. What its heading says after a label, as in "Status: Accepted",
+// becomes its first block.
+func ownPart(s markdown.Section, decisive part) (part, markdown.Section) {
+	own := partOf(s.Heading)
+	if label, value := labelOf(s.Heading); value != "" && (label.isField() || label == decision) {
+		own, s.Blocks = label, append([]markdown.Block{{Text: value}}, s.Blocks...)
+	}
+	switch {
+	case own == proposal && decisive == proposal:
+		return decision, s
+	case own == proposal, own == date && isAboutData(markdown.Join(s.Titled())):
+		return unknown, s
+	}
+	return own, s
+}
+
+func (r *record) addLead(blocks []markdown.Block) {
+	rest := r.takeFields(blocks)
+	r.lead = append(r.lead, rest...)
+	r.parts[background] = append(r.parts[background], rest...)
+}
+
+// noteAsides looks for a status or a date in a section that is not known to hold one, such as a summary.
+func (r *record) noteAsides(blocks []markdown.Block) {
+	other := newRecord()
+	other.takeFields(blocks)
+	r.asides = slices.Concat(r.asides, other.fields[status], other.asides)
+	r.otherDates = append(r.otherDates, other.fields[date]...)
 }
 
 func (r *record) add(p part, s markdown.Section) {
-	if p == consequences && len(wordsOf(s.Heading)) > 1 { // positive or negative
-		s.Blocks = labelled(s)
+	switch {
+	case p == metadata:
+		r.addLead(s.Blocks)
+	case p == status:
+		r.addStatus(s.Blocks)
+	case p.isField():
+		r.fields[p] = append(r.fields[p], markdown.Join(s.Blocks))
+		if p != date && p != tags {
+			r.parts[background] = append(r.parts[background], s.Titled()...)
+		}
+	case p == history:
+		r.noteAsides(s.Blocks)
+		r.parts[p] = append(r.parts[p], s.Blocks...)
+		r.parts[background] = append(r.parts[background], s.Titled()...)
+	case p == consequences && polarity().MatchString(fold(s.Heading)):
+		r.parts[p] = append(r.parts[p], withLabel(s)...)
+	default:
+		r.noteAsides(s.Blocks)
+		r.parts[p] = append(r.parts[p], s.Blocks...)
 	}
-	r.parts[p] = append(r.parts[p], s.Blocks...)
 }
 
-// labelled puts a section's heading before each of its blocks, which are about to stand alone.
-func labelled(s markdown.Section) []markdown.Block {
-	const longestLabel = 40
+var (
+	polarity = pattern(`positi|negati`)
+	// vague is a heading that may just as well be about the system as about the record.
+	vague = pattern(`(?i)^\PL*(?:state|stage|current status|zustand)\PL*$`)
+)
+
+// addStatus takes a section on the status, which may hold other fields too.
+func (r *record) addStatus(blocks []markdown.Block) {
+	inner := newRecord()
+	rest := inner.takeFields(blocks)
+	for _, p := range []part{date, created, updated, tags, predecessor, successor} {
+		r.fields[p] = append(r.fields[p], inner.fields[p]...)
+	}
+	if text := strings.Join(append(inner.fields[status], markdown.Join(rest)), "\n"); hasWords(text) || len(r.fields[status]) == 0 {
+		r.fields[status] = append(r.fields[status], text)
+	}
+}
+
+// withLabel puts a section's heading before each of its blocks, which are about to stand alone.
+func withLabel(s markdown.Section) []markdown.Block {
 	blocks, label := slices.Clone(s.Blocks), strings.TrimSuffix(s.Heading, ":")+": "
 	if len(label) > longestLabel {
 		return s.Titled()
@@ -138,80 +217,3 @@ func labelled(s markdown.Section) []markdown.Block {
 	}
 	return blocks
 }
-
-// preamble takes lines such as "Date: 2026-03-01" from around the title. The others are context.
-func (r *record) preamble(blocks []markdown.Block) {
-	for _, b := range blocks {
-		var rest strings.Builder
-		for line := range strings.Lines(b.Text) {
-			switch m := patterns().field.FindStringSubmatch(strings.TrimRight(line, "\\\n")); {
-			case m == nil:
-				rest.WriteString(line)
-			case strings.EqualFold(m[1], "status"):
-				r.addStatus(m[2])
-			default:
-				r.fields[strings.ToLower(m[1])] = m[2]
-			}
-		}
-		b.Text = strings.TrimSpace(rest.String())
-		if strings.ContainsFunc(b.Text, isWordRune) {
-			r.parts[context] = append(r.parts[context], b)
-		}
-	}
-}
-
-// list takes each item of a section's list for an option. Its prose is context.
-func (r *record) list(s markdown.Section, rejected bool) {
-	prose := markdown.Section{Heading: s.Heading}
-	for _, b := range s.Blocks {
-		if b.Marker == "" {
-			prose.Blocks = append(prose.Blocks, b)
-		} else {
-			r.options = append(r.options, option{name: b.Text, key: keyOf(b.Text), rejected: rejected})
-		}
-	}
-	if len(prose.Blocks) > 0 {
-		r.parts[context] = append(r.parts[context], prose.Titled()...)
-	}
-}
-
-// option returns the index of the option that a heading is about, which it adds if it was not listed.
-func (r *record) option(heading string, rejected bool) int {
-	if i := closest(heading, r.options); i >= 0 && len(r.options[i].arguments) == 0 {
-		return i
-	}
-	r.options = append(r.options, option{name: heading, key: keyOf(heading), rejected: rejected})
-	return len(r.options) - 1
-}
-
-// closest returns the index of the option that a text names, or -1 if that is in doubt. Either may
-// go on after the name, as "PostgreSQL" and "PostgreSQL – a relational database" do.
-func closest(text string, options []option) int {
-	const most = 100 // each heading is compared with each option
-	wanted, found, matches := keyOf(text), -1, 0
-	for i, o := range options[:min(len(options), most)] {
-		switch {
-		case wanted == "" || o.key == "":
-		case o.key == wanted:
-			return i
-		case strings.Contains(o.key, wanted), strings.Contains(wanted, o.key):
-			found, matches = i, matches+1
-		}
-	}
-	if matches != 1 {
-		return -1
-	}
-	return found
-}
-
-// keyOf returns the first words of a text in lower case, each between spaces.
-func keyOf(text string) string {
-	const longest = 300
-	words := strings.FieldsFunc(markdown.Words(text[:min(len(text), longest)]), func(r rune) bool { return !isWordRune(r) })
-	if len(words) == 0 {
-		return ""
-	}
-	return " " + strings.ToLower(strings.Join(words, " ")) + " "
-}
-
-func isWordRune(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }

@@ -97,7 +97,7 @@ func (m folder) readIndex(index source.File, files []source.File) (items []sourc
 		if headings[name] > 1 {
 			name += fmt.Sprintf(" (%d)", headings[name])
 		}
-		items = append(items, m.item(name, title, "", "", notes))
+		items = append(items, m.item(name, titleOf(title, []string{title}, "", notes[0].Text), "", "", notes))
 	}
 	return items
 }
@@ -121,9 +121,9 @@ func (m folder) readFact(f source.File) source.Item {
 	} else if len(body) == 0 {
 		body = []markdown.Block{{Text: cmp.Or(about, heading)}}
 	}
-	title := markdown.Words(cmp.Or(m.entries[f.Name].title, heading, doc.Front["name"], f.Stem()))
-	item := m.item(f.Name, title, typeOf(doc), about, body)
-	item.Date(doc.Front["metadata.modified"])
+	names := []string{m.entries[f.Name].title, doc.Front["title"], heading, doc.Front["name"]}
+	item := m.item(f.Name, titleOf(f.Stem(), names, about, body[0].Text), typeOf(doc), about, body)
+	item.Date(cmp.Or(doc.Front["metadata.modified"], doc.Front["modified"]))
 	return item
 }
 

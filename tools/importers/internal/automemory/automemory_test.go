@@ -71,3 +71,21 @@ func TestDocumentationIsNotAutoMemory(t *testing.T) {
 	assert.True(t, Is(files("api.md", "---\nname: API\nmetadata: {type: reference}\n---\nText"), "/copy"))
 	assert.True(t, Is(files("api.md", "Text"), "/projects/-shop/memory"))
 }
+
+func TestANoteGetsItsMostTellingTitle(t *testing.T) {
+	const named = "---\nname: feedback_db\ndescription: Tests use a real database\n---\n"
+	for _, c := range []struct{ index, note, want string }{
+		{"- [No mocks](feedback_db.md)", named + "Text", "No mocks"},
+		{"- [feedback_db.md](feedback_db.md)", "---\nname: No mocks\n---\nText", "No mocks"},
+		{"- [`feedback_db`](feedback_db.md)", named + "# No mocks\nText", "No mocks"},
+		{"- [feedback_db.md](feedback_db.md) — never mock it", "Text", "never mock it"},
+		{"", named + "## Overview\nText", "Tests use a real database"},
+		{"", "---\nname: テストの方針\n---\nText", "テストの方針"},
+		{"", "Never mock the **database**.\nIt hid a bug.", "Never mock the database"},
+		{"", "```sh\nmake db\n```", "feedback db"},
+	} {
+		items, err := Read(t.Context(), files("MEMORY.md", c.index, "feedback_db.md", c.note), "/memory", "/shop")
+		require.NoError(t, err)
+		assert.Equal(t, c.want, items[0].Record.Title)
+	}
+}

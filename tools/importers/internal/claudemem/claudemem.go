@@ -31,6 +31,7 @@ type Options struct {
 	Here      string   // this project's name
 	From      []string // the projects to read; if none, the database's only one, or else Here
 	Sensitive bool
+	Checkouts []string // the top folders of this project's worktrees
 }
 
 // Read returns the chosen projects' observations and sessions, and a skipped item for each other project.
@@ -91,14 +92,14 @@ func (db *database) read(o Options) ([]source.Item, error) {
 		return nil, err
 	}
 	for _, r := range observed {
-		items = append(items, observation(r, o.Sensitive))
+		items = append(items, observation(r, o))
 	}
 	summed, err := db.of(summaries, chosen)
 	if err != nil {
 		return nil, err
 	}
 	for _, rows := range bySession(summed) {
-		items = append(items, session(rows, hostIDs[rows[0]["memory_session_id"]]))
+		items = append(items, session(rows, hostIDs[rows[0]["memory_session_id"]], o.Checkouts))
 	}
 	for _, name := range slices.Sorted(maps.Keys(projects)) {
 		if !slices.Contains(chosen, name) {
@@ -109,8 +110,15 @@ func (db *database) read(o Options) ([]source.Item, error) {
 	return items, nil
 }
 
+// repositoryOf returns the project that a name belongs to. A linked worktree's is like "shop/feature".
+func repositoryOf(project string) string {
+	repository, _, _ := strings.Cut(project, "/")
+	return repository
+}
+
 func choose(projects []string, o Options) (chosen []string, err error) {
-	if len(o.From) == 0 && len(projects) <= 1 {
+	several := slices.ContainsFunc(projects, func(project string) bool { return repositoryOf(project) != repositoryOf(projects[0]) })
+	if len(o.From) == 0 && !several {
 		return projects, nil
 	} else if len(o.From) == 0 {
 		o.From = []string{o.Here}
@@ -118,7 +126,7 @@ func choose(projects []string, o Options) (chosen []string, err error) {
 	for _, name := range o.From {
 		before := len(chosen)
 		for _, project := range projects {
-			if strings.EqualFold(project, name) {
+			if strings.EqualFold(project, name) || strings.EqualFold(repositoryOf(project), name) {
 				chosen = append(chosen, project)
 			}
 		}

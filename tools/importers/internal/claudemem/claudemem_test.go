@@ -148,3 +148,38 @@ func TestOtherFilesAreRefused(t *testing.T) {
 	_, err = Read(t.Context(), path, Options{})
 	require.ErrorContains(t, err, "limit of 4 GiB")
 }
+
+func TestPathsInsideTheProjectBecomeRelative(t *testing.T) {
+	root := filepath.ToSlash(filepath.Join(t.TempDir(), "shop"))
+	require.NoError(t, os.MkdirAll(root+"/src/feature", 0o700))
+	require.NoError(t, os.WriteFile(root+"/src/feature/a.go", nil, 0o600))
+	for _, c := range []struct{ project, file, want string }{
+		{"shop", root + "/gone.go", "gone.go"},
+		{"shop", root + "/trees/fix/b.go", "b.go"},
+		{"shop", root + "-old/b.go", ""},
+		{"shop", root + "/../b.go", ""},
+		{"shop", "/etc/shop/config.yml", ""},
+		{"shop", "~/.zshrc", ""},
+		{"shop", "/home/shop/shop/src/feature/a.go", "src/feature/a.go"},
+		{"shop", `C:\code\shop\src\feature\a.go`, "src/feature/a.go"},
+		{"shop/feature", root + "/src/feature/a.go", "src/feature/a.go"},
+		{"shop/feature", root + "/trees/feature/b.go", "b.go"},
+		{"shop/feature", "/work/feature/src/b.go", "src/b.go"},
+	} {
+		r := row{"project": c.project, "files_read": c.file}
+		assert.Equal(t, present(c.want), r.files("files_read", []string{root, root + "/trees/fix"}), c.file)
+	}
+}
+
+func TestAWorktreesRowsBelongToItsProject(t *testing.T) {
+	const table = `CREATE TABLE observations (project, title); INSERT INTO observations VALUES ('shop', 'A'), ('shop/feature', 'B')`
+	path, _ := create(t, table)
+	read, _ := names(t, path, Options{Here: "renamed"})
+	assert.Equal(t, []string{"observation 1", "observation 2"}, read)
+
+	path, _ = create(t, table+`, ('shopping/feature', 'C')`)
+	read, _ = names(t, path, Options{Here: "shop"})
+	assert.Equal(t, []string{"observation 1", "observation 2"}, read)
+	read, _ = names(t, path, Options{From: []string{"shop/feature"}})
+	assert.Equal(t, []string{"observation 2"}, read)
+}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -38,11 +37,6 @@ func present(texts ...string) []string {
 	return kept
 }
 
-// files returns the paths in a column that mean something in this checkout.
-func (r row) files(column string) []string {
-	return slices.DeleteFunc(r.list(column), func(path string) bool { return !filepath.IsLocal(path) })
-}
-
 func (r row) created() string {
 	const firstMilli = 1e11 // as seconds, it is the year 5138
 	switch epoch, _ := strconv.ParseInt(r["created_at_epoch"], 10, 64); {
@@ -56,13 +50,13 @@ func (r row) created() string {
 
 // observation chooses the category by the row's type. Nothing that it makes is binding enough to be
 // given to every session, since no person has looked at it.
-func observation(r row, sensitive bool) source.Item {
+func observation(r row, o Options) source.Item {
 	name, kind := "observation "+r["id"], strings.ToLower(r["type"])
 	facts, story := r.list("facts"), cmp.Or(r["narrative"], r["text"])
 	title := cmp.Or(r["title"], r["subtitle"], story, strings.Join(facts, " "))
 	gist := cmp.Or(story, r["subtitle"], title)
 	switch {
-	case kind == "sensitive" && !sensitive:
+	case kind == "sensitive" && !o.Sensitive:
 		return source.Skip(name, errors.New("it is marked sensitive; --sensitive includes it"))
 	case title == "":
 		return source.Skip(name, errEmpty)
@@ -91,9 +85,9 @@ func observation(r row, sensitive bool) source.Item {
 	}
 	item := source.New(name, "claude-mem observation "+r["id"]+"@"+cmp.Or(r.created(), r["memory_session_id"]), category, title, content)
 	item.Record.Tags = present(append([]string{"claude-mem", kind}, r.list("concepts")...)...)
-	item.Record.RelatedFiles = r.files("files_modified")
+	item.Record.RelatedFiles = r.files("files_modified", o.Checkouts)
 	if len(item.Record.RelatedFiles) == 0 {
-		item.Record.RelatedFiles = r.files("files_read")
+		item.Record.RelatedFiles = r.files("files_read", o.Checkouts)
 	}
 	item.Date(r.created())
 	return item
@@ -114,12 +108,12 @@ func bySession(rows []row) (groups [][]row) {
 }
 
 // session makes one summary of a session's rows. hostID is Claude Code's id of the session, if known.
-func session(rows []row, hostID string) source.Item {
+func session(rows []row, hostID string, checkouts []string) source.Item {
 	var requests, completed, findings, files []string
 	for _, r := range rows {
 		requests, completed = append(requests, r["request"]), append(completed, r["completed"])
 		findings = append(findings, r["learned"], r["investigated"], r["notes"])
-		files = append(files, r.files("files_edited")...)
+		files = append(files, r.files("files_edited", checkouts)...)
 	}
 	first, last := rows[0], rows[len(rows)-1]
 	s := &events.SessionSummary{
