@@ -12,9 +12,10 @@ MODEL_CACHE ?= $(CURDIR)/.cache/model
 # Go downloads as many modules at once as it has processors, though a download mostly waits.
 MANY_DOWNLOADS := GOMAXPROCS=32
 PYTHON := .cache/python/bin/python
+PAGE_LINT := .cache/page-lint/node_modules/.bin
 COVER := $(CURDIR)/.cache/cover
 
-.PHONY: build demo install dist distcheck quick test test-model test-arm64 browser e2e cover lint modules lint-modules soak bench clean
+.PHONY: build demo install dist distcheck quick test test-model test-arm64 browser e2e cover lint lint-go lint-page modules lint-modules soak bench clean
 
 build:
 	CGO_ENABLED=0 go build -trimpath -ldflags '$(LDFLAGS)' -o bin/ ./cmd/...
@@ -67,7 +68,9 @@ cover:
 	go tool covdata textfmt -i '$(COVER)/data' -o '$(COVER)/profile'
 	go tool cover -func '$(COVER)/profile' | tail -n 1
 
-lint: $(LINT) $(PYTHON)
+lint: lint-go lint-page
+
+lint-go: $(LINT) $(PYTHON)
 	go vet -tags e2e,browser,distcheck,model ./...
 	go build -o .cache/sourcevet ./internal/testing/sourcevet
 	GOOS=darwin .cache/sourcevet ./cmd/...
@@ -76,6 +79,18 @@ lint: $(LINT) $(PYTHON)
 	$(PYTHON) -m ruff check --no-cache tools/bench
 	$(PYTHON) -m ruff format --no-cache --check tools/bench
 	$(PYTHON) -m mypy --strict --cache-dir .cache/mypy tools/bench/onnx_peer.py
+
+lint-page: $(PAGE_LINT)/tsc
+	$(PAGE_LINT)/tsc --project tools/ui/lint
+	cp tools/ui/lint/eslint.config.mjs .cache/page-lint/
+	$(PAGE_LINT)/eslint --config .cache/page-lint/eslint.config.mjs --max-warnings 0 tools/ui/page
+
+# Node.js only checks the viewer's page, which has no build step.
+$(PAGE_LINT)/tsc: tools/ui/lint/package.json tools/ui/lint/package-lock.json
+	mkdir -p .cache/page-lint
+	cp $^ .cache/page-lint/
+	npm ci --prefix .cache/page-lint --ignore-scripts --no-audit --no-fund --loglevel=error
+	touch $@
 
 # Python serves only the benchmark's peer for the encoder.
 $(PYTHON): tools/bench/requirements.txt

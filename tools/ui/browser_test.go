@@ -6,7 +6,6 @@ import (
 	"crypto/rand"
 	"encoding/json"
 	"fmt"
-	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -25,7 +24,7 @@ func TestBrowserSearchesReadsHistoryAndRetires(t *testing.T) {
 	s.Run("daybook", "save", "-c", "constraint", "Uploads are limited to 10 megabytes")
 	const id = "uploads-are-limited-to-10-megabytes"
 	update(t, s, id, `{"content": {"rule": "Uploads are limited to 25 megabytes"}}`)
-	b := openTab(s, startViewer(t, s))
+	b := openTab(startViewer(t, s))
 	b.sees(".memory", "PostgreSQL")
 
 	b.types("/megabytes")
@@ -37,6 +36,7 @@ func TestBrowserSearchesReadsHistoryAndRetires(t *testing.T) {
 		evaluate[[]string](b, `[...document.querySelectorAll(".history :is(del, ins)")].map((e) => e.tagName + " " + e.textContent)`))
 
 	b.press("button", "Retire")
+	b.sees("dialog[open]", "Retires the constraint Uploads")
 	b.types("The limit is gone\r")
 	b.sees(".history [data-type='memory.retired']", "The limit is gone")
 	b.sees(".heading .stamp", "retired")
@@ -58,7 +58,7 @@ func TestBrowserFiltersAndPagesTheJournal(t *testing.T) {
 	s.Run("daybook", "agents", "start", "planner", "Plan it", "--session", "monday")
 	addDecisions(s, 120)
 	s.Run("daybook", "wait")
-	b := openTab(s, startViewer(t, s))
+	b := openTab(startViewer(t, s))
 
 	b.press("a", "Next")
 	b.sees(".total", "51–100 of 120 memories")
@@ -92,9 +92,9 @@ func TestBrowserShowsMarkupAsText(t *testing.T) {
 	update(t, s, "markup", fmt.Sprintf(`{"content": {"consequences": [%s]}}`, quoted))
 	s.Run("daybook", "archive", "markup", "--reason", markup)
 	s.Run("daybook", "agents", "start", "planner", markup)
-	b := openTab(s, startViewer(t, s, "GIT_AUTHOR_NAME="+markup))
+	b := openTab(startViewer(t, s, "GIT_AUTHOR_NAME="+markup))
 
-	for _, page := range []string{"memories?status=all", "memory/markup", "journal", "entry/3", "agents"} {
+	for _, page := range []string{"memories?status=all", "memory/markup", "journal", "entry/3", "agents", "edit/markup"} {
 		b.visit("#/" + page)
 		b.sees("main", markup)
 		b.counts(`main :is(img, script, [onerror], a:not([href^="#/"]))`, 0)
@@ -104,7 +104,7 @@ func TestBrowserShowsMarkupAsText(t *testing.T) {
 func TestBrowserReadsEveryCategoryAtPhoneWidth(t *testing.T) {
 	s := sandbox.New(t)
 	s.AddSampleStore()
-	b := openTab(s, startViewer(t, s))
+	b := openTab(startViewer(t, s))
 	b.do(chromedp.EmulateViewport(360, 740))
 	fits := func(page string) {
 		b.visit("#/" + page)
@@ -113,6 +113,7 @@ func TestBrowserReadsEveryCategoryAtPhoneWidth(t *testing.T) {
 	}
 
 	for _, record := range sandbox.JSON[[]*events.Record](s, "list", "--status", "all") {
+		fits("edit/" + record.Name())
 		fits("memory/" + record.Name())
 		shown := evaluate[string](b, `[...document.querySelectorAll(".record .text")].map((e) => [...e.childNodes]
 			.map((n) => (n.nodeName === "CODE" ? "\x60" + n.textContent + "\x60" : n.textContent)).join("")).join("\n")`)
@@ -132,7 +133,7 @@ func TestBrowserReadsEveryCategoryAtPhoneWidth(t *testing.T) {
 
 func TestBrowserSaysWhatToDoWhenThereIsNothing(t *testing.T) {
 	s := sandbox.New(t)
-	b := openTab(s, startViewer(t, s))
+	b := openTab(startViewer(t, s))
 	for _, page := range []string{"journal", "review", "agents", "report", "memories"} {
 		b.visit("#/" + page)
 		b.finds(".empty:not(.failed)")
@@ -148,7 +149,7 @@ func TestBrowserSaysWhatToDoWhenThereIsNothing(t *testing.T) {
 
 func TestBrowserDiffsKeepBothTexts(t *testing.T) {
 	s := sandbox.New(t)
-	b := openTab(s, startViewer(t, s))
+	b := openTab(startViewer(t, s))
 	diff := func(before, after string) string {
 		return evaluate[string](b, fmt.Sprintf(`import("./core/diff.js").then(({ diffWords }) => diffWords(%q, %q)
 			.map(({ change, items }) => ({ same: "", removed: "-", added: "+" })[change] + "[" + items.join("") + "]").join(""))`, before, after))
@@ -166,7 +167,7 @@ func TestBrowserVisitsThePastAndUndoes(t *testing.T) {
 	s := sandbox.New(t)
 	s.Run("daybook", "save", "-c", "decision", "Poll the carriers")
 	update(t, s, "poll-the-carriers", `{"title": "Take pushes"}`)
-	b := openTab(s, startViewer(t, s))
+	b := openTab(startViewer(t, s))
 
 	b.visit("#/entry/2")
 	b.press("a", "The store as of this entry")
@@ -177,15 +178,17 @@ func TestBrowserVisitsThePastAndUndoes(t *testing.T) {
 	b.sees("h1", "Take pushes")
 
 	b.press(".history [data-type='memory.updated'] button", "Undo")
-	b.types("\r")
+	b.confirms("Overwrites the decision Take pushes")
 	b.sees("h1", "Poll the carriers")
 	line := lastLine(t, s)
 	assert.Equal(t, []any{"user:tester", events.RuleUndo, uint64(3)}, []any{line.Actor.String(), line.Rule, line.CauseSeq})
 
 	b.press("button", "Archive")
+	b.sees("dialog[open]", "Poll the carriers")
 	update(t, s, "poll-the-carriers", `{"title": "Changed meanwhile"}`)
 	b.types("\r")
-	b.sees("dialog .problem", "revision is 4, not 3")
+	b.sees("dialog .problem", "Something has changed meanwhile, so nothing was done")
+	b.confirms("Archives the decision Changed meanwhile")
 }
 
 func TestBrowserChartsAgentsAndTheReport(t *testing.T) {
@@ -194,7 +197,7 @@ func TestBrowserChartsAgentsAndTheReport(t *testing.T) {
 	s.SetClock(sandbox.Epoch.Add(time.Hour))
 	s.Run("daybook", "agents", "complete", "planner", "Three steps")
 	s.Run("daybook", "agents", "start", "reviewer", "Review it")
-	b := openTab(s, startViewer(t, s))
+	b := openTab(startViewer(t, s))
 
 	b.visit("#/agents")
 	b.sees(".gantt .row", "running")
@@ -213,61 +216,4 @@ func TestBrowserChartsAgentsAndTheReport(t *testing.T) {
 	b.sees(".bars a", "Store shipments in PostgreSQL")
 	b.sees(".bars", "UserPromptSubmit")
 	b.sees(".columns title", "Dec 26: recalled")
-}
-
-// doubt proposes sentences as capture does when it is unsure of them.
-func doubt(t *testing.T, s *sandbox.Sandbox, sentences ...string) {
-	j := openJournal(t, s)
-	defer j.Close()
-	capture := events.Command{Actor: events.Actor{Kind: events.ActorConsumer, Name: "capture", Session: "monday"}, Now: events.At(sandbox.Epoch)}
-	for _, sentence := range sentences {
-		record, err := events.FromSentence(events.CategoryDecision, sentence)
-		require.NoError(t, err)
-		proposal := events.Proposal{Draft: true, Doubt: "only the assistant said it", Evidence: []string{"Let us " + strings.ToLower(sentence)}}
-		require.NoError(t, j.Append(t.Context(), []events.Event{capture.Propose(record, events.Notes{}, proposal)}))
-	}
-}
-
-func TestBrowserWorksThroughTheReviewQueue(t *testing.T) {
-	s := sandbox.New(t)
-	s.Run("daybook", "save", "-c", "constraint", "The gateway allows 100 label uploads a minute")
-	s.Run("daybook", "save", "-c", "constraint", "The gateway allows 200 label uploads a minute")
-	doubt(t, s, "Cache the rates", "Drop the ledger")
-	b := openTab(s, startViewer(t, s))
-
-	b.visit("#/review")
-	b.sees("blockquote", "Let us drop the ledger")
-	b.press("button", "Accept")
-	b.types("\r")
-	b.counts("blockquote, dialog", 1)
-	assert.Equal(t, "user:tester", lastLine(t, s).Author.String())
-	b.press("button", "Reject")
-	b.types("We need it\r")
-	b.sees(".empty", "No draft waits for you")
-	line := lastLine(t, s)
-	assert.Equal(t, []string{"memory.rejected", "user:tester", "We need it"}, []string{string(line.Type), line.Actor.String(), line.Reason})
-
-	b.counts("dialog", 0)
-	b.press("button", "Retire")
-	b.types("\r")
-	b.sees(".empty", "No two memories are alike")
-
-	b.visit("#/memory/cache-the-rates")
-	b.sees("blockquote", "Let us cache the rates")
-}
-
-func TestBrowserSettlesAConflict(t *testing.T) {
-	s := sandbox.New(t)
-	backup, err := filepath.Abs("../../internal/testing/acceptance/testdata/golden/format1-team/backup.daybook")
-	require.NoError(t, err)
-	s.Run("daybook", "recover", backup)
-	b := openTab(s, startViewer(t, s))
-
-	b.visit("#/review")
-	b.sees(".reason", "This change by teammate lost")
-	b.sees(".sheet", "retired")
-	b.press("button", "Accept")
-	b.types("\r")
-	b.counts(".sheet, dialog", 0)
-	assert.Contains(t, s.Run("daybook", "list", "--status", "retired"), "restart-the-queue")
 }

@@ -146,7 +146,7 @@ func TestActionsAreTheUsers(t *testing.T) {
 		assert.Equal(t, []string{string(wanted), "user:tester", "why not"}, []string{string(line.Type), line.Actor.String(), line.Reason})
 	}
 	assert.Contains(t, v.refusal("move", `{"type": "memory.retired", "id": "use-postgresql", "revision": 1}`), "revision is 5, not 1")
-	assert.Equal(t, http.StatusBadRequest, v.send(v.request("move", `{"reason": "`+strings.Repeat("x", 64<<10)+`"}`)).status)
+	assert.Equal(t, http.StatusRequestEntityTooLarge, v.send(v.request("create", `{"record": "`+strings.Repeat("x", 2*events.MaxRecordBytes)+`"}`)).status)
 	assert.NotEqual(t, http.StatusOK, v.send(v.request("save", `{}`)).status, "other operations are out of reach")
 }
 
@@ -157,7 +157,7 @@ func TestAViewerThatAnAgentStartedOnlyReads(t *testing.T) {
 	v := startViewer(t, s, "CLAUDECODE=1")
 
 	assert.Equal(t, 1, call[api.Browsed](v, "browse", `{}`).Total)
-	for _, name := range []string{"move", "undo", "settle"} {
+	for _, name := range []string{"create", "edit", "move", "undo", "settle"} {
 		assert.Contains(t, v.refusal(name, `{"type": "memory.retired", "id": "use-postgresql", "seq": 2}`), "an agent started this viewer", name)
 	}
 	assert.Equal(t, events.MemoryCreated, lastLine(t, s).Type)
@@ -199,4 +199,13 @@ func TestWhatIsErasedIsNotShown(t *testing.T) {
 	timeline := call[api.TimelinePage](v, "timeline", `{}`)
 	assert.Len(t, timeline.Lines, 5)
 	assert.NotContains(t, fmt.Sprint(timeline.Lines), "zebra")
+}
+
+func TestBadAddressesGetPlainWords(t *testing.T) {
+	t.Parallel()
+	v := startViewer(t, sandbox.New(t))
+	for _, path := range []string{"nothing", "core/", "core/nothing.js"} {
+		assert.Contains(t, v.get(v.url.Path+path).body, "no such page", path)
+	}
+	assert.Equal(t, "Something in this address is not what the page expects.\n", v.send(v.request("entry", `{"seq": -1}`)).body)
 }

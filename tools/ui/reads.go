@@ -2,56 +2,56 @@ package ui
 
 import (
 	"context"
-	"path/filepath"
 	"strings"
+	"time"
+	_ "time/tzdata" // The browser may be in a zone that this machine has no file for.
 
-	"daybook/events"
 	"daybook/internal/api"
 	"daybook/internal/api/client"
-	"daybook/internal/host/claude"
 	"daybook/internal/lib/clock"
+	"daybook/internal/lib/related"
 )
 
 // viewer answers the calls that need more than relaying.
 type viewer struct{ client.Client }
 
-// about is what the page has to know before it shows anything.
-type about struct {
-	Project    string            `json:"project"`
-	Actor      events.Actor      `json:"actor"`
-	Seq        uint64            `json:"seq"`
-	Categories []events.Category `json:"categories"`
-	Types      []events.Type     `json:"types"`
+// A typedPoint is a place in the journal as the user typed it.
+type typedPoint struct {
+	At   string `json:"at"`
+	Zone string `json:"zone"` // the browser's, such as Asia/Tokyo
 }
 
-func (v viewer) about(ctx context.Context, _ api.None) (about, error) {
-	head, err := client.Call(ctx, v.Client, api.Head, api.HeadRequest{})
-	return about{
-		Project: filepath.Base(v.Project.Root), Actor: api.NewCaller(v.Project, claude.Identity()).Actor,
-		Categories: events.Categories(), Types: events.Types(), Seq: head.Seq,
-	}, err
+func (p typedPoint) parse() (api.Point, error) {
+	now := clock.Now()
+	if zone, err := time.LoadLocation(p.Zone); err == nil {
+		now = now.In(zone)
+	}
+	return api.ParsePoint(strings.TrimSpace(p.At), now, api.EndOfDay)
 }
 
 type browseRequest struct {
-	api.BrowseRequest
-	At string `json:"at"` // as the user typed it
+	typedPoint
+	Among  api.Selection `json:"among"`
+	Tag    string        `json:"tag"`
+	Query  string        `json:"query"`
+	Offset uint          `json:"offset"`
 }
 
-func (v viewer) browse(ctx context.Context, r browseRequest) (page api.Browsed, err error) {
-	r.BrowseRequest.At, err = parsePoint(r.At)
+func (v viewer) browse(ctx context.Context, r browseRequest) (api.Browsed, error) {
+	at, err := r.parse()
 	if err != nil {
-		return page, err
+		return api.Browsed{}, err
 	}
-	return client.Call(ctx, v.Client, api.Browse, r.BrowseRequest)
+	return client.Call(ctx, v.Client, api.Browse, api.BrowseRequest{Among: r.Among, Tag: r.Tag, Query: r.Query, At: at, Offset: r.Offset})
 }
 
 type showRequest struct {
+	typedPoint
 	ID string `json:"id"`
-	At string `json:"at"`
 }
 
 func (v viewer) show(ctx context.Context, r showRequest) (api.Shown, error) {
-	switch at, err := parsePoint(r.At); {
+	switch at, err := r.parse(); {
 	case err != nil:
 		return api.Shown{}, err
 	case at == api.Point{}:
@@ -61,10 +61,10 @@ func (v viewer) show(ctx context.Context, r showRequest) (api.Shown, error) {
 	}
 }
 
-func (v viewer) doubts(ctx context.Context, _ api.None) (api.LintResult, error) {
-	return client.Call(ctx, v.Client, api.Lint, api.LintRequest{Worktree: v.Project.Worktree})
+func (v viewer) staleness(ctx context.Context, r api.ShowRequest) ([]related.Change, error) {
+	return client.Call(ctx, v.Client, api.Staleness, api.StalenessRequest{ID: r.ID, Worktree: v.Project.Worktree})
 }
 
-func parsePoint(text string) (api.Point, error) {
-	return api.ParsePoint(strings.TrimSpace(text), clock.Now(), api.EndOfDay)
+func (v viewer) doubts(ctx context.Context, _ api.None) (api.LintResult, error) {
+	return client.Call(ctx, v.Client, api.Lint, api.LintRequest{Worktree: v.Project.Worktree})
 }

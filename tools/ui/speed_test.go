@@ -51,7 +51,7 @@ func BenchmarkPages(b *testing.B) {
 	s := sandbox.New(b)
 	fill(b, s, 10_000, 100_000)
 	s.Run("daybook", "wait")
-	tab := openTab(s, startViewer(b, s))
+	tab := openTab(startViewer(b, s))
 
 	n := 0 // makes each address a new one
 	for _, page := range []struct{ name, address, done string }{

@@ -8,20 +8,14 @@ package ui
 import (
 	"context"
 	"crypto/rand"
-	"embed"
 	"errors"
 	"fmt"
-	"io/fs"
 	"net"
 	"net/http"
 	"time"
 
-	"daybook/internal/api/client"
 	"daybook/internal/project"
 )
-
-//go:embed page
-var embedded embed.FS
 
 // Serve runs the viewer on a free port until ctx ends. It calls ready with the viewer's address,
 // which gives whoever has it the run of the project's memory.
@@ -34,9 +28,8 @@ func Serve(ctx context.Context, p project.Project, ready func(url string) error)
 	}
 	defer func() { _ = listener.Close() }()
 
-	page, _ := fs.Sub(embedded, "page") // the path is valid
-	routes := calls(client.Client{Project: p})
-	routes.Handle("GET /", http.FileServerFS(page))
+	routes := calls(p)
+	routes.HandleFunc("GET /{file...}", servePage)
 	door := gate{host: listener.Addr().String(), token: rand.Text(), inside: routes}
 	server := &http.Server{Handler: door, ReadHeaderTimeout: 10 * time.Second}
 	if err := ready(door.url()); err != nil {

@@ -1,23 +1,29 @@
 // Starts the viewer, and turns to the page that the address names.
 
-import { el, keepingFocus } from "./core/dom.js";
+import { all, el, find } from "./core/dom.js";
+import { keepingFocus } from "./core/focus.js";
 import { listenForKeys } from "./core/keys.js";
-import { watchJournal } from "./core/live.js";
+import { wake, watchJournal, whenOutdated } from "./core/live.js";
+import { currentPlace, notePlace, returnTo } from "./core/place.js";
 import { currentRoute } from "./core/route.js";
 import { about } from "./core/service.js";
 import { agentsPage } from "./pages/agents.js";
+import { editPage } from "./pages/edit.js";
 import { entryPage } from "./pages/entry.js";
 import { journalPage } from "./pages/journal.js";
 import { memoriesPage } from "./pages/memories.js";
 import { memoryPage } from "./pages/memory.js";
+import { newPage } from "./pages/new.js";
 import { reportPage } from "./pages/report.js";
 import { reviewPage } from "./pages/review.js";
 import { failure } from "./parts/notes.js";
 
-// A page takes a route and a signal that fires when the user leaves, and returns its content.
+/** @type {Map<string, { tab: string, draw: (visit: Visit) => Promise<Child> }>} */
 const pages = new Map([
   ["memories", { tab: "memories", draw: memoriesPage }],
   ["memory", { tab: "memories", draw: memoryPage }],
+  ["new", { tab: "memories", draw: newPage }],
+  ["edit", { tab: "memories", draw: editPage }],
   ["journal", { tab: "journal", draw: journalPage }],
   ["entry", { tab: "journal", draw: entryPage }],
   ["review", { tab: "review", draw: reviewPage }],
@@ -25,40 +31,46 @@ const pages = new Map([
   ["report", { tab: "report", draw: reportPage }],
 ]);
 
-const main = document.querySelector("main");
-let visit = new AbortController();
-let shown = null;
+const noPage = { tab: "", draw: () => Promise.reject(new Error("The viewer has no such page. Choose one of its tabs.")) };
 
-async function turn() {
+const main = find("main");
+let visit = new AbortController();
+/** @type {{ path: string, place: Place } | undefined} */
+let shown;
+
+/** Draws the page afresh. It starts a stopped service only if the user asked for the page. */
+async function turn({ asked = true } = {}) {
   visit.abort();
-  const { signal } = (visit = new AbortController());
-  const route = currentRoute();
-  const page = pages.get(route.page) ?? pages.get("memories");
-  for (const link of document.querySelectorAll(".spine nav a")) {
-    link.ariaCurrent = link.hash === `#/${page.tab}` ? "page" : null;
+  visit = new AbortController();
+  const { signal } = visit;
+  const { page: name, id, query } = currentRoute();
+  const page = pages.get(name || "memories") ?? noPage;
+  const place = currentPlace();
+  for (const link of all(".spine nav a")) {
+    link.ariaCurrent = link.getAttribute("href") === `#/${page.tab}` ? "page" : null;
   }
 
   main.ariaBusy = "true";
-  const content = await page.draw({ ...route, signal }).catch(failure);
+  const ready = asked ? wake() : Promise.resolve();
+  const content = await ready.then(() => page.draw({ id, query, place, signal })).catch(failure);
   if (signal.aborted) return;
+  if (shown) notePlace(shown.place);
   keepingFocus(main, () => main.replaceChildren(el("div", { class: "page" }, content)));
   main.ariaBusy = null;
   document.title = [main.querySelector("h1")?.textContent, about.project, "Daybook"].filter(Boolean).join(" · ");
 
-  const place = `${route.page}/${route.id}`;
-  if (shown !== null && shown !== place) main.focus({ preventScroll: true });
-  shown = place;
-  scrollTo(0, history.state?.scroll ?? 0);
+  const path = `${name}/${id}`;
+  if (shown && shown.path !== path) main.focus({ preventScroll: true });
+  shown = { path, place };
+  returnTo(place);
   main.dispatchEvent(new Event("turned"));
 }
 
-// The browser would restore the position before the page that it belongs to has been drawn.
-history.scrollRestoration = "manual";
-addEventListener("click", () => history.replaceState({ scroll: scrollY }, ""), { capture: true });
-
-document.querySelector("#project").textContent = about.project;
-document.querySelector("#skip").addEventListener("click", () => main.focus());
-addEventListener("hashchange", turn);
+find("#project").textContent = about.project;
+find("#skip").addEventListener("click", () => main.focus());
+addEventListener("hashchange", () => turn());
+addEventListener("pagehide", () => shown && notePlace(shown.place));
+whenOutdated(() => turn({ asked: false }));
 listenForKeys();
-watchJournal(document.querySelector("#pulse"));
-turn();
+await turn();
+watchJournal(find("#pulse"));

@@ -1,31 +1,35 @@
 // Keyboard shortcuts. Each only saves presses of Tab: nothing depends on them.
 
+import { all, find } from "./dom.js";
+import { firstRowInView, focusRow, rows } from "./focus.js";
 import { go } from "./route.js";
 
+/** @param {number} by */
 function step(by) {
-  const rows = [...document.querySelectorAll("main .lead")];
-  const at = rows.findIndex((lead) => lead.closest(".row").contains(document.activeElement));
-  rows[Math.min(Math.max(at + by, 0), rows.length - 1)]?.focus();
+  const stops = rows();
+  const at = stops.findIndex((row) => row.contains(document.activeElement));
+  focusRow(at < 0 ? firstRowInView() : (stops[at + by] ?? stops[at]));
 }
 
 function search() {
-  const box = document.querySelector("input[name=q]");
-  if (!box) {
-    document.querySelector("main").addEventListener("turned", search, { once: true });
-    return go("memories");
+  const box = find("input[name=q]");
+  if (box instanceof HTMLInputElement) {
+    box.focus();
+    box.select();
+  } else if (location.hash !== "#/memories") {
+    find("main").addEventListener("turned", search, { once: true });
+    go("memories");
   }
-  box.focus();
-  box.select();
 }
 
 export function listenForKeys() {
   const keys = new Map([["/", search], ["j", () => step(1)], ["k", () => step(-1)]]);
-  document.querySelectorAll(".spine nav a").forEach((link, i) => keys.set(String(i + 1), () => link.click()));
+  all(".spine nav a").forEach((link, i) => keys.set(String(i + 1), () => link.click()));
 
   addEventListener("keydown", (event) => {
     if (event.ctrlKey || event.metaKey || event.altKey) return;
-    const typing = event.target.closest("input, select, textarea, dialog");
-    const action = typing ? event.key === "ArrowDown" && typing.name === "q" && keys.get("j") : keys.get(event.key);
+    const typing = event.target instanceof Element && event.target.closest("input, select, textarea, dialog");
+    const action = typing ? event.key === "ArrowDown" && typing.matches("[name=q]") && keys.get("j") : keys.get(event.key);
     if (!action) return;
     event.preventDefault();
     action();

@@ -5,6 +5,7 @@ import { moment, number } from "../core/format.js";
 import { region } from "../core/live.js";
 import { href } from "../core/route.js";
 import { call } from "../core/service.js";
+import { typedNumber } from "../core/typed.js";
 import { undoButton } from "../parts/actions.js";
 import { changesView } from "../parts/changes.js";
 import { attribution, happening, ink, lineRow, subject } from "../parts/line.js";
@@ -12,18 +13,22 @@ import { heading, quiet, row, section, stamp } from "../parts/notes.js";
 import { checkout, quotes } from "../parts/origin.js";
 import { recordView } from "../parts/record.js";
 
+/** @param {Visit} visit */
 export async function entryPage({ id, signal }) {
-  const { element } = await region(signal, async () => draw(await call("entry", { seq: Number(id) }, signal)));
-  return element;
+  const seq = typedNumber(id);
+  if (seq === undefined) throw new Error(`“${id}” is not the number of an entry. The journal lists them.`);
+  return region(signal, async () => draw(await call("entry", { seq }, signal))).ready;
 }
 
+/** @param {EntryDetail} entry */
 function draw(entry) {
   const { seq, record, previous, causes, effects } = entry;
   const changes = record && previous && changesView(previous, record);
+  /** @type {(title: string, list: Line[]) => Child} */
   const lines = (title, list) => list.length > 0 && section(title, list.map((line) => lineRow(line)));
   return [
     heading(`Entry ${number(seq)}`, el("div", { class: "standing" },
-      stamp(happening(entry.type), ink(entry.type)),
+      stamp(happening(entry), ink(entry.type)),
       quiet(moment(entry.time)),
       el("p", { class: "buttons" },
         undoButton(entry),
@@ -44,6 +49,7 @@ function draw(entry) {
   ];
 }
 
+/** @param {AgentRun} run */
 const runRows = ({ agent, task, message, tools }) =>
   Object.entries({ Agent: agent, Task: task, Message: message, Tools: tools?.join(", ") })
     .map(([name, text]) => text && row(name, el("p", { class: "text" }, text)));

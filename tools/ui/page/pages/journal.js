@@ -1,19 +1,24 @@
 // The audit timeline: newest first, and live.
 
 import { el } from "../core/dom.js";
+import { focusRow } from "../core/focus.js";
 import { label, longDay, number } from "../core/format.js";
-import { whenGrown } from "../core/live.js";
+import { region, whenGrown } from "../core/live.js";
 import { go, href } from "../core/route.js";
-import { about, call } from "../core/service.js";
+import { about, call, messageOf } from "../core/service.js";
+import { typedSession } from "../core/typed.js";
 import { undoSessionButton } from "../parts/actions.js";
 import { choice, entry, filters } from "../parts/filters.js";
 import { lineRow } from "../parts/line.js";
-import { command, empty, failure, heading } from "../parts/notes.js";
+import { command, empty, failure, footing, heading } from "../parts/notes.js";
 
 // A page that is left open drops its oldest lines past this many. They can be asked for again.
 const mostLines = 1000;
 
-export async function journalPage({ query, signal }) {
+/** @param {Visit} visit */
+export async function journalPage({ query, place, signal }) {
+  const session = typedSession(query.session);
+  /** @param {Query} changes */
   const change = (changes) => go("journal", { ...query, ...changes });
   const families = [...new Set(about.types.map((type) => type.split(".")[0]))];
   const options = families.flatMap((family) => [
@@ -24,38 +29,59 @@ export async function journalPage({ query, signal }) {
     heading("Journal", filters(
       choice("Event", "type", [["", "Every event"], ...options], query, change),
       entry("By", "actor", "Kind or name", query, change),
-      entry("Session", "session", "Its whole id", query, change),
-      query.session && undoSessionButton(query.session),
+      entry("Session", "session", "Its id, or the short form", query, change),
+      session && region(signal, () => undoOffer(session, signal), (type) => type.startsWith("memory.")).element,
     )),
-    await timeline(query, signal),
+    await timeline({ ...query, session }, place, signal),
   ];
 }
 
-async function timeline({ type, actor, session }, signal) {
+/**
+ * Returns the button that undoes a session if it would undo something, or says what is in its way.
+ * @type {(session: string, signal: AbortSignal) => Promise<Child>}
+ */
+const undoOffer = (session, signal) => call("preview", { name: "undo", session }, signal).then(
+  (effects) => effects.length > 0 && undoSessionButton(session),
+  (error) => el("details", { class: "quiet" }, el("summary", {}, "This session cannot be undone"), el("p", { class: "text" }, messageOf(error))));
+
+/** @type {(query: Query, place: Place, signal: AbortSignal) => Promise<Child>} */
+async function timeline({ type, actor, session }, { extent }, signal) {
   const types = type && [type, ...about.types.filter((name) => name.startsWith(`${type}.`))];
+  /** @param {{ after?: number, before?: number }} range */
   const read = (range) => call("timeline", { ...range, filter: { types: types || [], actor, session } }, signal);
   const list = el("div", { class: "timeline" });
   const foot = el("div", {});
+  /** @type {WeakMap<Line, HTMLElement>} */
   const rows = new WeakMap();
-  const rowOf = (line) => rows.get(line) ?? rows.set(line, lineRow(line, { dated: false })).get(line);
+  /** @param {unknown} error */
   const fail = (error) => foot.replaceChildren(failure(error));
-  let lines, top, next;
+  /** @type {TimelinePage} */
+  let { lines, top, next } = { lines: [], top: 0 };
+
+  /** @param {Line} line */
+  function rowOf(line) {
+    const row = rows.get(line) ?? lineRow(line, { dated: false });
+    rows.set(line, row);
+    return row;
+  }
 
   // Rows that are there already stay where they are, and so do the focus and the scroll position.
-  function draw(footing = ending()) {
+  function draw(last = ending()) {
     const wanted = lines.map(rowOf);
+    /** @type {Set<Element>} */
     const keep = new Set(wanted);
     for (const child of [...list.children]) if (!keep.has(child)) child.remove();
     wanted.forEach((element, i) => list.children[i] === element || list.insertBefore(element, list.children[i] ?? null));
     lines.forEach(({ time }, i) => {
       if (i === 0 || longDay(time) !== longDay(lines[i - 1].time)) wanted[i].before(el("h2", { class: "date body" }, longDay(time)));
     });
-    foot.replaceChildren(footing);
+    foot.replaceChildren(last);
+    extent.oldest = lines.at(-1)?.seq;
   }
 
   function ending() {
     if (lines.length === 0) return nothing(type || actor || session);
-    return el("p", { class: "footing body" }, next
+    return footing(next
       ? el("button", { type: "button", name: "older", onclick: turnBack }, "Earlier entries")
       : el("span", { class: "total" }, "The journal begins here"));
   }
@@ -63,7 +89,7 @@ async function timeline({ type, actor, session }, signal) {
   async function turnBack() {
     const had = lines.length;
     await older().catch(fail);
-    if (lines[had]) rowOf(lines[had]).querySelector(".lead").focus();
+    if (lines[had]) focusRow(rowOf(lines[had]));
   }
 
   // One request looks only so far back, so a rare filter takes several.
@@ -87,13 +113,21 @@ async function timeline({ type, actor, session }, signal) {
     await (lines.length > 0 ? draw() : older());
   }
 
-  const first = read({}).then((page) => ({ lines, top, next } = page));
+  // A user who comes back finds the lines that were there before.
+  async function open() {
+    const { oldest } = extent;
+    ({ lines, top, next } = await read({}));
+    while (oldest && next && next > oldest) await older();
+  }
+
+  const first = open();
   const opened = first.then(() => (lines.length > 0 ? draw() : older())).catch(fail);
   whenGrown(signal, () => opened.then(newer).catch(fail));
   await first;
   return [list, foot];
 }
 
+/** @param {string | undefined} filtered */
 function nothing(filtered) {
   if (filtered) {
     return empty("No entry matches", "One that does will appear here as it is written.", el("a", { class: "button", href: href("journal") }, "Show every entry"));

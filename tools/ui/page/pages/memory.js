@@ -3,44 +3,52 @@
 import { el, joined } from "../core/dom.js";
 import { label, moment } from "../core/format.js";
 import { region } from "../core/live.js";
-import { href, memoryHref } from "../core/route.js";
-import { call } from "../core/service.js";
+import { href, memoryHref, nameOf } from "../core/route.js";
+import { call, readOnly } from "../core/service.js";
+import { typedPoint } from "../core/typed.js";
+import { Draft } from "../form/draft.js";
 import { moveButtons, undoButton } from "../parts/actions.js";
 import { changesView } from "../parts/changes.js";
 import { lineRow } from "../parts/line.js";
-import { heading, quiet, row, section, statusStamp } from "../parts/notes.js";
-import { originRow, quotes } from "../parts/origin.js";
+import { footing, heading, quiet, row, section, stamp, statusStamp } from "../parts/notes.js";
+import { changeLog, datesRow, drift, originRow, quotes } from "../parts/origin.js";
 import { pastNotice } from "../parts/past.js";
 import { recordView } from "../parts/record.js";
 import { titled } from "../parts/text.js";
 
-export async function memoryPage({ id, query, signal }) {
-  let pages = 1; // of revisions
-  const { element, redraw } = await region(signal, async () => {
+/** @param {Visit} visit */
+export async function memoryPage({ id, query: { at }, place: { extent }, signal }) {
+  const page = region(signal, async () => {
     const [shown, log, { revisions: sources }] = await Promise.all([
-      call("show", { id, at: query.at }, signal),
-      revisions(id, pages, signal),
+      call("show", { id, ...typedPoint(at) }, signal),
+      revisions(id, extent.pages ?? 1, signal),
       call("why", { id }, signal),
     ]);
+    const { record } = shown;
+    const stale = !at && record.related_files?.length ? await call("staleness", { id }, signal) : [];
     const evidence = new Map(sources.slice(1).map((source) => [source.seq, source.evidence]));
     return [
-      title(shown, query.at),
-      recordView(shown.record),
+      title(shown, at),
+      stale.length > 0 && el("div", { class: "record stale" }, row(stamp("stale", "amber"), drift(stale))),
+      recordView(record),
       shown.cues && row("Cues", shown.cues.map((cue) => el("p", { class: "text" }, cue))),
+      datesRow(record),
       sources.length > 0 && originRow(sources[0]),
-      !query.at && row("Kept in", shown.path ? el("code", {}, shown.path) : "The journal only: its file has been cleaned away."),
+      !at && row("Kept in", shown.path ? el("code", {}, shown.path) : "The journal only: its file has been cleaned away."),
       section("History",
-        el("div", { class: "history" }, log.revisions.map((revision) => revisionRow(revision, evidence.get(revision.seq)))),
-        log.next && el("p", { class: "footing body" }, el("button", { type: "button", name: "older", onclick: more }, "Earlier revisions"))),
+        el("div", { class: "history" }, log.revisions.map((revision) => revisionRow(revision, evidence.get(revision.seq) ?? [], !at))),
+        log.next && footing(el("button", { type: "button", name: "older", onclick: more }, "Earlier revisions"))),
+      changeLog(record),
     ];
-  });
+  }, (type) => !at && type.startsWith("memory."));
   function more() {
-    pages++;
-    redraw();
+    extent.pages = (extent.pages ?? 1) + 1;
+    page.redraw();
   }
-  return element;
+  return page.ready;
 }
 
+/** @type {(id: string, pages: number, signal: AbortSignal, before?: number) => Promise<RevisionLog>} */
 async function revisions(id, pages, signal, before = 0) {
   const log = await call("revisions", { id, before }, signal);
   if (pages === 1 || !log.next) return log;
@@ -48,23 +56,31 @@ async function revisions(id, pages, signal, before = 0) {
   return { revisions: [...log.revisions, ...rest.revisions], next: rest.next };
 }
 
-function title({ record, revision }, at) {
+/** @type {(shown: Shown, at?: string) => Child} */
+function title({ record, revision, path }, at) {
   const { category, id, record_status: status } = record;
   const left = record.retired_at ?? record.archived_at;
   return heading(titled(record.title),
     el("div", { class: "standing" },
       statusStamp(status),
       quiet(joined(" · ", [el("a", { href: href("memories", { category, at }) }, label(category)), el("code", {}, id), `revision ${revision}`])),
-      !at && el("p", { class: "buttons" }, moveButtons(record, revision))),
+      !at && el("p", { class: "buttons" }, path && editLink(record), moveButtons(record))),
     left && el("p", { class: "text reason" }, `${label(status)} ${moment(left)}: `, record.retired_reason ?? record.archived_reason),
-    at && pastNotice(at, memoryHref(category, id)));
+    at && pastNotice(at, memoryHref(record)));
 }
 
-function revisionRow(revision, evidence = []) {
-  const { record, previous, category, memory, seq } = revision;
+/** @param {Named} memory */
+function editLink(memory) {
+  const begun = new Draft(nameOf(memory)).typings.length > 0;
+  return !readOnly && el("a", { class: "button", href: href(`edit/${nameOf(memory)}`) }, begun ? "Edit (unsaved)" : "Edit");
+}
+
+/** @type {(revision: Revision, evidence: string[], present: boolean) => Child} */
+function revisionRow(revision, evidence, present) {
+  const { record, previous, category = "", memory: id, seq } = revision;
   return lineRow(revision, { named: false },
     record ? previous && changesView(previous, record) : quiet("The text of this revision has been erased."),
     quotes(evidence),
     record && el("p", { class: "quiet links" },
-      el("a", { href: memoryHref(category, memory, { at: seq }) }, `Read revision ${revision.number}`), undoButton(revision)));
+      el("a", { href: memoryHref({ category, id }, seq) }, `Read revision ${revision.number}`), present && undoButton(revision)));
 }

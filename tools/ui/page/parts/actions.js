@@ -1,58 +1,72 @@
-// The changes that the user can make.
+// The changes that the user can make with a button.
 
-import { count, number } from "../core/format.js";
+import { el } from "../core/dom.js";
+import { count, number, short } from "../core/format.js";
+import { nameOf } from "../core/route.js";
+import { call } from "../core/service.js";
 import { actionButton } from "./confirm.js";
-
-const moves = {
-  Retire: "It will no longer be recalled, and its file is cleaned away in time. The journal keeps it, so you can always restore it.",
-  Archive: "It will no longer be recalled, but its file stays for good.",
-  Restore: "It will be recalled again.",
-  Unarchive: "It will be recalled again.",
-};
+import { effectsOf } from "./effects.js";
+import { tell } from "./slip.js";
+import { titled } from "./text.js";
 
 const movesFrom = { active: ["Retire", "Archive"], retired: ["Restore"], archived: ["Unarchive"] };
 
-function moveButton(verb, { category, id, title }, revision, afterwards) {
+/** @type {(verb: string, memory: Named) => Child} */
+export function moveButton(verb, memory) {
+  const request = { type: `memory.${verb.toLowerCase()}d`, id: nameOf(memory) };
   return actionButton({
-    verb, title, explanation: moves[verb], name: "move",
-    request: { type: `memory.${verb.toLowerCase()}d`, id: `${category}/${id}`, revision },
-    done({ seq }) {
-      afterwards?.();
-      return { seq, text: `${verb}d.` };
+    verb,
+    foresee: () => effectsOf("move", request),
+    async perform(reason, [{ revision }]) {
+      const { seq } = await call("move", { ...request, revision, reason });
+      tell(`${verb}d.`, seq);
     },
   });
 }
 
-/** Returns the changes of status that are open to a record. They fail if it is no longer at that revision. */
-export const moveButtons = (record, revision) => movesFrom[record.record_status].map((verb) => moveButton(verb, record, revision));
+/**
+ * Returns the changes of status that are open to a record.
+ * @param {MemoryRecord} record
+ */
+export const moveButtons = (record) => movesFrom[record.record_status].map((verb) => moveButton(verb, record));
 
-export const retireButton = (memory, afterwards) => moveButton("Retire", memory, undefined, afterwards);
+/** @type {(verb: string, what: string, request: Action) => import("./confirm.js").Question} */
+const undoing = (verb, what, request) => ({
+  verb,
+  explanation: `This takes back ${what}. Nothing is rubbed out: new entries reverse the old ones.`,
+  foresee: () => effectsOf("undo", request),
+  async perform(reason) {
+    const { undone } = await call("undo", { ...request, reason });
+    tell(`Undid ${count(undone.length, "change")}.`, undone.at(-1)?.seq);
+  },
+});
 
-function undoing(verb, what, request) {
-  return actionButton({
-    verb, request, name: "undo",
-    explanation: `${what} Nothing is rubbed out: new entries take the old ones back. If a later change is in the way, nothing is undone.`,
-    done: ({ undone }) => ({ seq: undone.at(-1)?.seq, text: undone.length > 0 ? `Undid ${count(undone.length, "change")}.` : "There was nothing to undo." }),
-  });
-}
+/**
+ * Returns the button that takes a revision back, or nothing for an entry that cannot be.
+ * @param {Revision} revision
+ */
+export const undoButton = ({ seq, type, undoable }) =>
+  undoable && actionButton(undoing("Undo", `entry ${number(seq)}`, { seq }), { text: type === "memory.created" ? "Undo and retire" : "Undo" });
 
-/** Returns the button that takes a revision back, or false for an entry that cannot be. */
-export const undoButton = ({ seq, type, number: revision, record }) =>
-  revision > 0 && record && type !== "memory.cleaned" && undoing("Undo", `This takes back entry ${number(seq)}.`, { seq });
-
+/** @param {string} session */
 export const undoSessionButton = (session) =>
-  undoing("Undo this session", "This takes back every change that the session made to a memory.", { session });
+  actionButton(undoing("Undo this session", `every change that session ${short(session)} made to a memory`, { session }));
 
-const settlements = {
-  draft: ["The draft takes effect, in your name.", "The draft is dropped, and no memory changes."],
-  conflict: ["This change replaces the one that won, for the whole team.", "The memory stays as it is, and the conflict is closed for the whole team."],
+/** @type {(seq: number, accept: boolean) => (reason: string) => Promise<void>} */
+const settling = (seq, accept) => async (reason) => {
+  const written = await call("settle", { seq, accept, reason });
+  if (!accept) tell("Rejected.", written.seq);
+  else tell(written.status === "rejected" ? `It could not be saved: ${written.reason}` : "Accepted.", written.seq);
 };
 
-export function settleButtons({ seq, title }, kind = "draft") {
-  const [accepted, rejected] = settlements[kind];
-  const button = (verb, accept, explanation) => actionButton({
-    verb, title, explanation, name: "settle", primary: accept, request: { seq, accept },
-    done: ({ status, reason, seq }) => ({ seq, text: accept && status === "rejected" ? `It could not be saved: ${reason}` : `${verb}ed.` }),
-  });
-  return [button("Accept", true, accepted), button("Reject", false, rejected)];
-}
+/**
+ * Returns the button that accepts a held draft, or the change that lost a conflict.
+ * @type {(seq: number, text: string, explanation: string) => Child}
+ */
+export const acceptButton = (seq, text, explanation) => actionButton(
+  { verb: "Accept", explanation, foresee: () => effectsOf("settle", { seq, accept: true }), perform: settling(seq, true) },
+  { text, primary: true });
+
+/** @type {(item: Named & { seq: number }, before: string, after: string) => Child} */
+export const rejectButton = ({ seq, title }, before, after) =>
+  actionButton({ verb: "Reject", explanation: [before, el("b", {}, titled(title)), after], perform: settling(seq, false) });

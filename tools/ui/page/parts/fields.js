@@ -1,24 +1,22 @@
-// Reads a record as labelled lines of text, in the order in which a person would want them.
+// Reads a record as labelled lines of text. Its category's schema says which fields it has, and in what order.
 
 import { label } from "../core/format.js";
+import { about, categoryCalled } from "../core/service.js";
 
-// The fields of each category: the one that states it, those that qualify it in a word, and the rest.
-const layouts = {
-  decision: { gist: "decision", marks: ["status"], rest: ["rationale", "context", "alternatives", "consequences"] },
-  constraint: { gist: "rule", marks: ["kind", "severity", "active"], rest: ["impact", "workarounds", "expires"] },
-  preference: { gist: "value", marks: ["strength"], rest: ["topic", "reason", "prefer", "avoid"] },
-  runbook: { gist: "trigger", marks: [], rest: ["symptoms", "steps", "verification", "root_cause", "environment"] },
-  tech_debt: {
-    gist: "description",
-    marks: ["status", "priority"],
-    rest: ["reason_deferred", "impact", "suggested_fix", "acceptance_criteria"],
-  },
-  session_summary: { gist: "goal", marks: ["outcome"], rest: ["completed", "in_progress", "blockers", "next_actions", "key_changes"] },
-};
+/**
+ * @typedef {object} Field
+ * @property {string} name
+ * @property {string} label
+ * @property {"gist" | "mark" | "detail"} role whether it states the memory, qualifies it in a word, or says more
+ * @property {string[]} lines
+ * @property {boolean} list
+ */
 
-const labels = {
+// Any other field is labelled with its name.
+const labels = new Map(Object.entries({
   rationale: "Why",
   alternatives: "Turned down",
+  rejected_reason: "Turned down because",
   value: "Preference",
   trigger: "When",
   verification: "Check",
@@ -26,40 +24,67 @@ const labels = {
   acceptance_criteria: "Done when",
   next_actions: "Next",
   active: "In force",
-};
+  related_files: "Files",
+  record_status: "Standing",
+}));
 
-// What fills a required field that the author did not give.
-const fillers = new Set(["", "not stated"]);
+/** @param {string} name */
+export const labelOf = (name) => labels.get(name) ?? label(name);
 
-function line(value) {
-  if (typeof value === "boolean") return value ? "yes" : "no";
-  return value.option === undefined ? String(value) : `${value.option}: ${value.rejected_reason}`;
+/**
+ * Returns the members of a value that is an object, and none of any other.
+ * @type {(value: Value) => Record<string, Value>}
+ */
+export const membersOf = (value) => (value && typeof value === "object" && !Array.isArray(value) ? value : {});
+
+/**
+ * Reports whether a field is a choice or a flag, and not free text.
+ * @param {Shape} shape
+ */
+export const isMark = (shape) => shape.enum !== undefined || shape.type === "boolean";
+
+/**
+ * Returns a line for a value, or for each item of a list. What only fills a required field makes none.
+ * @type {(value: Value) => string[]}
+ */
+export function linesOf(value) {
+  if (Array.isArray(value)) return value.flatMap(linesOf);
+  if (typeof value === "boolean") return [value ? "yes" : "no"];
+  const text = typeof value === "object" ? Object.values(value ?? {}).flatMap(linesOf).join(": ") : String(value ?? "");
+  return text === "" || text === about.unstated ? [] : [text];
 }
 
-function field(name, value, role) {
-  const lines = [value ?? []].flat().map(line).filter((text) => !fillers.has(text));
-  return { name, role, lines, label: labels[name] ?? label(name), list: Array.isArray(value) };
+/** @type {(name: string, value: Value, role?: Field["role"]) => Field} */
+const field = (name, value, role = "detail") => ({ name, role, lines: linesOf(value), label: labelOf(name), list: Array.isArray(value) });
+
+/** @type {(shape: Shape, values: Record<string, Value>, gist?: string) => Field[]} */
+const fieldsOf = ({ properties = {} }, values, gist) =>
+  Object.entries(properties).flatMap(([name, shape]) => {
+    if (shape.type === "object") return fieldsOf(shape, membersOf(values[name]));
+    return field(name, values[name], isMark(shape) ? "mark" : name === gist ? "gist" : "detail");
+  });
+
+/**
+ * Returns every field of the content, even an empty one, so that two revisions line up.
+ * @param {MemoryRecord} record
+ */
+export function contentFields(record) {
+  const { schema, gist } = categoryCalled(record.category);
+  return fieldsOf(schema, record.content, gist);
 }
 
-/** Returns every field of the content, even an empty one, so that two revisions line up. */
-export function contentFields({ category, content }) {
-  const { gist, marks, rest } = layouts[category];
-  const values = { ...content, ...content.examples };
-  return [
-    field(gist, values[gist], "gist"),
-    ...marks.map((name) => field(name, values[name], "mark")),
-    ...rest.map((name) => field(name, values[name], "detail")),
-  ];
-}
+/** @param {MemoryRecord} record */
+export const topics = (record) => (record.tags ?? []).filter((tag) => tag !== "untagged");
 
-export const topics = (record) => record.tags.filter((tag) => tag !== "untagged");
-
-/** Returns all that a revision can change. */
+/**
+ * Returns all that a revision can change.
+ * @param {MemoryRecord} record
+ */
 export const allFields = (record) => [
   field("title", record.title),
-  field("standing", record.record_status),
+  field("record_status", record.record_status),
   ...contentFields(record),
   field("tags", topics(record).join(", ")),
-  field("files", record.related_files),
+  field("related_files", record.related_files),
   field("confidence", record.confidence),
 ];

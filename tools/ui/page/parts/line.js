@@ -1,51 +1,67 @@
 // Sets an event as a line of the journal.
 
 import { el, joined } from "../core/dom.js";
+import { keyed } from "../core/focus.js";
 import { clock, day, label, number, short, words } from "../core/format.js";
 import { entryHref, href } from "../core/route.js";
 import { quiet, row } from "./notes.js";
 import { memoryLink, titled } from "./text.js";
 
-const inks = {
+const inks = Object.entries({
   green: ["created", "restored", "unarchived", "completed", "approved"],
   red: ["retired", "rejected", "erased", "failed", "quarantined", "parked", "interrupted"],
   blue: ["updated", "archived", "changed", "started", "cued"],
   amber: ["held", "repaired"],
-};
+});
 
-/** Returns the colour in which an event type, or the status of that name, is written. */
-export const ink = (type) => Object.keys(inks).find((name) => inks[name].includes(type.split(".").at(-1))) ?? "plain";
+/**
+ * Returns the colour in which an event type, or the status of that name, is written.
+ * @param {string} type
+ */
+export const ink = (type) => inks.find(([, names]) => names.includes(type.replace(/.*\./, "")))?.[0] ?? "plain";
 
-export const happening = (type) => label(type.replace(/^memory\./, ""));
+/** @param {Line} line */
+export const happening = ({ type, actor }) => (type === "memory.created" && actor.kind === "file" ? "Adopted" : label(type.replace(/^memory\./, "")));
 
+/** @param {Actor} actor */
 export function actorLink({ kind, name }) {
   return el("a", { href: href("journal", { actor: name ? `${kind}:${name}` : kind }) }, name && kind !== "user" ? `${name} (${kind})` : name || kind);
 }
 
+/** @param {string} session */
 export const sessionLink = (session) => el("a", { href: href("journal", { session }) }, `session ${short(session)}`);
 
+/** @param {number} seq */
 export const entryLink = (seq) => el("a", { href: entryHref(seq) }, `entry ${number(seq)}`);
 
-/** Says who is behind an event, and what led to it. */
+/**
+ * Says who is behind an event, and what led to it.
+ * @param {Line} line
+ */
 export function attribution(line) {
   const session = line.author?.session ?? line.actor.session;
   return joined(" · ", [
     line.author ? [actorLink(line.author), ", through ", actorLink(line.actor)] : actorLink(line.actor),
+    line.via && `pulled from ${line.via}`,
     session && sessionLink(session),
     line.rule && `rule ${words(line.rule)}`,
-    line.cause_seq && ["caused by ", entryLink(line.cause_seq)],
+    !line.via && line.cause_seq && ["caused by ", entryLink(line.cause_seq)], // a teammate's journal has other numbers
     line.redacted && "a secret was redacted",
   ]);
 }
 
-export const subject = ({ category, memory, title }) => (memory ? memoryLink({ category, id: memory, title }) : titled(title));
+/** @param {Line} line */
+export const subject = ({ category = "", memory, title = "" }) => (memory ? memoryLink({ category, id: memory, title }) : titled(title));
 
-/** Returns the row of an event. One that is not dated stands under a heading that gives its day. */
+/**
+ * Returns the row of an event. One that is not dated stands under a heading that gives its day.
+ * @type {(line: Line, options?: { dated?: boolean, named?: boolean }, ...more: Child[]) => HTMLElement}
+ */
 export function lineRow(line, { dated = true, named = true } = {}, ...more) {
   const element = row(
     el("time", { datetime: line.time }, dated && [day(line.time), " ", el("br", {})], clock(line.time)),
     el("div", { class: "posting" },
-      el("a", { class: `lead happening ${ink(line.type)}`, href: entryHref(line.seq) }, happening(line.type)),
+      el("a", { class: `lead happening ${ink(line.type)}`, href: entryHref(line.seq) }, happening(line)),
       el("div", {},
         named && line.title && el("p", { class: "subject" }, subject(line)),
         line.reason && el("p", { class: "text reason" }, line.reason),
@@ -54,5 +70,5 @@ export function lineRow(line, { dated = true, named = true } = {}, ...more) {
       el("span", { class: "folio" }, number(line.seq))),
   );
   element.dataset.type = line.type;
-  return element;
+  return keyed(line.seq, element);
 }

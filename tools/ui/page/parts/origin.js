@@ -1,20 +1,59 @@
-// Says where a revision of a memory came from.
+// Says where a memory came from, and how it has aged.
 
 import { el, joined } from "../core/dom.js";
-import { moment, short } from "../core/format.js";
+import { clock, day, moment, short } from "../core/format.js";
+import { labelOf, linesOf } from "./fields.js";
 import { actorLink, sessionLink } from "./line.js";
-import { quiet, row } from "./notes.js";
+import { quiet, row, section } from "./notes.js";
 
+/** @param {string[]} evidence */
 export const quotes = (evidence) => evidence.map((quote) => el("blockquote", { class: "text" }, quote));
 
-/** Returns the branch and commit on which something was written, or nothing if neither is known. */
+/**
+ * Returns the branch and commit on which something was written, or nothing if neither is known.
+ * @param {{ branch?: string, commit?: string }} origin
+ */
 export const checkout = ({ branch, commit }) => joined(" at ", [branch, commit].map((name) => name && el("code", {}, short(name))));
 
-/** Returns the row for the revision with which a memory began. */
+/**
+ * Returns the row for the revision with which a memory began.
+ * @param {Source} source
+ */
 export function originRow(source) {
   const { author, time, session, branch, commit, drafter, model, transcript, evidence } = source;
+  const when = { file: "adopted ", import: "imported " }[author.kind];
   return row("Came from",
-    el("p", {}, joined(", ", [actorLink(author), session && ["in ", sessionLink(session)], (branch || commit) && ["on ", checkout(source)], moment(time)])),
+    el("p", {}, joined(", ", [actorLink(author), session && ["in ", sessionLink(session)], (branch || commit) && ["on ", checkout(source)], [when, moment(time)]])),
     quotes(evidence),
     drafter && quiet(`Drafted by ${drafter}`, model && ` (${model})`, transcript && [" from ", el("code", {}, transcript)]));
 }
+
+/**
+ * Returns the row for a record's own dates, which may be from long before the journal had it.
+ * @param {MemoryRecord} record
+ */
+export const datesRow = ({ created_at: created, updated_at: updated }) =>
+  (created || updated) && row("Dates", el("p", { class: "dates" },
+    joined(", ", [created && `Written ${moment(created)}`, updated && updated !== created && `last changed ${moment(updated)}`])));
+
+/**
+ * Returns the history that a record carries itself, newest first.
+ * @param {MemoryRecord} record
+ */
+export const changeLog = ({ changes = [] }) =>
+  changes.length > 0 && section("The record’s change log", el("div", { class: "log" }, changes.toReversed().map(loggedRow)));
+
+/** @param {LoggedChange} change */
+function loggedRow({ date, summary, field, old_value: was, new_value: now }) {
+  const [before, after] = [was, now].map((value) => linesOf(value).join("; "));
+  return row(joined(" ", [...new Set([day(date), clock(date)])]),
+    el("p", { class: "text" }, field && summary === `${field} changed` ? `${labelOf(field.replace("content.", ""))} changed` : summary),
+    (before || after) && el("p", { class: "quiet text" }, joined(" ", [before && el("del", {}, before), after && el("ins", {}, after)])));
+}
+
+/**
+ * Says what has become of a stale memory's files.
+ * @param {FileChange[]} files
+ */
+export const drift = (files) =>
+  files.map(({ path, gone, changed_percent: changed }) => el("p", {}, el("code", {}, path), gone ? " is gone" : ` has changed by ${changed}%`));

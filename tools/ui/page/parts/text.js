@@ -3,11 +3,17 @@
 import { el } from "../core/dom.js";
 import { memoryHref } from "../core/route.js";
 
-/** Returns text in which what stands between backticks is set as code. */
+/**
+ * Returns text in which what stands between backticks is set as code.
+ * @param {string} text
+ */
 export const prose = (text) => text.split(/`([^`\n]+)`/).map((part, i) => (i % 2 ? el("code", {}, part) : part));
 
-/** Returns a title that keeps its direction of writing to itself. */
+/**
+ * Returns a title that keeps its direction of writing to itself.
+ * @param {string} title
+ */
 export const titled = (title) => el("bdi", {}, prose(title));
 
-export const memoryLink = ({ category, id, title }, attributes = {}) =>
-  el("a", { href: memoryHref(category, id), ...attributes }, titled(title));
+/** @type {(memory: Named, attributes?: Attributes) => HTMLElement} */
+export const memoryLink = (memory, attributes = {}) => el("a", { href: memoryHref(memory), ...attributes }, titled(memory.title));
