@@ -32,7 +32,11 @@ func (c *searchCmd) Run(a *app) error {
 	if err != nil {
 		return err
 	}
-	request := api.SearchRequest{Among: among, Query: strings.Join(c.Query, " "), Limit: c.Limit}
+	p, err := a.project()
+	if err != nil {
+		return err
+	}
+	request := api.SearchRequest{Among: among, Query: strings.Join(c.Query, " "), Limit: c.Limit, Folder: p.Folder()}
 	if c.Explain {
 		return explain(a, request)
 	}

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"os"
 	"os/user"
-	"path/filepath"
 
 	"daybook/events"
 	"daybook/internal/host"
@@ -36,11 +35,7 @@ func Agent(name, session string) events.Actor {
 // OriginOf returns the branch, commit and folder in which p was found.
 func OriginOf(p project.Project) events.Origin {
 	branch, commit := p.Head()
-	origin := events.Origin{Branch: label(branch), Commit: label(commit)}
-	if folder, err := filepath.Rel(p.Worktree, p.Launch); err == nil && folder != "." {
-		origin.Folder = filepath.ToSlash(folder)
-	}
-	return origin
+	return events.Origin{Branch: label(branch), Commit: label(commit), Folder: p.Folder()}
 }
 
 func label(s string) string { return plain.Clip(plain.Line(s), 200) }

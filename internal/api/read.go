@@ -38,6 +38,8 @@ type SearchRequest struct {
 	Among Selection `json:"among"`
 	Query string    `json:"query"`
 	Limit int       `json:"limit"`
+	// Folder is where in the worktree the caller is. The memories about it come first.
+	Folder string `json:"folder,omitempty"`
 }
 
 // A SearchResult is one memory that a search found.

@@ -98,6 +98,15 @@ func (p Project) StrayWarning() string {
 // HasStore reports whether dir has a memory folder.
 func HasStore(dir string) bool { return isDir(filepath.Join(dir, MemoryDir)) }
 
+// Folder returns the path of Launch within its worktree, with slashes, or "" at the top.
+func (p Project) Folder() string {
+	folder, err := filepath.Rel(p.Worktree, p.Launch)
+	if err != nil || folder == "." {
+		return ""
+	}
+	return filepath.ToSlash(folder)
+}
+
 func resolve(path string) (string, error) {
 	abs, err := filepath.Abs(path)
 	if err != nil {

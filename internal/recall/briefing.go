@@ -3,16 +3,13 @@ package recall
 import (
 	"context"
 	"math"
-	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"daybook/events"
 	"daybook/internal/lib/clock"
-	"daybook/internal/lib/related"
-	"daybook/internal/project"
 	"daybook/internal/recall/injected"
+	"daybook/internal/recall/rank"
 	"daybook/projections/state"
 )
 
@@ -38,7 +35,7 @@ func (r *Recaller) briefing(_ context.Context, o occasion) offer {
 		}
 	})
 	found.items = append(found.items, titlesOf(rules)...)
-	found.index = bestFirst(found.index, relevance(folderOf(here), branch, r.injected.Counts()))
+	found.index = bestFirst(found.index, relevance(here.Folder(), branch, r.injected.Counts()))
 	return found
 }
 
@@ -84,7 +81,7 @@ func relevance(folder, branch string, recalls map[events.ID]int) func(*events.Me
 		if branch != "" && m.Origin.Branch == branch {
 			score++
 		}
-		if folder != "" && bearsOn(m, folder) {
+		if rank.BearsOn(m, folder) {
 			score += 2
 		}
 		if state.Lapsed(m.Record) != "" {
@@ -92,24 +89,4 @@ func relevance(folder, branch string, recalls map[events.ID]int) func(*events.Me
 		}
 		return score
 	}
-}
-
-// folderOf returns where in its worktree a session is, or "" at the top.
-func folderOf(p project.Project) string {
-	folder, err := filepath.Rel(p.Worktree, p.Launch)
-	if err != nil || folder == "." {
-		return ""
-	}
-	return filepath.ToSlash(folder)
-}
-
-// bearsOn reports whether m was saved in a folder, or names something in it or a folder around it.
-func bearsOn(m *events.Memory, folder string) bool {
-	nested := func(path string) bool {
-		return path != "" && (strings.HasPrefix(path+"/", folder+"/") || strings.HasPrefix(folder, path+"/"))
-	}
-	return nested(m.Origin.Folder) || slices.ContainsFunc(m.Record.RelatedFiles, func(entry string) bool {
-		base, _ := related.Base(related.Clean(entry))
-		return nested(base)
-	})
 }

@@ -58,7 +58,7 @@ func (r *Recaller) retrieve(ctx context.Context, o occasion, text string, limit 
 	}
 	ctx, cancel := context.WithTimeout(ctx, wait)
 	defer cancel()
-	q := rank.Query{Text: text, Limit: limit, Keep: Filter(o.cfg)}
+	q := rank.Query{Text: text, Limit: limit, Keep: Filter(o.cfg), Folder: r.checkout(o).Folder()}
 	if o.Moment == AtPrompt {
 		q.Topic = r.topic(ctx, o)
 	}

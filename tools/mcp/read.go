@@ -68,7 +68,7 @@ func search(ctx context.Context, c *call, args searchArgs) (searchResult, error)
 	if err != nil {
 		return searchResult{}, err
 	}
-	found, err := ask(ctx, c, api.Search, api.SearchRequest{Among: among, Query: args.Query, Limit: n})
+	found, err := ask(ctx, c, api.Search, api.SearchRequest{Among: among, Query: args.Query, Limit: n, Folder: c.project.Folder()})
 	return searchResult{dataNote, append([]api.SearchResult{}, found...)}, err
 }
 

@@ -52,6 +52,8 @@ type Query struct {
 	Topic *Reading // of the conversation that led up to the text, or nil
 	Limit int
 	Keep  state.Filter
+	// Folder is where in the worktree the text was said, or "" at the top. The memories about it come first.
+	Folder string
 }
 
 // A Match is a memory and how well it fits.
@@ -84,6 +86,14 @@ type Reading struct {
 	candidates []events.Key
 }
 
+// add puts forward memories that share words with the text.
+func (r *Reading) add(hits []state.Hit) {
+	for _, hit := range hits {
+		r.words[hit.Key] = hit.Score
+		r.candidates = append(r.candidates, hit.Key)
+	}
+}
+
 // Read compares a text with the memories that keep admits. If ctx ends first, only the words count.
 func (r Ranker) Read(ctx context.Context, text string, keep state.Filter) *Reading {
 	return r.read(ctx, text, candidates, keep)
@@ -97,10 +107,7 @@ func (r Ranker) read(ctx context.Context, text string, n int, keep state.Filter)
 		leads := func(m *events.Memory) bool { return keep(m) || heir(s, m, keep) != nil }
 		var hits []state.Hit
 		hits, reading.length = s.MatchWords(reading.text, n, leads)
-		for _, hit := range hits {
-			reading.words[hit.Key] = hit.Score
-			reading.candidates = append(reading.candidates, hit.Key)
-		}
+		reading.add(hits)
 		if reading.probe != nil {
 			admit := func(key events.Key) bool { return s.Memory(key) != nil && leads(s.Memory(key)) }
 			reading.candidates = append(reading.candidates, r.Vectors.Nearest(reading.probe, n, admit)...)
@@ -124,6 +131,7 @@ func heir(s *state.State, m *events.Memory, keep state.Filter) *events.Memory {
 // that it superseded, so the old words lead to it.
 func (r Ranker) Retrieve(ctx context.Context, q Query) Result {
 	text := r.read(ctx, q.Text, max(q.Limit, candidates), q.Keep)
+	r.addFolder(text, q)
 	keys := text.candidates
 	if q.Topic != nil {
 		keys = slices.Concat(keys, q.Topic.candidates)
@@ -156,6 +164,7 @@ func (r Ranker) Retrieve(ctx context.Context, q Query) Result {
 	})
 	matches := slices.Collect(maps.Values(best))
 	gate := grade(matches, size)
+	favourFolder(matches, q.Folder, size)
 	for i, m := range matches {
 		if _, superseded := m.Record.SupersededBy(); superseded || state.Lapsed(m.Record) != "" {
 			matches[i].scale(lapsedWeight)

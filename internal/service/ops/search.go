@@ -16,7 +16,7 @@ import (
 )
 
 func (s *Server) search(ctx context.Context, r api.SearchRequest) ([]api.SearchResult, error) {
-	found := s.ranker.Retrieve(ctx, rank.Query{Text: r.Query, Limit: r.Limit, Keep: r.Among.Has})
+	found := s.ranker.Retrieve(ctx, rank.Query{Text: r.Query, Limit: r.Limit, Keep: r.Among.Has, Folder: r.Folder})
 	results := make([]api.SearchResult, len(found.Matches))
 	for i, m := range found.Matches {
 		results[i] = s.searchResult(m, found.Text)
@@ -42,8 +42,8 @@ func (s *Server) searchResult(m rank.Match, query string) api.SearchResult {
 
 func (s *Server) explain(ctx context.Context, r api.SearchRequest) (api.Explanation, error) {
 	cfg := s.config.Load()
-	found := s.ranker.Retrieve(ctx, rank.Query{Text: r.Query, Limit: r.Limit, Keep: r.Among.Has})
-	asPrompt := s.ranker.Retrieve(ctx, rank.Query{Text: r.Query, Limit: cfg.Retrieval.MaxInject + r.Limit, Keep: recall.Filter(cfg)})
+	found := s.ranker.Retrieve(ctx, rank.Query{Text: r.Query, Limit: r.Limit, Keep: r.Among.Has, Folder: r.Folder})
+	asPrompt := s.ranker.Retrieve(ctx, rank.Query{Text: r.Query, Limit: cfg.Retrieval.MaxInject + r.Limit, Keep: recall.Filter(cfg), Folder: r.Folder})
 	recalled := recall.Recallable(asPrompt, cfg.Retrieval.MaxInject)
 
 	result := api.Explanation{Results: []api.ExplainedResult{}, Gate: describeGate(asPrompt)}
