@@ -51,10 +51,11 @@ type Stretch struct {
 	Past       bool       `json:"past,omitempty"` // a backfill
 }
 
-// A Login says what kind of login a session had and where it led. Nothing in it derives from a secret.
+// A Login says what kind of login a session had and where it led. It gives no secret away.
 type Login struct {
 	Mark    uint32 `json:"mark,omitempty"`    // a fingerprint that tells logins apart; zero for the client's stored login
 	Gateway bool   `json:"gateway,omitempty"` // it does not lead to the client's usual account
+	Hidden  bool   `json:"hidden,omitempty"`  // something that daybook cannot see may choose the account
 }
 
 // IsZero reports whether this is the client's stored login.

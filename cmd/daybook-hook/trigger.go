@@ -20,8 +20,8 @@ func (h hook) spoolTrigger(p project.Project, e *host.Event) {
 		return
 	}
 	t := spool.Trigger{
-		Kind: spool.Kind(e.Kind), Session: e.Session, Transcript: e.Transcript, Launch: p.Launch,
-		Time: time.UnixMilli(e.At).UnixNano(), Unattended: e.Unattended,
+		Kind: spool.Kind(e.Kind), Session: e.Session, Transcript: e.Transcript, Launch: p.Launch, Cwd: e.Cwd,
+		Time: time.UnixMilli(e.At).UnixNano(), Unattended: e.Unattended, Hidden: !e.Login.Whole(),
 	}
 	t.Fingerprint, t.Gateway = h.dialect.Fingerprint(e.Login)
 	id, err := spool.Put(p.JournalDir, t)

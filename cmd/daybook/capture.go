@@ -29,7 +29,7 @@ func (c *captureCmd) Run(a *app) error {
 	if err != nil {
 		return err
 	}
-	r := api.CaptureRequest{Caller: a.caller(""), Past: c.History, DryRun: c.DryRun || c.History, Login: claude.Login()}
+	r := api.CaptureRequest{Caller: a.caller(""), Past: c.History, DryRun: c.DryRun || c.History, Login: claude.LoginAt(p.Launch)}
 	switch {
 	case c.Transcript != "" && c.History:
 		return errors.New("give a transcript or --history, not both")
@@ -55,6 +55,9 @@ func (c *captureCmd) Run(a *app) error {
 	}
 	if err = emit(a, result, func() { printCaptured(result) }); err == nil && !c.DryRun && result.Status.Failed > 0 {
 		return errors.New("capture failed: " + result.Status.Error)
+	}
+	if err == nil && !c.DryRun && result.Status.Waiting != "" {
+		return errors.New("not everything was captured on this terminal's login")
 	}
 	return err
 }
@@ -96,6 +99,9 @@ func describeCapture(s api.CaptureStatus) string {
 		s.Mode, s.Pending, s.Failed, s.Held, s.Calls, s.DailyCalls, s.USD, s.DailyUSD)
 	if s.Error != "" {
 		text += "; last error: " + s.Error
+	}
+	if s.Waiting != "" {
+		text += ". " + s.Waiting
 	}
 	return text
 }

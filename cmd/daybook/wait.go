@@ -15,7 +15,11 @@ func (waitCmd) Help() string {
 }
 
 func (waitCmd) Run(a *app) error {
-	if _, err := call(a, api.ProvideLogin, claude.Login()); err != nil {
+	p, err := a.project()
+	if err != nil {
+		return err
+	}
+	if _, err := call(a, api.ProvideLogin, claude.LoginAt(p.Launch)); err != nil {
 		return err
 	}
 	result, err := call(a, api.Wait, api.None{})

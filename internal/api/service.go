@@ -81,6 +81,8 @@ type CaptureStatus struct {
 	Held    int    `json:"held"` // drafts
 	Mode    string `json:"mode"`
 	Error   string `json:"error,omitempty"` // of the latest failure
+	// Waiting says why a capture has no login that it may use, and what the user can do.
+	Waiting string `json:"waiting,omitempty"`
 
 	// Today's spend in all of the user's projects, and its caps.
 	Calls      int     `json:"calls"`

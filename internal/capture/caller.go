@@ -2,12 +2,15 @@ package capture
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"log/slog"
+	"sync"
 	"time"
 
 	"daybook/internal/config"
 	"daybook/internal/host"
+	"daybook/internal/lib/clock"
 	"daybook/internal/model"
 )
 
@@ -35,6 +38,7 @@ type caller struct {
 	drafter string
 	login   host.Login
 	budget  model.Budget
+	limits  *limits
 }
 
 // ask makes one call, within the budget and the deadline. It reports whether it got as far as calling.
@@ -51,12 +55,45 @@ func (c caller) ask(ctx context.Context, q model.Question) (answer model.Answer,
 	defer cancel()
 	if c.drafter == config.DrafterAPI {
 		q.System += "\nAnswer with one JSON object of this schema, and nothing else:\n" + q.Schema
-		answer, err = model.API(c.cfg.Model).Ask(ctx, q)
+		answer, err = model.API{KeyFile: c.cfg.Model.KeyFile, BaseURL: c.cfg.Model.BaseURL, Environment: c.login}.Ask(ctx, q)
 	} else {
 		answer, err = c.host.Ask(ctx, c.login, q)
+		c.limits.note(c.account(), err)
 	}
 	if err := model.Charge(answer.USD); err != nil { // the answer is paid for, and stays good
 		c.log.Error("the cost of a call could not be counted", "usd", answer.USD, "error", err)
 	}
 	return answer, true, err
+}
+
+// account returns the fingerprint of the caller's login.
+func (c caller) account() uint32 {
+	fingerprint, _ := c.host.Fingerprint(c.login)
+	return fingerprint
+}
+
+// limits remembers which accounts have reached their subscription's limit. It is safe for concurrent use.
+type limits struct {
+	mu        sync.Mutex
+	byAccount map[uint32]*model.LimitError
+}
+
+// note takes in how an account's latest call ended.
+func (l *limits) note(account uint32, err error) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.byAccount == nil {
+		l.byAccount = map[uint32]*model.LimitError{}
+	}
+	l.byAccount[account], _ = errors.AsType[*model.LimitError](err)
+}
+
+// reached describes the limit that keeps an account from calling now, or returns "".
+func (l *limits) reached(account uint32) string {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if limit := l.byAccount[account]; limit != nil && clock.Now().Before(limit.Reset) {
+		return limit.Error()
+	}
+	return ""
 }

@@ -18,7 +18,6 @@ import (
 	"daybook/internal/host"
 	"daybook/internal/model"
 	"daybook/internal/project"
-	"daybook/internal/secrets"
 )
 
 // A job is one request being drafted.
@@ -45,12 +44,12 @@ func (r *Runner) draftRequest(ctx context.Context, request *events.Event) (event
 		return events.Capture{Final: true}, errors.New("the request was erased")
 	}
 	j := &job{Runner: r, cfg: r.Config.Load(), session: request.Actor.Session, stretch: request.Body.Capture.Stretch}
-	var known bool
-	j.login, known = r.logins.find(j.session, j.stretch.Login)
+	var obstacle string
+	j.login, obstacle = r.loginFor(j.cfg, j.session, j.stretch.Login)
 	j.result = events.Capture{Drafter: r.drafterOf(j.cfg, j.login), Outcomes: map[string]int{}}
 	switch {
 	case j.cfg.Capture.Effective() == config.ModeOff && request.Actor.Kind == events.ActorHook,
-		j.result.Drafter == config.DrafterClaude && !known:
+		j.result.Drafter == config.DrafterClaude && obstacle != "":
 		return j.result, pipeline.ErrLater
 	case j.result.Drafter != config.DrafterExtract:
 		release, ok := r.prepareCall(j.cfg)
@@ -65,9 +64,8 @@ func (r *Runner) draftRequest(ctx context.Context, request *events.Event) (event
 	if errors.Is(err, model.ErrSpent) {
 		return j.result, pipeline.ErrLater
 	} else if err != nil {
-		said := secrets.String(err.Error())
-		r.logins.redact(&said)
-		j.result.Drafts, err, entry.Error = nil, errors.New(string(said)), string(said)
+		err = r.logins.redactError(err)
+		j.result.Drafts, entry.Error = nil, err.Error()
 	}
 	j.result.Millis = time.Since(started).Milliseconds()
 	entry.Millis, entry.Numbers = float64(j.result.Millis), map[string]float64{"drafts": float64(len(j.result.Drafts)), "usd": j.result.USD}
@@ -95,6 +93,8 @@ func (r *Runner) prepareCall(cfg *config.Config) (release func(), ok bool) {
 }
 
 func (j *job) draft(ctx context.Context) (err error) {
+	j.stretch = new(*j.stretch)
+	j.stretch.Transcript = j.Host.Locate(j.stretch.Transcript)
 	j.excerpt, err = j.readExcerpt(ctx, j.stretch)
 	if err != nil {
 		j.result.Final = errors.Is(err, fs.ErrNotExist)
@@ -148,7 +148,7 @@ func (j *job) wants(c events.Category) bool {
 
 // ask makes one call, and adds its cost to the result.
 func (j *job) ask(ctx context.Context, q model.Question) (model.Answer, error) {
-	c := caller{host: j.Host, log: j.Log, cfg: j.cfg, drafter: j.result.Drafter, login: j.login, budget: Budget(j.cfg)}
+	c := caller{host: j.Host, log: j.Log, limits: &j.limits, cfg: j.cfg, drafter: j.result.Drafter, login: j.login, budget: Budget(j.cfg)}
 	answer, called, err := c.ask(ctx, q)
 	if called {
 		j.result.Calls++

@@ -40,6 +40,8 @@ func TestNoCallIsMadeWhileItsResultCannotBeStored(t *testing.T) {
 
 		allowWrites()
 		r.start()
+		r.Touch("a", r.login("a"), false)
+		r.Touch("b", r.login("b"), false)
 		require.NoError(t, r.CatchUp(t.Context()))
 		assert.Equal(t, 2, r.calls())
 		assert.Len(t, r.events(events.CaptureCompleted), 2)

@@ -3,7 +3,6 @@ package capture
 import (
 	"cmp"
 	"context"
-	"errors"
 
 	"daybook/internal/config"
 	"daybook/internal/host"
@@ -34,7 +33,7 @@ func (r *Runner) IdleObstacle() string {
 func (r *Runner) idleCaller() (c caller, obstacle string) {
 	cfg := r.Config.Load()
 	login, live := r.liveLogin(cfg)
-	c = caller{host: r.Host, log: r.Log, cfg: cfg, drafter: r.drafterOf(cfg, login), login: login, budget: Budget(cfg)}
+	c = caller{host: r.Host, log: r.Log, limits: &r.limits, cfg: cfg, drafter: r.drafterOf(cfg, login), login: login, budget: Budget(cfg)}
 	// The second half of each daily cap is kept for the conversations that are yet to come.
 	c.budget.Calls, c.budget.USD = c.budget.Calls/2, c.budget.USD/2
 	switch mode := cfg.Capture.Effective(); {
@@ -46,6 +45,10 @@ func (r *Runner) idleCaller() (c caller, obstacle string) {
 		return c, "no session is open that may be captured"
 	case c.drafter == config.DrafterExtract:
 		return c, "the drafter is extract, which uses no model"
+	case c.drafter == config.DrafterClaude && !login.Whole() && !cfg.Capture.StoredLogin:
+		return c, cmp.Or(login.Hidden(), unseen) + " (capture.stored_login)"
+	case c.drafter == config.DrafterClaude && r.limits.reached(c.account()) != "":
+		return c, r.limits.reached(c.account())
 	case !c.budget.Allows(model.Today()):
 		return c, "half of a daily cap is spent, and the rest is kept for capture"
 	}
@@ -71,10 +74,8 @@ func (r *Runner) idlePass(ctx context.Context) (more bool) {
 		r.logins.redact(&prompt)
 		q.Prompt, q.Model = string(prompt), cmp.Or(q.Model, c.cfg.Capture.Model)
 		answer, called, err := c.ask(ctx, q)
-		if called && err != nil { // the client may repeat its login in an error
-			said := secrets.String(err.Error())
-			r.logins.redact(&said)
-			err = errors.New(string(said))
+		if called && err != nil {
+			err = r.logins.redactError(err)
 		}
 		return answer, err
 	})
@@ -89,5 +90,5 @@ func (r *Runner) liveLogin(cfg *config.Config) (login host.Login, live bool) {
 			latest = s
 		}
 	}
-	return latest.login, latest.login != nil
+	return r.Host.Check(latest.login), latest.login != nil
 }

@@ -27,6 +27,7 @@ type logins struct {
 type sessionLogin struct {
 	login       host.Login
 	fingerprint uint32
+	distinct    bool // the fingerprint tells it from the logins of other accounts
 	unattended  bool
 	seen        time.Time
 	ended       bool
@@ -36,14 +37,18 @@ type sessionLogin struct {
 // over reports whether the session has ended or was abandoned.
 func (s sessionLogin) over(now time.Time) bool { return s.ended || now.Sub(s.seen) >= abandoned }
 
-// touch notes a sign of life and, if there is one, a login. It reports whether that is new.
-func (l *logins) touch(session string, login host.Login, fingerprint uint32, unattended bool) (isNew bool) {
+// touch notes a sign of life and, if given has one, a login. It reports whether that is new. A login that is not
+// checked replaces none that is.
+func (l *logins) touch(session string, given sessionLogin) (isNew bool) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	s, known := l.sessions[session]
-	if len(login) > 0 {
-		isNew = !slices.Equal(s.login, login)
-		s = sessionLogin{login: login, fingerprint: fingerprint, unattended: unattended}
+	if len(given.login) > 0 {
+		if known && s.login.Checked() && !given.login.Checked() {
+			given = s
+			given.ended = false
+		}
+		isNew, s = !slices.Equal(s.login, given.login), given
 	} else if !known {
 		return false
 	}
@@ -92,27 +97,17 @@ func (l *logins) release(sessions map[string]sessionLogin) {
 }
 
 // source returns the session whose login a capture uses: its own or, after a restart, the latest with
-// a login of the same kind and destination.
+// a login of the same account.
 func source(sessions map[string]sessionLogin, session string, was events.Login) (from string, found bool) {
-	if _, ok := sessions[session]; ok {
+	if own, ok := sessions[session]; ok && (own.login.Checked() || own.fingerprint == was.Mark) {
 		return session, true
 	}
 	for other, s := range sessions {
-		if s.fingerprint == was.Mark && (!found || s.version > sessions[from].version) {
+		if s.fingerprint == was.Mark && s.distinct && (!found || s.version > sessions[from].version) {
 			from, found = other, true
 		}
 	}
 	return from, found
-}
-
-// find returns the login for a session's capture. Without a source that is the client's stored login,
-// but never for a conversation that went to another provider or account.
-func (l *logins) find(session string, was events.Login) (login host.Login, ok bool) {
-	sessions := l.all()
-	if from, found := source(sessions, session, was); found {
-		return sessions[from].login, true
-	}
-	return nil, !was.Gateway
 }
 
 // redact masks what looks like a secret, and the known credentials whatever they look like.
@@ -127,10 +122,25 @@ func (l *logins) redact(v secrets.Value) {
 	secrets.Redact(v)
 }
 
+// redactError returns an error of the same kind whose text is redacted, since a client may repeat its login.
+func (l *logins) redactError(err error) error {
+	said := secrets.String(err.Error())
+	l.redact(&said)
+	return redactedError{text: string(said), cause: err}
+}
+
+type redactedError struct {
+	text  string
+	cause error
+}
+
+func (e redactedError) Error() string { return e.text }
+func (e redactedError) Unwrap() error { return e.cause }
+
 // touchLogin is logins.touch, with the fingerprint that the host gives the login.
 func (r *Runner) touchLogin(session string, login host.Login, unattended bool) (isNew bool) {
 	fingerprint, _ := r.Host.Fingerprint(login)
-	return r.logins.touch(session, login, fingerprint, unattended)
+	return r.logins.touch(session, sessionLogin{login: login, fingerprint: fingerprint, distinct: r.Host.Distinct(login), unattended: unattended})
 }
 
 // releaseLogins forgets the logins of sessions that are over, but for those that a request has yet to be

@@ -10,20 +10,23 @@ import (
 	"daybook/events"
 	"daybook/internal/api"
 	"daybook/internal/config"
-	"daybook/internal/host"
-	"daybook/internal/lib/clock"
 )
 
 // Now does what "daybook capture" asks: it retries every open request, and captures what is new in the
-// given transcripts, all on the caller's login. A dry run calls no model and stores nothing.
+// given transcripts, on the caller's login where that may stand in for a session's.
+// A dry run calls no model and stores nothing.
 func (r *Runner) Now(ctx context.Context, cmd events.Command, q api.CaptureRequest) (api.Captured, error) {
 	r.manual.Add(1)
 	defer r.manual.Add(-1)
 	from := r.Journal.Head().Seq + 1
 	result := api.Captured{Captures: []api.CapturedStretch{}, Results: []string{}, DryRun: q.DryRun}
+	t, err := r.terminalOf(ctx, q.Login)
 	if !q.DryRun {
+		if err != nil {
+			return result, err
+		}
 		for _, open := range r.openRequests() { // its own login may be what failed
-			defer r.substituteLogin(open.Session, q.Login)()
+			defer r.lend(t, open.Session)()
 		}
 		if err := r.drafting.await(ctx, true); err != nil {
 			return result, err
@@ -33,9 +36,9 @@ func (r *Runner) Now(ctx context.Context, cmd events.Command, q api.CaptureReque
 	for _, path := range q.Transcripts {
 		session := sessionOf(path)
 		if !q.DryRun {
-			defer r.substituteLogin(session, q.Login)()
+			defer r.lend(t, session)()
 		}
-		stretch, worth, err := r.requestTranscript(ctx, cmd, q, session, path)
+		stretch, worth, err := r.requestTranscript(ctx, cmd, q, r.accountFor(t, session), session, path)
 		if err != nil {
 			return result, err
 		}
@@ -83,18 +86,8 @@ func (r *Runner) noteTranscript(ctx context.Context, path string) {
 	}
 }
 
-// substituteLogin gives a session another login. If the session was over, it is again after done.
-func (r *Runner) substituteLogin(session string, login host.Login) (done func()) {
-	before, known := r.logins.all()[session]
-	r.touchLogin(session, login, before.unattended)
-	if known && !before.over(clock.Now()) {
-		return func() {}
-	}
-	return func() { r.endSession(session) }
-}
-
 // requestTranscript requests what is new in a transcript, and reports whether that is worth a capture.
-func (r *Runner) requestTranscript(ctx context.Context, cmd events.Command, q api.CaptureRequest, session, path string) (c api.CapturedStretch, worth bool, err error) {
+func (r *Runner) requestTranscript(ctx context.Context, cmd events.Command, q api.CaptureRequest, account events.Login, session, path string) (c api.CapturedStretch, worth bool, err error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	cfg := r.Config.Load()
@@ -111,7 +104,7 @@ func (r *Runner) requestTranscript(ctx context.Context, cmd events.Command, q ap
 	if !worth && (q.Past || free || s.Empty()) {
 		return c, false, nil
 	}
-	s.Login.Mark, s.Login.Gateway = r.Host.Fingerprint(q.Login)
+	s.Login = account
 	s.Past = q.Past
 	defer func() { s.Past = false }()
 	parts, err := r.split(ctx, s, free)

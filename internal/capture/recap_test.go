@@ -14,6 +14,7 @@ import (
 	"daybook/events"
 	"daybook/internal/api"
 	"daybook/internal/capture/spool"
+	"daybook/internal/host"
 )
 
 // busy is enough work for a session to get a summary.
@@ -95,6 +96,7 @@ func TestALongStretchTakesSeveralCallsWithinTheCapAndPaysForEachOnce(t *testing.
 		r.write("shop/.claude/memory/memory-config.json", `{"capture":{"daily_calls":2}}`)
 		r.write("result", drafted(summary("All steps", "step 39;")))
 		r.write("a.jsonl", exchanges(steps))
+		r.logins = map[string]host.Login{"a": r.withKey("")} // the stored login, which outlasts a restart
 		r.start()
 		dry, err := r.Now(t.Context(), events.Command{}, api.CaptureRequest{DryRun: true, Transcripts: []string{r.path("a.jsonl")}, Login: r.login("a")})
 		require.NoError(t, err)

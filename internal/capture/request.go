@@ -163,8 +163,8 @@ func (r *Runner) scanFor(ctx context.Context, t spool.Trigger, last bool, lastMe
 // end of that to next instead.
 func (r *Runner) requestIfDue(ctx context.Context, t spool.Trigger, s *scan, last bool, next *schedule) error {
 	cfg := r.Config.Load()
-	s.Login = events.Login{Mark: t.Fingerprint, Gateway: t.Gateway}
-	login, _ := r.logins.find(t.Session, s.Login)
+	s.Login = triggerAccount(t)
+	login, _ := r.loginFor(cfg, t.Session, s.Login)
 	free := r.drafterOf(cfg, login) == config.DrafterExtract
 	r.sightings.Note(ctx, t.Session, s.Transcript, &s.found)
 	r.sightings.Save(t.Session)
@@ -182,7 +182,7 @@ func (r *Runner) requestIfDue(ctx context.Context, t spool.Trigger, s *scan, las
 	}
 	cmd := r.Ledger.As(events.Actor{Kind: events.ActorHook, Name: string(t.Kind), Session: t.Session})
 	if p, err := project.Find(t.Launch); err == nil {
-		cmd.Origin = api.OriginOf(p)
+		cmd.Origin = api.OriginOf(p.Follow(t.Cwd))
 	}
 	parts, err := r.split(ctx, s, free)
 	if err == nil {

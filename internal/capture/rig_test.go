@@ -40,6 +40,7 @@ type rig struct {
 	home    string
 	project project.Project
 	idle    capture.IdleWork
+	logins  map[string]host.Login // of the sessions that have no short key of their own
 	stop    func()
 }
 
@@ -153,13 +154,21 @@ func (r *rig) say(session, role, text string) {
 }
 
 func (r *rig) login(session string) host.Login {
-	return host.Login{"PATH=" + r.home, "ANTHROPIC_API_KEY=key-of-session-" + session}
+	if login, ok := r.logins[session]; ok {
+		return login
+	}
+	return r.withKey("key-of-session-" + session)
+}
+
+func (r *rig) withKey(key string) host.Login {
+	return host.Login{"PATH=" + r.home, "ANTHROPIC_API_KEY=" + key}
 }
 
 // spool does the first half of what a hook does, and returns its request.
 func (r *rig) spool(kind spool.Kind, session string) capture.Trigger {
 	spooled := spool.Trigger{Kind: kind, Session: session, Transcript: r.path(session + ".jsonl"), Launch: r.project.Root, Time: time.Now().UnixNano()}
 	spooled.Fingerprint, spooled.Gateway = adapter.Claude{}.Fingerprint(r.login(session))
+	spooled.Hidden = !r.login(session).Whole()
 	id, err := spool.Put(r.project.JournalDir, spooled)
 	require.NoError(r.t, err)
 	return capture.Trigger{ID: id, Kind: kind, Session: session, Transcript: spooled.Transcript}

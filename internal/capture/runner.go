@@ -65,6 +65,7 @@ type Runner struct {
 	Options
 	logins    *logins
 	arrivals  arrivals
+	limits    limits
 	results   results
 	sightings *recur.Index
 	steps     pipeline.Pipeline
@@ -163,6 +164,7 @@ func (r *Runner) draftPass(ctx context.Context, force bool) (next schedule, err 
 	}
 	before := r.Journal.Head()
 	err = r.steps.Work(ctx, force)
+	r.tellAccountObstacle(ctx)
 	if r.Journal.Head() != before {
 		r.triaging.wake() // a login may no longer be needed
 		if err == nil && !r.failing() {
@@ -197,9 +199,9 @@ func (r *Runner) failing() bool {
 
 func (r *Runner) tellFailure(cause string) {
 	day := model.Today().Day
-	text := fmt.Sprintf(`Capture failed on %s: %s. "daybook capture" tries again now.`, day, cause)
+	text := fmt.Sprintf(`Capture failed on %s: %s.`, day, cause)
 	if r.failing() {
-		r.Notices.Raise(failures+":"+day+cause, text)
+		r.Notices.Raise(failures+":"+day+cause, text+` "daybook capture" tries again now.`)
 	} else { // The failure has closed its request, so nothing lasts.
 		r.Notices.Post(text)
 	}

@@ -26,6 +26,7 @@ type scan struct {
 
 // read takes in the bytes that are new. A transcript that shrank is another one, and is read afresh.
 func (r *Runner) read(ctx context.Context, session, path string) (*scan, error) {
+	path = r.Host.Locate(path)
 	size, err := transcript.Size(path)
 	if err != nil {
 		return nil, err

@@ -13,6 +13,7 @@ func (r *Runner) Status(ctx context.Context) api.CaptureStatus {
 	cfg, spend := r.Config.Load().Capture, model.Today()
 	status := api.CaptureStatus{Mode: string(cfg.Effective()), Calls: spend.Calls, USD: spend.USD, DailyCalls: cfg.DailyCalls, DailyUSD: cfg.DailyUSD}
 	r.Ledger.Read(func(s *state.State) { status.Held = len(s.Held()) })
+	status.Waiting = r.accountObstacle(ctx)
 	var latestFailure uint64
 	for _, request := range r.openRequests() {
 		latestFailure = max(latestFailure, request.Failure)

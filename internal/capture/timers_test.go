@@ -4,6 +4,7 @@ package capture_test
 
 import (
 	"context"
+	"strings"
 	"testing"
 	"time"
 
@@ -13,6 +14,7 @@ import (
 	"daybook/events"
 	"daybook/internal/capture"
 	"daybook/internal/capture/spool"
+	"daybook/internal/host"
 	"daybook/internal/model"
 )
 
@@ -70,6 +72,7 @@ func TestAColdRunnerWaitsForTheRequestAndItsLastMessage(t *testing.T) {
 		r.callsAfter(100 * time.Millisecond)
 		assert.Contains(t, r.read("prompts"), late.LastMessage)
 
+		r.logins = map[string]host.Login{"b": r.withKey("")} // the stored login, which needs no request
 		r.say("b", "user", decided)
 		r.spool(spool.TurnEnd, "b") // whose request never arrives
 		r.start()
@@ -94,6 +97,7 @@ func TestRetriesComeOnTimeAndKeepTheLoginUntilTheLast(t *testing.T) {
 
 func TestALoginStaysOnlyWhileARequestNeedsIt(t *testing.T) {
 	withFakeTime(t, func(t *testing.T, r *rig) {
+		r.logins = map[string]host.Login{"a": r.withKey(longKey), "b": r.withKey(longKey)}
 		r.write("result", rateLimited)
 		r.start()
 		r.decide(spool.SessionEnd, "a")
@@ -105,7 +109,7 @@ func TestALoginStaysOnlyWhileARequestNeedsIt(t *testing.T) {
 		r.callsAfter(lag)
 		assert.Equal(t, []string{"b"}, r.HeldLogins(), "the retry of a has no other")
 		advance(10 * time.Minute)
-		assert.Equal(t, "key=key-of-session-a off=1\nkey=key-of-session-b off=1\nkey=key-of-session-b off=1\n", r.read("calls"))
+		assert.Equal(t, strings.Repeat("key="+longKey+" off=1\n", 3), r.read("calls"))
 		assert.Empty(t, r.HeldLogins())
 
 		r.ProvideLogin(r.login("terminal"))

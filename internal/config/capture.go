@@ -35,6 +35,7 @@ type Capture struct {
 	Mode           Mode
 	Triage         bool // claude-memory's switch; false is ModeOff
 	Unattended     bool
+	StoredLogin    bool // the client's stored login may stand in for one that daybook cannot see
 	Cues           bool // a model writes the cues that memories lack
 	Drafter        string
 	Model          string
@@ -81,6 +82,7 @@ func (c *Config) captureKeys() []key {
 	keys := []key{
 		mode, drafter,
 		toggle("capture.unattended", &p.Unattended, false).onlyOff(),
+		toggle("capture.stored_login", &p.StoredLogin, false).userOnly(),
 		toggle("capture.cues", &p.Cues, true).onlyOff(),
 		whole("capture.timeout_seconds", &p.TimeoutSeconds, 120, 1, 600).lowerOnly(),
 		whole("capture.daily_calls", &p.DailyCalls, 40, 0, unbounded).lowerOnly(),

@@ -26,8 +26,8 @@ type Dialect interface {
 	Decode(r io.Reader) (e Event, payload []byte, err error)
 	// Environment adds to e what the host says in a hook's environment variables.
 	Environment(e *Event)
-	// Fingerprint returns a number that logins of one kind and destination share, and whether that is
-	// anywhere but the host's usual account. The number is stored, so no secret may go into it.
+	// Fingerprint returns a number that the logins of one account share, and whether that is any but the
+	// host's stored login. The number is stored, so it must give no secret away.
 	Fingerprint(Login) (fingerprint uint32, gateway bool)
 	// Encode writes the reply to a payload. It writes nothing for an empty reply.
 	Encode(w io.Writer, payload []byte, e *Event, r Reply) error

@@ -14,10 +14,46 @@ func (l Login) Secrets() (values []string) {
 	const shortest = 8
 	for _, variable := range l {
 		name, value, _ := strings.Cut(variable, "=")
-		secret := func(word string) bool { return strings.Contains(name, word) }
-		if len(value) >= shortest && slices.ContainsFunc([]string{"KEY", "TOKEN", "SECRET", "HEADERS"}, secret) {
+		if len(value) >= shortest && SecretName(name) {
 			values = append(values, value)
 		}
 	}
 	return values
 }
+
+// SecretName reports whether a variable of this name holds a secret.
+func SecretName(name string) bool {
+	words := []string{"KEY", "TOKEN", "SECRET", "HEADERS", "PASS"}
+	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(name, word) })
+}
+
+// Get returns the value of a variable, or "".
+func (l Login) Get(name string) string {
+	for _, variable := range l {
+		if value, ok := strings.CutPrefix(variable, name+"="); ok {
+			return value
+		}
+	}
+	return ""
+}
+
+// A login holds what is known about it as variables too, so that it stays a list of texts on the wire.
+const (
+	hiddenVariable    = "DAYBOOK_LOGIN_HIDDEN"
+	uncheckedVariable = "DAYBOOK_LOGIN_UNCHECKED=1"
+)
+
+// Hide notes that the session's account is chosen by something that the variables do not show, and what that is.
+func (l Login) Hide(why string) Login { return append(slices.Clip(l), hiddenVariable+"="+why) }
+
+// Hidden returns what Hide noted, or "".
+func (l Login) Hidden() string { return l.Get(hiddenVariable) }
+
+// Unchecked notes that it is not known whether a part of the login is hidden.
+func (l Login) Unchecked() Login { return append(slices.Clip(l), uncheckedVariable) }
+
+// Checked reports whether Hidden can be relied on.
+func (l Login) Checked() bool { return !slices.Contains(l, uncheckedVariable) }
+
+// Whole reports whether the variables are known to lead to the session's account.
+func (l Login) Whole() bool { return l.Checked() && l.Hidden() == "" }

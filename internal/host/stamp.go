@@ -8,6 +8,7 @@ const StampKey = "_caller"
 type Stamp struct {
 	Session string `json:"session"`
 	Agent   string `json:"agent,omitempty"`
+	Cwd     string `json:"cwd,omitempty"` // if the session has left the folder in which it started
 	// ToolUse ties the stamp to one call. The model does not choose it, and so cannot make a stamp up.
 	ToolUse string `json:"tool_use"`
 }

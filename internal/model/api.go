@@ -15,7 +15,14 @@ import (
 type API struct {
 	KeyFile string
 	BaseURL string
+	// Environment has the variables, as NAME=value, that name a proxy and further certificate authorities. If it is
+	// empty, this process's count.
+	Environment []string
 }
+
+// thinkingTokens is the room that a reply gets for thinking, which counts towards its limit and which current
+// models do unasked. Only what is used is paid for.
+const thinkingTokens = 8000
 
 // A family is the current model behind a short name, and an upper estimate of its price in dollars
 // for a million tokens. The API reports tokens, not money.
@@ -75,7 +82,7 @@ func (a API) Ask(ctx context.Context, q Question) (Answer, error) {
 		name = f.current
 	}
 	request := messagesRequest{
-		Model: name, MaxTokens: cmp.Or(q.MaxTokens, 1024),
+		Model: name, MaxTokens: cmp.Or(q.MaxTokens, 1024) + thinkingTokens,
 		Messages: []message{{Role: "user", Content: textContent(strings.ReplaceAll(q.Prompt, key, secrets.Mask))}},
 	}
 	if q.System != "" {
@@ -89,5 +96,5 @@ func (a API) Ask(ctx context.Context, q Question) (Answer, error) {
 	for _, block := range reply.Content {
 		answer.Text += block.Text
 	}
-	return answer, nil
+	return answer, Stopped(reply.StopReason)
 }

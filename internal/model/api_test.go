@@ -2,7 +2,9 @@ package model
 
 import (
 	"context"
+	"encoding/pem"
 	"errors"
+	"fmt"
 	"io"
 	"net/http"
 	"net/http/httptest"
@@ -45,12 +47,12 @@ func TestAskSendsWhatTheAPIExpects(t *testing.T) {
 	}{
 		"a short name, and the key in the prompt": {
 			"", "/v1/messages", Question{Model: "haiku", Prompt: "Is it " + testKey + "?"},
-			`{"model": "claude-haiku-5-5", "max_tokens": 1024,
+			`{"model": "claude-haiku-5-5", "max_tokens": 9024,
 			"messages": [{"role": "user", "content": [{"type": "text", "text": "Is it ` + secrets.Mask + `?"}]}]}`,
 		},
 		"a full name, through a gateway": {
 			"/gateway", "/gateway/v1/messages", Question{Model: "claude-opus-9", System: "Be brief.", Prompt: "Why?", MaxTokens: 7},
-			`{"model": "claude-opus-9", "max_tokens": 7, "system": [{"type": "text", "text": "Be brief."}],
+			`{"model": "claude-opus-9", "max_tokens": 8007, "system": [{"type": "text", "text": "Be brief."}],
 			"messages": [{"role": "user", "content": [{"type": "text", "text": "Why?"}]}]}`,
 		},
 	} {
@@ -66,7 +68,7 @@ func TestAskSendsWhatTheAPIExpects(t *testing.T) {
 				respond(http.StatusOK, `{"type": "message", "content": []}`)(w, r)
 			})
 			for _, end := range []string{"", "/"} {
-				_, err := API{api.KeyFile, api.BaseURL + c.base + end}.Ask(t.Context(), c.question)
+				_, err := API{KeyFile: api.KeyFile, BaseURL: api.BaseURL + c.base + end}.Ask(t.Context(), c.question)
 				require.NoError(t, err)
 			}
 		})
@@ -106,4 +108,42 @@ func TestAskEndsWithItsContext(t *testing.T) {
 	})
 	_, err := api.Ask(ctx, Question{Model: "haiku", Prompt: "Why?"})
 	require.ErrorIs(t, err, cause)
+}
+
+func TestAReplyThatStoppedEarlyHasACauseAndACost(t *testing.T) {
+	for reason, want := range map[string]error{"max_tokens": ErrCut, "refusal": ErrRefused, "end_turn": nil} {
+		api := serve(t, respond(http.StatusOK, `{"stop_reason": "`+reason+`", "usage": {"output_tokens": 200}, "content": [{"type": "thinking"}]}`))
+		answer, err := api.Ask(t.Context(), Question{Model: "haiku"})
+		require.ErrorIs(t, err, want)
+		assert.InDelta(t, 0.001, answer.USD, 1e-9)
+	}
+}
+
+func TestTheSessionsVariablesChooseTheProxy(t *testing.T) {
+	for variables, want := range map[string]string{
+		"HTTPS_PROXY=http://one:8080":                        "http://one:8080",
+		"HTTPS_PROXY=http://one https_proxy=two:3128":        "http://two:3128",
+		"HTTP_PROXY=http://one":                              "http://one",
+		"HTTPS_PROXY=http://one NO_PROXY=localhost,.example": "<nil>",
+		"PATH=/bin": "<nil>",
+	} {
+		proxy, err := networkOf(strings.Fields(variables)).transport().Proxy(httptest.NewRequest(http.MethodPost, "https://api.example", nil))
+		require.NoError(t, err)
+		assert.Equal(t, want, fmt.Sprint(proxy), variables)
+	}
+}
+
+func TestTheSessionsVariablesAddAnAuthority(t *testing.T) {
+	server := httptest.NewTLSServer(respond(http.StatusOK, `{}`))
+	defer server.Close()
+	api := serve(t, nil)
+	api.BaseURL, api.Environment = server.URL, []string{"PATH=/bin"}
+	_, err := api.Ask(t.Context(), Question{})
+	require.ErrorContains(t, err, "certificate")
+
+	authority := filepath.Join(t.TempDir(), "authority.pem")
+	require.NoError(t, os.WriteFile(authority, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw}), 0o600))
+	api.Environment = []string{"NODE_EXTRA_CA_CERTS=" + authority}
+	_, err = api.Ask(t.Context(), Question{})
+	require.NoError(t, err)
 }

@@ -5,10 +5,10 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"net/http"
 	"net/url"
+	"os"
 	"strings"
 
 	"daybook/internal/secrets"
@@ -39,8 +39,9 @@ type block struct {
 func textContent(text string) []block { return []block{{Type: "text", Text: text}} }
 
 type messagesReply struct {
-	Content []block `json:"content"`
-	Usage   struct {
+	Content    []block `json:"content"`
+	StopReason string  `json:"stop_reason"`
+	Usage      struct {
 		InputTokens  int `json:"input_tokens"`
 		OutputTokens int `json:"output_tokens"`
 	} `json:"usage"`
@@ -49,9 +50,6 @@ type messagesReply struct {
 	} `json:"error"`
 }
 
-// httpClient follows no redirect, which would carry the key to another host.
-var httpClient = &http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return errors.New("the API redirected the request") }}
-
 // post sends one request to the Messages API and reads its reply.
 func (a API) post(ctx context.Context, key string, request messagesRequest) (messagesReply, error) {
 	var reply messagesReply
@@ -59,7 +57,10 @@ func (a API) post(ctx context.Context, key string, request messagesRequest) (mes
 	if err != nil {
 		return reply, callFailed(ctx, err)
 	}
-	res, err := httpClient.Do(req)
+	if len(a.Environment) == 0 {
+		a.Environment = os.Environ()
+	}
+	res, err := networkOf(a.Environment).client().Do(req)
 	if err != nil {
 		return reply, callFailed(ctx, err)
 	}
@@ -67,7 +68,7 @@ func (a API) post(ctx context.Context, key string, request messagesRequest) (mes
 	err = json.NewDecoder(http.MaxBytesReader(nil, res.Body, MaxReply)).Decode(&reply)
 	switch {
 	case res.StatusCode >= http.StatusMultipleChoices: // a gateway's refusal need not be JSON
-		return reply, Refusal(res.StatusCode, strings.ReplaceAll(reply.Error.Message, key, secrets.Mask), "check the key in "+a.KeyFile)
+		return reply, HTTPError(res.StatusCode, strings.ReplaceAll(reply.Error.Message, key, secrets.Mask), "check the key in "+a.KeyFile)
 	case err != nil:
 		return reply, callFailed(ctx, fmt.Errorf("read the reply: %w", err))
 	}

@@ -6,12 +6,7 @@ package model
 
 import (
 	"encoding/json"
-	"errors"
-	"fmt"
-	"net/http"
 	"strings"
-
-	"daybook/internal/lib/plain"
 )
 
 // MaxReply bounds what is read of a reply, in bytes.
@@ -23,7 +18,7 @@ type Question struct {
 	System    string
 	Prompt    string
 	Schema    string // of the JSON that is wanted; only a host's drafter enforces it
-	MaxTokens int    // of the answer; only the API takes it
+	MaxTokens int    // of the answer, without any thinking before it; only the API takes it
 }
 
 // An Answer is what a model said and what that cost. A call that fails may still have a cost.
@@ -33,21 +28,7 @@ type Answer struct {
 	USD   float64
 }
 
-// ErrProse means that the model did not answer in the form that was asked for.
-var ErrProse = errors.New("the model answered in prose, not in the JSON that was asked for")
-
 // Decode reads the text of a JSON answer, which a model may have fenced.
 func Decode[T any](text string, v *T) error {
 	return json.Unmarshal([]byte(strings.TrimPrefix(strings.Trim(text, "` \n"), "json")), v)
-}
-
-// Refusal describes an HTTP error of the API. login says how to mend the credentials.
-func Refusal(status int, message, login string) error {
-	switch status {
-	case http.StatusUnauthorized, http.StatusForbidden:
-		return fmt.Errorf("the login was refused (HTTP %d); %s", status, login)
-	case http.StatusTooManyRequests:
-		return fmt.Errorf("the model's rate limit was reached (HTTP %d)", status)
-	}
-	return fmt.Errorf("the model answered HTTP %d: %s", status, plain.Line(message))
 }

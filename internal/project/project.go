@@ -70,6 +70,18 @@ func Find(dir string) (Project, error) {
 	return p, nil
 }
 
+// Follow returns p as seen from a directory to which its session has gone, if that is in another of its worktrees.
+// Otherwise it returns p.
+func (p Project) Follow(dir string) Project {
+	if dir == "" {
+		return p
+	}
+	if there, err := Find(dir); err == nil && there.Root == p.Root && there.Worktree != p.Worktree {
+		return there
+	}
+	return p
+}
+
 // climb returns the nearest directory, from Launch upwards, that passes test. It stops below the
 // home directory and the file system's root, which would join unrelated projects.
 func (p *Project) climb(test func(dir string) bool) (string, bool) {

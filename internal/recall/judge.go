@@ -56,7 +56,8 @@ func (r *Recaller) consult(ctx context.Context, o occasion, pool []rank.Match, t
 	if cfg.Conversation && cfg.ContextTurns > 0 {
 		c.Conversation, _ = o.Messages(ctx, cfg.ContextTurns) // a first prompt has no transcript
 	}
-	verdict, err := judge.Decide(ctx, model.API{KeyFile: o.cfg.Model.KeyFile, BaseURL: o.cfg.Model.BaseURL}, cfg.Model, c)
+	api := model.API{KeyFile: o.cfg.Model.KeyFile, BaseURL: o.cfg.Model.BaseURL, Environment: o.Environment}
+	verdict, err := judge.Decide(ctx, api, cfg.Model, c)
 
 	entry := activity.Entry{Type: typeJudge, Numbers: map[string]float64{"candidates": float64(len(pool)), "usd": verdict.USD}}
 	var kept []rank.Match

@@ -52,6 +52,9 @@ type Request struct {
 	// Messages returns up to n of the latest things that the person and the assistant said, oldest first.
 	Messages func(ctx context.Context, n int) ([]transcript.Entry, error)
 
+	// Environment has the session's variables, of which the judge takes those that name a proxy or an authority.
+	Environment []string
+
 	MaxChars int       // the most context that the host passes on whole; zero for no limit
 	Deadline time.Time // after which no answer reaches the model; zero for none
 	Extended bool      // the deadline includes the extension that an earlier Answer asked for

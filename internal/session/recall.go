@@ -15,7 +15,7 @@ var promptKinds = map[host.PromptKind]recall.PromptKind{host.Notification: recal
 func (h *Handler) recall(ctx context.Context, e *host.Event, commands [][]string) recall.Answer {
 	q := recall.Request{
 		Hook: string(e.Kind), Context: recall.Context{Session: e.Session, Agent: e.Subagent.ID},
-		Cwd: e.Cwd, Launch: e.Launch, Extended: e.Extended, MaxChars: h.opts.Host.Profile().MaxContext,
+		Cwd: e.Cwd, Launch: e.Launch, Environment: e.Login, Extended: e.Extended, MaxChars: h.opts.Host.Profile().MaxContext,
 		Messages: func(ctx context.Context, n int) ([]transcript.Entry, error) {
 			return transcript.Last(ctx, h.opts.Host, e.Transcript, n)
 		},

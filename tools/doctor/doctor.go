@@ -64,7 +64,7 @@ func Examine(ctx context.Context, p project.Project, askService func() (api.Stat
 	e.run("permissions", e.permissions)
 	e.run("space", e.space)
 	e.run("config", e.settings)
-	e.run("drafter", func() string { return e.drafter(status.Capture) })
+	e.run("drafter", func() string { return e.drafter(ctx, status.Capture) })
 	e.run("model", func() string { return e.model(status.Meaning) })
 	e.run("service", func() string { return e.service(status, err) })
 	if err == nil {

@@ -1,6 +1,7 @@
 package doctor
 
 import (
+	"context"
 	"fmt"
 	"os/exec"
 	"path/filepath"
@@ -27,7 +28,7 @@ func (e *exam) settings() string {
 	return "every setting is valid"
 }
 
-func (e *exam) drafter(status api.CaptureStatus) string {
+func (e *exam) drafter(ctx context.Context, status api.CaptureStatus) string {
 	capture := e.config.Capture
 	drafts := capture.Effective() == config.ModeBackground || capture.Effective() == config.ModeReview
 	if e.config.Retrieval.Judge.Enabled || drafts && capture.Drafter == config.DrafterAPI {
@@ -46,6 +47,14 @@ func (e *exam) drafter(status api.CaptureStatus) string {
 		return `extract, which asks no model, since "claude" is not on PATH`
 	case drafter == config.DrafterAuto:
 		drafter = config.DrafterClaude
+	}
+	if client := (claudedrafter.Client{}); drafter == config.DrafterClaude && client.Path() != "" {
+		if err := client.Check(ctx); err != nil {
+			e.note(failure, "Deal with what it names, or: daybook config set --user capture.drafter extract", "%v", err)
+		}
+	}
+	if status.Waiting != "" {
+		e.note(warning, "Take one of those choices.", "%s", status.Waiting)
 	}
 	if drafter != config.DrafterExtract && status.Mode != "" && (status.Calls >= status.DailyCalls || status.USD >= status.DailyUSD) {
 		e.note(warning, "Wait until tomorrow, or raise capture.daily_calls and capture.daily_usd with --user.",

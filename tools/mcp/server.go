@@ -145,6 +145,7 @@ func (s *server) begin(request *sdk.CallToolRequest, stamp host.Stamp) (*call, e
 	}
 	if use, _ := request.Params.Meta[claude.ToolCallKey].(string); use != "" && use == stamp.ToolUse {
 		name, session = cmp.Or(stamp.Agent, name), cmp.Or(stamp.Session, session)
+		p = p.Follow(stamp.Cwd)
 	}
 	return &call{project: p, actor: api.Agent(name, session)}, nil
 }

@@ -10,11 +10,13 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/gofrs/flock"
 
+	"daybook/internal/host"
 	"daybook/internal/lib/version"
 	"daybook/internal/project"
 )
@@ -22,10 +24,10 @@ import (
 // startTimeout is generous, since a service that repairs its journal does so before it listens.
 const startTimeout = 2 * time.Minute
 
-// inherited is all that a service sees of its starter's environment, which may hold API keys.
+// inherited and the network's variables are all that a service sees of its starter's environment, which may hold API keys.
 var inherited = []string{
-	"HOME", "PATH", "TMPDIR", "TZ", "XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_RUNTIME_DIR",
-	"USERPROFILE", "SystemRoot", "TEMP", // Windows
+	"HOME", "PATH", "TMPDIR", "TZ", "USER", "LOGNAME", "XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_RUNTIME_DIR",
+	"USERPROFILE", "SystemRoot", "TEMP", "APPDATA", "LOCALAPPDATA", // Windows
 	"GOCOVERDIR", "GORACE", // instrumented builds
 }
 
@@ -156,7 +158,7 @@ func (c Client) command(ctx context.Context, args ...string) (*exec.Cmd, error) 
 	}
 	cmd := exec.CommandContext(ctx, filepath.Join(bin, name), append([]string{"-C", c.Project.Launch}, args...)...)
 	cmd.Dir, cmd.Env = filepath.VolumeName(bin)+string(filepath.Separator), []string{}
-	for _, name := range inherited {
+	for _, name := range slices.Concat(inherited, host.NetworkVariables()) {
 		if value, ok := os.LookupEnv(name); ok {
 			cmd.Env = append(cmd.Env, name+"="+value)
 		}

@@ -12,6 +12,7 @@ import (
 
 	"daybook/events"
 	"daybook/internal/lib/plain"
+	"daybook/internal/model"
 	"daybook/projections/state"
 )
 
@@ -145,8 +146,9 @@ func (p *Pipeline) propose(ctx context.Context, r state.Request, origin events.O
 func (p *Pipeline) fail(ctx context.Context, r state.Request, rule events.Rule, details events.Capture, cause error) error {
 	why := plain.Clip(cause.Error(), 500)
 	reason := why
-	if r.Failures < len(retries) && !details.Final {
-		details.Retry = events.At(p.command(r).Now.Time().Add(retries[r.Failures]))
+	details.Final = details.Final || errors.Is(cause, model.ErrRefused)
+	if at := nextTry(p.command(r).Now.Time(), r.Failures, cause); !at.IsZero() && !details.Final {
+		details.Retry = events.At(at)
 		reason += "; next retry at " + details.Retry.Time().Format(time.RFC3339)
 	}
 	if err := p.record(ctx, r, events.CaptureFailed, rule, details, reason); err != nil {
@@ -156,6 +158,18 @@ func (p *Pipeline) fail(ctx context.Context, r state.Request, rule events.Rule, 
 		p.Failed(why)
 	}
 	return nil
+}
+
+// nextTry returns when to try again after a failure that follows so many others. The zero time leaves that to a person.
+func nextTry(now time.Time, failures int, cause error) time.Time {
+	const margin = time.Minute // a limit's end is only known to the minute
+	switch limit, limited := errors.AsType[*model.LimitError](cause); {
+	case limited:
+		return now.Add(max(limit.Reset.Sub(now)+margin, retries[0]))
+	case failures >= len(retries), errors.Is(cause, model.ErrCut):
+		return time.Time{}
+	}
+	return now.Add(retries[failures])
 }
 
 func (p *Pipeline) command(r state.Request) events.Command {

@@ -32,11 +32,13 @@ type Trigger struct {
 	Session     string `json:"session"`
 	Transcript  string `json:"transcript"`
 	Launch      string `json:"launch"`
+	Cwd         string `json:"cwd,omitempty"`
 	Time        int64  `json:"time"` // in Unix nanoseconds
 	Unattended  bool   `json:"unattended,omitempty"`
 	Fingerprint uint32 `json:"login,omitempty"` // of the session's login
 	Gateway     bool   `json:"gateway,omitempty"`
-	Read        bool   `json:"read,omitempty"` // the transcript has been read for it
+	Hidden      bool   `json:"hidden,omitempty"` // the login is not known to be whole
+	Read        bool   `json:"read,omitempty"`   // the transcript has been read for it
 
 	file string
 }

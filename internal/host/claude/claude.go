@@ -18,6 +18,8 @@ const (
 	sessionVariable  = "CLAUDE_CODE_SESSION_ID"
 	launchVariable   = "CLAUDE_PROJECT_DIR"
 	pluginVariable   = "CLAUDE_PLUGIN_ROOT"
+	processVariable  = "CLAUDE_PID"
+	entryVariable    = "CLAUDE_CODE_ENTRYPOINT"
 	attendedVariable = "CLAUDE_CODE_SESSION_ATTENDED"
 )
 

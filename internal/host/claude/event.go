@@ -17,11 +17,14 @@ func (Host) Decode(r io.Reader) (host.Event, []byte, error) {
 }
 
 // Environment adds to e what Claude Code says in a hook's environment variables.
-func (Host) Environment(e *host.Event) {
+func (h Host) Environment(e *host.Event) {
 	e.Launch, e.Plugin = LaunchDir(), os.Getenv(pluginVariable)
 	e.Unattended = os.Getenv(attendedVariable) == "0"
-	if e.CanNotifyUser() || e.TriggersCapture() {
-		e.Login = Login()
+	switch {
+	case e.Kind == host.Prompt: // it does not wait for the files that a check reads
+		e.Login = uncheckedLogin(e)
+	case e.Kind == host.SessionStart, e.TriggersCapture():
+		e.Login = h.Check(uncheckedLogin(e))
 	}
 }
 

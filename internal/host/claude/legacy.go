@@ -13,6 +13,9 @@ func AnswerLegacy(ctx context.Context, r *hookapi.Request, handle host.Handler) 
 	e := eventOf(&r.Input)
 	e.At, e.Launch, e.Plugin = r.At, r.Launch, r.PluginRoot
 	e.Unattended, e.Login = r.Unattended, r.Login
+	if len(e.Login) > 0 { // that hook made no check, and only the settings can be checked from here
+		e.Login = hideFor(e.Login, hiddenBySettings(e.Login, projectSettings(e.Launch)))
+	}
 	e.Deadline, e.Extended = r.Until, r.Extended
 	reply, err := handle(ctx, &e)
 	out := outputOf(&e, reply)

@@ -8,7 +8,7 @@ import (
 	"daybook/internal/host"
 )
 
-func TestALoginsFingerprintOwesNothingToASecret(t *testing.T) {
+func TestALoginsFingerprintOwesNothingToAShortSecret(t *testing.T) {
 	fingerprint := func(secret, server string) uint32 {
 		fingerprint, gateway := Host{}.Fingerprint(host.Login{
 			"ANTHROPIC_API_KEY=" + secret, "CLAUDE_CODE_OAUTH_TOKEN=" + secret,
@@ -19,4 +19,22 @@ func TestALoginsFingerprintOwesNothingToASecret(t *testing.T) {
 	}
 	assert.Equal(t, fingerprint("one", "a.example"), fingerprint("two", "a.example"))
 	assert.NotEqual(t, fingerprint("one", "a.example"), fingerprint("one", "b.example"))
+}
+
+func TestAFingerprintTellsAccountsApart(t *testing.T) {
+	const long = "ANTHROPIC_API_KEY=a-key-that-is-too-long-to-guess-"
+	seen := map[uint32]bool{}
+	for _, login := range []host.Login{
+		{long + "one"}, {long + "two"}, {"CLAUDE_CONFIG_DIR=/work"},
+		{"CLAUDE_CODE_USE_BEDROCK=1", "AWS_PROFILE=home"}, {"CLAUDE_CODE_USE_BEDROCK=1", "AWS_PROFILE=work"},
+	} {
+		fingerprint, gateway := Host{}.Fingerprint(login)
+		assert.True(t, gateway && !seen[fingerprint] && Host{}.Distinct(login), login)
+		seen[fingerprint] = true
+	}
+	assert.False(t, Host{}.Distinct(host.Login{"ANTHROPIC_API_KEY=hunter2"}))
+
+	fingerprint, gateway := Host{}.Fingerprint(host.Login{"ANTHROPIC_API_KEY=", "ANTHROPIC_MODEL=opus", "AWS_PROFILE=work"})
+	assert.Zero(t, fingerprint, "none of these leads away from the stored login")
+	assert.False(t, gateway)
 }

@@ -45,8 +45,12 @@ func stamped(payload []byte, e *host.Event) json.RawMessage {
 	if json.Unmarshal(payload, &call) != nil || call.Arguments == nil {
 		return nil // the server will say what is wrong with them
 	}
+	stamp := host.Stamp{Session: e.Session, Agent: e.Subagent.Type, ToolUse: e.Tool.Call}
+	if e.Cwd != e.Launch {
+		stamp.Cwd = e.Cwd
+	}
 	// Strings and JSON that was just decoded always encode.
-	call.Arguments[host.StampKey], _ = json.Marshal(host.Stamp{Session: e.Session, Agent: e.Subagent.Type, ToolUse: e.Tool.Call})
+	call.Arguments[host.StampKey], _ = json.Marshal(stamp)
 	arguments, _ := json.Marshal(call.Arguments)
 	return arguments
 }

@@ -17,7 +17,11 @@ func (s *Server) hook(ctx context.Context, e *host.Event) (host.Reply, error) {
 	} else {
 		s.attended.Store(true)
 	}
-	s.capture.Touch(e.Session, e.Login, e.Unattended)
+	login := e.Login
+	if e.Mount.Apart && !login.Checked() { // its client is no process that the service could check
+		login = nil
+	}
+	s.capture.Touch(e.Session, login, e.Unattended)
 	if !e.TriggersCapture() {
 		return s.sessions.Handle(ctx, e)
 	}

@@ -3,24 +3,22 @@ package drafter
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
 	"os/exec"
+	"os/user"
 	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
+	"daybook/internal/host"
 	"daybook/internal/lib/plain"
 	"daybook/internal/model"
 )
-
-// Program is the name of the client on the PATH.
-const Program = "claude"
 
 // Client is Claude Code, run without tools, hooks or a saved session.
 type Client struct {
@@ -28,8 +26,21 @@ type Client struct {
 	Login []string
 }
 
+// inherited are the variables that the client takes from this process. The macOS keychain needs USER.
+var inherited = []string{
+	"HOME", "PATH", "TMPDIR", "USER", "LOGNAME", "XDG_CONFIG_HOME", "XDG_RUNTIME_DIR",
+	"USERPROFILE", "SystemRoot", "TEMP", "APPDATA", "LOCALAPPDATA", // Windows
+}
+
 func (c Client) environ() (env []string) {
-	for _, name := range []string{"HOME", "PATH", "TMPDIR", "XDG_CONFIG_HOME", "XDG_RUNTIME_DIR", "USERPROFILE", "SystemRoot"} {
+	if u, err := user.Current(); err == nil { // unless a later variable says otherwise
+		env = []string{"USER=" + u.Username}
+	}
+	names := inherited
+	if len(c.Login) == 0 { // a session that has no proxy needs none
+		names = slices.Concat(names, host.NetworkVariables())
+	}
+	for _, name := range names {
 		if value, ok := os.LookupEnv(name); ok {
 			env = append(env, name+"="+value)
 		}
@@ -38,28 +49,11 @@ func (c Client) environ() (env []string) {
 	return slices.Concat(env, c.Login, []string{"DAYBOOK_DISABLE=1", "CLAUDE_CODE_MAX_RETRIES=0"})
 }
 
-// Path returns the client's program, or "" if the login's PATH has none. Relative entries, which a
-// repository could fill, do not count.
-func (c Client) Path() string {
-	var dirs string
-	for _, variable := range c.environ() {
-		if value, ok := strings.CutPrefix(variable, "PATH="); ok {
-			dirs = value
-		}
-	}
-	for _, dir := range filepath.SplitList(dirs) {
-		if path, err := exec.LookPath(filepath.Join(dir, Program)); err == nil && filepath.IsAbs(dir) {
-			return path
-		}
-	}
-	return ""
-}
-
 // Ask runs the client once. Nothing that it starts outlives the call, or this process.
 func (c Client) Ask(ctx context.Context, q model.Question) (model.Answer, error) {
-	path := c.Path()
-	if path == "" {
-		return model.Answer{}, errors.New("claude is not on the PATH; install it, or set capture.drafter to extract")
+	path, err := c.executable()
+	if err != nil {
+		return model.Answer{}, err
 	}
 	cmd := exec.CommandContext(ctx, path, "-p", "--safe-mode", "--strict-mcp-config", "--tools", "", "--no-session-persistence",
 		"--model", q.Model, "--system-prompt", q.System, "--output-format", "json", "--json-schema", q.Schema, "--max-turns", "3")
@@ -78,40 +72,12 @@ func (c Client) Ask(ctx context.Context, q model.Question) (model.Answer, error)
 		return r.answer(q.Model)
 	case ctx.Err() != nil:
 		return model.Answer{}, context.Cause(ctx)
+	case err != nil && strings.Contains(stderr.data.String(), "unknown option"):
+		return model.Answer{}, fmt.Errorf("claude failed (%s): %w", plain.Line(stderr.data.String()), errTooOld)
 	case err != nil:
 		return model.Answer{}, fmt.Errorf("claude failed (%w): %s", err, plain.Line(stderr.data.String()))
 	}
 	return model.Answer{}, errors.New("claude did not print a JSON result")
-}
-
-type result struct {
-	Failed  bool                `json:"is_error"`
-	Subtype string              `json:"subtype"`
-	Status  int                 `json:"api_error_status"`
-	Text    string              `json:"result"`
-	Output  *json.RawMessage    `json:"structured_output"`
-	USD     float64             `json:"total_cost_usd"`
-	Models  map[string]struct{} `json:"modelUsage"`
-}
-
-// answer trusts neither the exit code nor the subtype: both can claim success for a failure.
-func (r result) answer(asked string) (model.Answer, error) {
-	a := model.Answer{Model: asked, USD: max(0, r.USD)}
-	for name := range r.Models {
-		if strings.Contains(name, asked) {
-			a.Model = name
-		}
-	}
-	switch {
-	case r.Status != 0:
-		return a, model.Refusal(r.Status, r.Text, "log in to Claude Code again")
-	case r.Failed:
-		return a, fmt.Errorf("claude failed: %s", plain.Line(cmp.Or(r.Text, r.Subtype)))
-	case r.Output == nil:
-		return a, model.ErrProse
-	}
-	a.Text = string(*r.Output)
-	return a, nil
 }
 
 // capped keeps the first model.MaxReply bytes.

@@ -5,11 +5,14 @@ package transcripts
 import (
 	"cmp"
 	"context"
+	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"daybook/internal/host/claude"
 	"daybook/internal/project"
 	"daybook/internal/secrets"
 	"daybook/internal/transcript"
@@ -28,8 +31,27 @@ func (Format) Said(text string) string {
 
 // Dir returns the folder in which Claude Code keeps the sessions that were launched in p's root.
 func Dir(p project.Project) string {
-	home, _ := os.UserHomeDir() // finding the project took one
-	return filepath.Join(cmp.Or(os.Getenv("CLAUDE_CONFIG_DIR"), filepath.Join(home, ".claude")), "projects", folderName(p.Root))
+	return filepath.Join(claude.ConfigDir(), "projects", folderName(p.Root))
+}
+
+// Locate returns where the transcript that was at path is now. When a session enters or leaves a worktree, Claude Code
+// moves its transcript to the folder of that directory. One that is nowhere keeps its path.
+func (Format) Locate(path string) string {
+	if _, err := os.Stat(path); !errors.Is(err, fs.ErrNotExist) {
+		return path
+	}
+	base := filepath.Dir(filepath.Dir(path))
+	if filepath.Base(base) != "projects" {
+		return path
+	}
+	folders, _ := os.ReadDir(base)
+	for _, folder := range folders {
+		moved := filepath.Join(base, folder.Name(), filepath.Base(path))
+		if _, err := os.Stat(moved); err == nil {
+			return moved
+		}
+	}
+	return path
 }
 
 // List returns the transcripts of a project, newest first. Claude Code names their folder after the launch
