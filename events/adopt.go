@@ -19,6 +19,17 @@ var (
 //
 // The caller rules out files that equal one of the memory's revisions.
 func (c Command) Adopt(m *Memory, found *Record, file []byte) (Event, error) {
+	if m != nil {
+		if err := checkEdit(m, found); err != nil {
+			return Event{}, err
+		}
+	}
+	return c.AdoptAsIs(m, found, file), nil
+}
+
+// AdoptAsIs is Adopt for a record that is known to replace m's, as git's history can show. It may therefore be
+// older than m, and may revive it.
+func (c Command) AdoptAsIs(m *Memory, found *Record, file []byte) Event {
 	e := c.Event(MemoryCreated)
 	if m == nil {
 		e.Key = KeyOf(found.Category, found.ID, found.CreatedAt)
@@ -30,10 +41,7 @@ func (c Command) Adopt(m *Memory, found *Record, file []byte) (Event, error) {
 			e.Lamport++
 		}
 	} else {
-		t, err := editType(m, found)
-		if err != nil {
-			return Event{}, err
-		}
+		t := editType(m.Record.Status, found.Status)
 		e = c.revise(m, t, found.withDefaults(m.Record.CreatedAt, m.Record.UpdatedAt))
 		// The edit may be a teammate's that came through git, and they may have replaced it since. The lowest
 		// counter that puts it in force cannot outrank their later change.
@@ -45,7 +53,7 @@ func (c Command) Adopt(m *Memory, found *Record, file []byte) (Event, error) {
 	if view := e.Body.Record.JSON(); !bytes.Equal(file, view) && sameRecord(file, view) {
 		e.Body.File = file
 	}
-	return e, nil
+	return e
 }
 
 // Matches reports whether a record read from a file says the same as a revision.
@@ -63,20 +71,30 @@ func (r *Record) withDefaults(createdAt, updatedAt string) *Record {
 	return &whole
 }
 
-func editType(m *Memory, r *Record) (Type, error) {
+func checkEdit(m *Memory, r *Record) error {
 	last := instant(m.Record.UpdatedAt, 0)
 	current := last.Time().Unix() // other tools write whole seconds
 	switch updated := instant(r.UpdatedAt, last).Time().Unix(); {
 	case !m.Active() && r.Status == StatusActive:
-		return "", ErrRevival
+		return ErrRevival
 	case updated < current, updated == current && r.TimesUpdated < m.Record.TimesUpdated:
-		return "", ErrStale
-	case r.Status == m.Record.Status:
-		return MemoryUpdated, nil
-	case r.Status == StatusRetired:
-		return MemoryRetired, nil
+		return ErrStale
 	}
-	return MemoryArchived, nil
+	return nil
+}
+
+func editType(from, to Status) Type {
+	switch {
+	case from == to:
+		return MemoryUpdated
+	case to == StatusRetired:
+		return MemoryRetired
+	case to == StatusArchived:
+		return MemoryArchived
+	case from == StatusArchived:
+		return MemoryUnarchived
+	}
+	return MemoryRestored
 }
 
 // sameRecord reports whether file parses to exactly the record in view, with nothing filled in, renamed or

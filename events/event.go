@@ -161,6 +161,11 @@ type Origin struct {
 	Commit string `json:"commit,omitempty"`
 	Folder string `json:"folder,omitempty"` // the launch folder, relative to its worktree
 	Said   bool   `json:"said,omitempty"`   // its proposal was a rule that the person stated
+
+	// Committed says that the change was adopted from Commit, whose author and subject follow if git knew them.
+	Committed    bool   `json:"committed,omitempty"`
+	CommitAuthor string `json:"commit_author,omitempty"`
+	Subject      string `json:"subject,omitempty"`
 }
 
 // IsZero reports whether nothing is known of the origin.

@@ -41,10 +41,15 @@ type Revision struct {
 	Time    Instant   `json:"time"`
 	By      ActorKind `json:"by"`
 	Pulled  bool      `json:"pulled,omitempty"`
+
+	Committed bool `json:"committed,omitempty"` // see Origin.Committed
 }
 
 func (e *Event) revision() Revision {
-	return Revision{Ref: e.Ref(), Lamport: e.Lamport, Type: e.Type, Time: e.Time, By: e.Author().Kind, Pulled: e.Pulled()}
+	return Revision{
+		Ref: e.Ref(), Lamport: e.Lamport, Type: e.Type, Time: e.Time, By: e.Author().Kind,
+		Pulled: e.Pulled(), Committed: e.Body.Origin.Committed,
+	}
 }
 
 // Outranks reports whether the revision e would be in force if it were applied to m.

@@ -38,6 +38,8 @@ func (e *Event) Rewrite(change func(string) string) {
 	for _, s := range []*string{&b.Reason, &b.Path, &b.Notes.Session, &b.Notes.Source, &b.Origin.Branch, &b.Origin.Commit, &b.Origin.Folder} {
 		visit(s)
 	}
+	visit(&b.Origin.CommitAuthor)
+	visit(&b.Origin.Subject)
 	list(&b.Notes.Cues).texts(visit)
 	if b.Proposal != nil {
 		list(&b.Proposal.Evidence).texts(visit)

@@ -64,6 +64,9 @@ func why(line audit.Line) string {
 	case line.Other != "":
 		notes = append(notes, "replaced by "+line.Other)
 	}
+	if line.Committed {
+		notes = append(notes, describeCommit(line))
+	}
 	if line.Rule != "" {
 		notes = append(notes, "rule "+string(line.Rule))
 	}
@@ -82,6 +85,18 @@ func why(line audit.Line) string {
 	}
 	if len(notes) > 0 {
 		text += " (" + strings.Join(notes, ", ") + ")"
+	}
+	return text
+}
+
+// describeCommit names the commit that a change was adopted from, as far as git knew it.
+func describeCommit(line audit.Line) string {
+	text := fmt.Sprintf("commit %.7s", line.Commit)
+	if line.CommitAuthor != "" {
+		text += " by " + line.CommitAuthor
+	}
+	if line.Subject != "" {
+		text += ` "` + line.Subject + `"`
 	}
 	return text
 }

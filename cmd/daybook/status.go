@@ -20,9 +20,13 @@ func (statusCmd) Help() string { return examples(`status`, `status --json`) }
 // askStatus adds to the service's status what only this process can see.
 func askStatus(a *app) (api.Status, error) {
 	status, err := call(a, api.Report, api.None{})
-	if p, _ := a.project(); err == nil {
-		status.AddLocal(p)
+	if err != nil {
+		return status, err
 	}
+	p, _ := a.project()
+	status.AddLocal(p)
+	status.Git, err = call(a, api.Branch, api.BranchRequest{Worktree: p.Worktree})
+	status.Warnings = append(status.Warnings, status.Git.Warnings...)
 	return status, err
 }
 
@@ -81,7 +85,15 @@ func printStatus(s api.Status) {
 		t.Row(c.Name, state)
 	}
 
-	if len(s.Drift) == 0 {
+	if s.Git.DefaultBranch != "" {
+		t.Row("git", describeBranch(s.Git))
+		for _, line := range firstProblems(s.Git.Files, "status --json") {
+			t.Row("", line)
+		}
+	}
+	if len(s.Drift) == 0 && s.Git.Differ > 0 {
+		t.Row("files", "otherwise match the journal")
+	} else if len(s.Drift) == 0 {
 		t.Row("files", "match the journal")
 	} else {
 		t.Row("files", "drift in "+plain.Count(len(s.Drift), "place", "places")+`; "daybook replay" rewrites the views`)
@@ -93,6 +105,18 @@ func printStatus(s api.Status) {
 		t.Row("index", fmt.Sprintf("%s, since %s is your own", s.Index, views.IndexFile))
 	}
 	_ = t.Flush()
+}
+
+func describeBranch(g api.BranchStatus) string {
+	here := "this branch"
+	if g.Branch == "" {
+		here = "this checkout"
+	}
+	text := "commits count once they reach " + g.DefaultBranch + "; "
+	if g.Differ == 0 {
+		return text + "no memory differs on " + here
+	}
+	return text + plain.Count(g.Differ, "memory differs", "memories differ") + " on " + here
 }
 
 // firstProblems returns a line for each of the first few problems, and names the command that lists the rest.

@@ -35,6 +35,8 @@ func (c *whyCmd) Run(a *app) error {
 			row("drafter", s.Drafter, s.Model)
 			row("branch", s.Branch)
 			row("commit", s.Commit)
+			row("author", s.CommitAuthor)
+			row("subject", s.Subject)
 			for _, quote := range s.Evidence {
 				row("quote", quote)
 			}

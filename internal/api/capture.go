@@ -76,4 +76,8 @@ type Source struct {
 	Branch     string       `json:"branch,omitempty"`
 	Commit     string       `json:"commit,omitempty"`
 	Evidence   []string     `json:"evidence"`
+
+	// The author and the subject of Commit, if the revision was adopted from it.
+	CommitAuthor string `json:"commit_author,omitempty"`
+	Subject      string `json:"subject,omitempty"`
 }

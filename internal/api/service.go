@@ -26,6 +26,7 @@ type Status struct {
 	Cues      CueStatus        `json:"cues"`
 	Meaning   MeaningStatus    `json:"meaning"`
 	Sync      TeamStatus       `json:"sync"`
+	Git       BranchStatus     `json:"git"` // the client adds it, from Branch
 	Drift     []views.Problem  `json:"drift"`
 	Index     string           `json:"index"`      // its name in the memory folder
 	SetAside  []views.Problem  `json:"set_aside"`  // files that were moved out of a view's way, and are still there

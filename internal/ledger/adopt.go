@@ -31,36 +31,56 @@ type verification struct {
 	Seq uint64 `json:"seq"` // of the revision
 }
 
-// AdoptEdits takes in the files that changed behind the journal's back: it adopts valid ones, quarantines
-// invalid ones, and tells the user about those that it has to leave.
-func (l *Ledger) AdoptEdits(ctx context.Context) error {
+// AdoptEdits takes in what changed behind the journal's back: the commits that count, and the files that were edited
+// in any worktree that carries memories. It adopts valid files, quarantines invalid ones, and tells the user about
+// those that it has to leave.
+func (l *Ledger) AdoptEdits(ctx context.Context) error { return l.AdoptEditsIn(ctx, everyWorktree) }
+
+// everyWorktree stands in for the top of one.
+const everyWorktree = "*"
+
+// AdoptEditsIn is AdoptEdits for the files of only the main worktree and the one at top.
+func (l *Ledger) AdoptEditsIn(ctx context.Context, top string) error {
 	l.writing.Lock()
 	defer l.writing.Unlock()
-	return l.adoptEdits(ctx)
+	return l.adoptEdits(ctx, top)
 }
 
-func (l *Ledger) adoptEdits(ctx context.Context) error {
+func (l *Ledger) adoptEdits(ctx context.Context, top string) error {
 	if l.journal.ReadOnly() != nil { // the files may be all that is left of an event, so they are not written
 		return nil //nolint:nilerr // being read-only is a state, which the service reports
 	}
-	err := l.adoptAll(ctx)
+	err := l.adoptAll(ctx, top)
 	l.flush(ctx, true)
 	return err
 }
 
 // adoptAll pauses the views: until every file has been seen, one that differs may be a user's work.
-func (l *Ledger) adoptAll(ctx context.Context) error {
+func (l *Ledger) adoptAll(ctx context.Context, top string) error {
 	l.views.paused = true
 	defer func() { l.views.paused = false }()
+	if err := l.followGit(ctx); err != nil {
+		return err
+	}
 	clear(l.faultyFiles)
 	clear(l.reverted)
 	l.sharing.theirs.Clear()
-	problems, err := l.scanFiles(ctx, func(tree *views.Tree, found []finding) error { return l.commitFindings(ctx, tree, found) })
-	if err != nil {
-		return err
-	}
-	for _, p := range problems {
-		l.raiseFileFault(p)
+	trees := l.openWorktrees()
+	defer trees.close()
+	for i, at := range l.git.now {
+		carried := func(category events.Category) bool { return l.carries(at.Top, category) }
+		if i > 0 && top != everyWorktree && top != at.Top || !slices.ContainsFunc(events.Categories(), carried) {
+			continue
+		}
+		w := trees.at(at.Top)
+		wanted := func(f *finding) bool { return carried(f.Category) && w.notes.Passed[f.placeKey()] != f.contentKey() }
+		problems, err := l.scanFiles(ctx, w, wanted, func(found []finding) error { return l.commitFindings(ctx, w, found) })
+		if err != nil {
+			return err
+		}
+		for _, p := range problems {
+			l.raiseFileFault(p)
+		}
 	}
 	l.makeRoom()
 	l.reportReverts()
@@ -74,9 +94,9 @@ func (l *Ledger) ResolveFresh(ctx context.Context, id string) (*events.Memory, e
 	defer l.writing.Unlock()
 	m, err := resolveExact(l.state, id)
 	if err == nil {
-		err = l.adoptEditsAt(ctx, []views.Place{views.PlaceOf(m.Record)})
+		err = l.adoptEditsAt(ctx, events.Origin{}, []views.Place{views.PlaceOf(m.Record)})
 	} else if errors.Is(err, state.ErrNotFound) {
-		err = l.adoptEdits(ctx)
+		err = l.adoptEdits(ctx, everyWorktree)
 	}
 	if err != nil {
 		return nil, err
@@ -84,17 +104,29 @@ func (l *Ledger) ResolveFresh(ctx context.Context, id string) (*events.Memory, e
 	return resolve(l.state, id)
 }
 
-func (l *Ledger) adoptEditsAt(ctx context.Context, places []views.Place) error {
-	if l.journal.ReadOnly() != nil {
+// adoptEditsAt adopts the commits that count, and any edit of the files that a change from origin would write.
+func (l *Ledger) adoptEditsAt(ctx context.Context, origin events.Origin, places []views.Place) error {
+	if l.journal.ReadOnly() != nil || len(places) == 0 {
 		return nil
 	}
-	tree := views.Open(l.project.Root)
-	defer tree.Close()
-	found := make([]finding, len(places))
-	for i, place := range places {
-		found[i] = l.inspect(ctx, tree, place, nil)
+	if err := l.followGit(ctx); err != nil {
+		return err
 	}
-	return l.commitFindings(ctx, tree, found)
+	trees := l.openWorktrees()
+	defer trees.close()
+	found := map[*worktree][]finding{}
+	for _, place := range places {
+		w := trees.at(l.homeOf(origin, place.Category).Top)
+		f := l.inspect(ctx, w.Tree, place, nil)
+		l.settle(ctx, w, &f)
+		found[w] = append(found[w], f)
+	}
+	for w, findings := range found {
+		if err := l.commitFindings(ctx, w, findings); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // placesOf returns the views that a batch would write, or whose content it was decided on.
@@ -118,17 +150,16 @@ func (l *Ledger) placesOf(batch []events.Event) []views.Place {
 	return slices.Compact(places)
 }
 
-// scanFiles judges every file that may have changed, and passes the findings on in batches.
-// It returns what stands in the memory folder but cannot be a view.
-func (l *Ledger) scanFiles(ctx context.Context, each func(*views.Tree, []finding) error) ([]views.Problem, error) {
-	tree := views.Open(l.project.Root)
-	defer tree.Close()
+// scanFiles judges every file of a worktree that may have changed, and passes the findings on in batches. Of those
+// that differ from their memories, it skips any that is not wanted. It returns what stands in the memory folder but
+// cannot be a view.
+func (l *Ledger) scanFiles(ctx context.Context, w *worktree, wanted func(*finding) bool, each func([]finding) error) ([]views.Problem, error) {
 	// A file changed within the clock's resolution of being read could keep its stamp.
 	stableBefore := time.Now().Add(-2 * time.Second).UnixNano()
-	files, problems := tree.List()
+	files, problems := w.List()
 	files = slices.DeleteFunc(files, func(f views.File) bool {
 		m := l.state.At(f.Category, f.Slug)
-		return m != nil && l.verified[f.Place] == verification{f.Stamp, m.Head.Seq}
+		return m != nil && w.verified[f.Place] == verification{f.Stamp, m.Head.Seq}
 	})
 
 	const task = "Reading memory files"
@@ -136,27 +167,33 @@ func (l *Ledger) scanFiles(ctx context.Context, each func(*views.Tree, []finding
 	for start := 0; start < len(files); start += scanBatch {
 		l.progress(task, start, len(files))
 		batch := files[start:min(start+scanBatch, len(files))]
-		found := make([]finding, len(batch))
+		found := make([]finding, 0, len(batch)) // It never grows, so the judges' pointers stay valid.
+		stamps := map[views.Place]views.Stamp{}
 		var judges errgroup.Group
 		judges.SetLimit(runtime.GOMAXPROCS(0))
-		for i, file := range batch {
-			var decided bool
-			found[i], decided = l.read(tree, file.Place, nil)
-			if !decided {
+		for _, file := range batch {
+			f, decided := l.read(w.Tree, file.Place, nil)
+			if !decided && !wanted(&f) {
+				continue
+			}
+			found, stamps[file.Place] = append(found, f), file.Stamp
+			if last := &found[len(found)-1]; !decided {
 				judges.Go(func() error {
-					return panics.Catch(l.log, "judge a file", func() error { l.judge(ctx, &found[i]); return ctx.Err() })
+					return panics.Catch(l.log, "judge a file", func() error { l.judge(ctx, last); return ctx.Err() })
 				})
 			}
 		}
 		if err := judges.Wait(); err != nil {
 			return nil, err
 		}
-		for i, f := range found {
-			if f.condition <= respelled && f.memory != nil && batch[i].Modified < stableBefore {
-				l.verified[f.Place] = verification{batch[i].Stamp, f.memory.Head.Seq}
+		for i := range found {
+			f := &found[i]
+			l.settle(ctx, w, f)
+			if stamp := stamps[f.Place]; f.condition <= respelled && f.memory != nil && stamp.Modified < stableBefore {
+				w.verified[f.Place] = verification{stamp, f.memory.Head.Seq}
 			}
 		}
-		if err := each(tree, found); err != nil {
+		if err := each(found); err != nil {
 			return nil, err
 		}
 	}
@@ -164,15 +201,16 @@ func (l *Ledger) scanFiles(ctx context.Context, each func(*views.Tree, []finding
 }
 
 // commitFindings commits what the findings call for.
-func (l *Ledger) commitFindings(ctx context.Context, tree *views.Tree, found []finding) error {
-	l.settleReverts(ctx, found)
+func (l *Ledger) commitFindings(ctx context.Context, w *worktree, found []finding) error {
 	var batch []events.Event
 	for _, f := range found {
+		l.note(w, &f)
 		if f.theirs() {
 			l.sharing.theirs.Store(f.Place, f.problem().What)
 		} else {
 			l.sharing.theirs.Delete(f.Place)
 		}
+		delete(l.reverted, f.Place)
 		if f.condition <= edited && f.condition != foreign {
 			l.clearFileFault(f.String())
 		}
@@ -181,7 +219,7 @@ func (l *Ledger) commitFindings(ctx context.Context, tree *views.Tree, found []f
 			batch = append(batch, f.adoption)
 			l.reportAdoption(&f)
 		case invalid:
-			if e, err := l.quarantine(tree, &f); err != nil {
+			if e, err := l.quarantine(w.Tree, &f); err != nil {
 				l.raiseFileFault(views.Problem{Path: f.String(), What: fmt.Sprintf("%s; it could not be moved aside: %v", f.problem().What, err)})
 			} else {
 				l.clearFileFault(f.String())
@@ -190,18 +228,19 @@ func (l *Ledger) commitFindings(ctx context.Context, tree *views.Tree, found []f
 		case foreign, refused, unread:
 			l.raiseFileFault(f.problem())
 		case current:
-			if f.memory != nil {
+			if f.memory != nil && w.main {
 				delete(l.views.due, f.memory.Key)
 			}
-		case respelled, missing, outdated, reverted:
+		case reverted:
+			l.reverted[f.Place] = f.problem()
+		case respelled, missing, checkedOut, unmerged, outdated:
 		}
 	}
 	if len(batch) == 0 {
 		return nil
 	}
-	branch, commit := l.project.Head()
 	for i := range batch {
-		batch[i].Body.Origin = events.Origin{Branch: branch, Commit: commit}
+		batch[i].Body.Origin = w.origin()
 	}
 	return l.commit(ctx, batch)
 }

@@ -11,6 +11,7 @@ const (
 	viewsBehind   = "views"    // a condition: some files could not be written
 	fileFaults    = "file"     // a group, with a condition for each path in the memory folder
 	revertedFiles = "reverted" // a group, with one condition for all files that went back from an adopted edit
+	gitFaults     = "git"      // a group, for what keeps commits from counting
 )
 
 func fileCondition(path string) string { return fileFaults + ":" + path }

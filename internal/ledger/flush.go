@@ -5,11 +5,9 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"maps"
 	"os"
 	"path/filepath"
 	"runtime"
-	"slices"
 	"strconv"
 	"time"
 
@@ -34,13 +32,15 @@ const (
 type viewWriter struct {
 	// due maps each memory whose view is to be written to the revision that its file probably shows.
 	due      map[events.Key]*events.Memory
-	index    *views.Index // built on first use
+	fresh    map[events.Key]bool // those of them that have a new revision, and are not just written again
+	index    *views.Index        // built on first use
 	indexDue bool
 	timer    *time.Timer // for a long index
 	err      error       // why something is still due
 
-	paused bool // while a file that differs may be a user's edit, or is being erased
-	closed bool // the ledger takes no more writes
+	changedFiles bool // a view has changed since the index was written
+	paused       bool // while a file that differs may be a user's edit, or is being erased
+	closed       bool // the ledger takes no more writes
 }
 
 func (w *viewWriter) changed(c state.Change) {
@@ -75,7 +75,7 @@ func (l *Ledger) resumeViews() {
 	if err != nil || cursor > l.state.Seq() {
 		cursor = 0
 	}
-	l.views = viewWriter{due: map[events.Key]*events.Memory{}, paused: true}
+	l.views = viewWriter{due: map[events.Key]*events.Memory{}, fresh: map[events.Key]bool{}, paused: true}
 	for m := range l.state.All() {
 		if m.Head.Seq > cursor || m.Minted != "" && cursor < l.state.Seq() { // a rival's event renames it
 			l.views.rewrite(m)
@@ -116,11 +116,17 @@ func (l *Ledger) flush(ctx context.Context, now bool) {
 	if w.paused || w.closed || !w.indexDue && len(w.due) == 0 {
 		return
 	}
-	failed := l.keepOutOfGit(ctx)
-	failed = cmp.Or(failed, l.writeViews(ctx))
+	keys, failed := l.writeTracked(ctx)
+	w.changedFiles = w.changedFiles || len(keys) > 0
+	w.indexDue = w.indexDue && !l.leavesIndex(ctx)
+	if len(keys) > 0 || w.indexDue {
+		failed = cmp.Or(failed, l.keepOutOfGit(ctx))
+	}
+	failed = cmp.Or(failed, l.writeViews(ctx, keys))
 	if w.indexDue {
 		failed = cmp.Or(failed, l.writeIndex(now))
 	}
+	w.changedFiles = w.changedFiles && w.indexDue
 
 	w.err = failed
 	if failed != nil {
@@ -131,10 +137,9 @@ func (l *Ledger) flush(ctx context.Context, now bool) {
 	}
 }
 
-// writeViews writes the views that are due, many of them on all cores. Those that fail stay due.
-func (l *Ledger) writeViews(ctx context.Context) error {
+// writeViews writes views that are due into the main worktree, many of them on all cores. Those that fail stay due.
+func (l *Ledger) writeViews(ctx context.Context, keys []events.Key) error {
 	const task, share = "Writing memory files", 200
-	keys := slices.Collect(maps.Keys(l.views.due))
 	errs := make([]error, len(keys))
 	var writers errgroup.Group
 	writers.SetLimit(runtime.GOMAXPROCS(0))
@@ -158,7 +163,7 @@ func (l *Ledger) writeViews(ctx context.Context) error {
 		}
 	}
 	if len(l.views.due) == 0 { // a map never shrinks, and walking a large empty one is slow
-		l.views.due = map[events.Key]*events.Memory{}
+		l.views.due, l.views.fresh = map[events.Key]*events.Memory{}, map[events.Key]bool{}
 	}
 	return cmp.Or(errs...)
 }
@@ -183,7 +188,7 @@ func (l *Ledger) writeView(ctx context.Context, tree *views.Tree, key events.Key
 			return fmt.Errorf("write %s: %w", f.Path(), err)
 		}
 		l.notices.Post(fmt.Sprintf("%s was not what daybook had written. It was kept as %s/%s.", f.Path(), project.MemoryDir, path))
-	case respelled, missing, outdated, reverted:
+	case respelled, missing, checkedOut, unmerged, outdated, reverted:
 	}
 	return tree.Write(m)
 }

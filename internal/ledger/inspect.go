@@ -21,16 +21,18 @@ import (
 type condition int
 
 const (
-	current   condition = iota // it is the memory's view, byte for byte
-	respelled                  // it says the same in other bytes, as after git changed its line ends
-	missing                    // a memory has no file
-	foreign                    // it is a person's own file, where no memory has a view
-	outdated                   // it equals an earlier revision, or its memory was cleaned
-	reverted                   // it equals an earlier revision, and the latest one was adopted from it
-	edited                     // it is a valid record that is new or changed
-	refused                    // it is a valid record that must not be adopted
-	invalid                    // it is no record
-	unread                     // it is not safe to read, or cannot be read
+	current    condition = iota // it is the memory's view, byte for byte
+	respelled                   // it says the same in other bytes, as after git changed its line ends
+	missing                     // a memory has no file
+	foreign                     // it is a person's own file, where no memory has a view
+	checkedOut                  // git put it there, so it is no edit
+	unmerged                    // git has it in a conflict
+	outdated                    // it equals an earlier revision, or its memory was cleaned
+	reverted                    // it equals an earlier revision, and the latest one was adopted from it
+	edited                      // it is a valid record that is new or changed
+	refused                     // it is a valid record that must not be adopted
+	invalid                     // it is no record
+	unread                      // it is not safe to read, or cannot be read
 )
 
 // A finding is a file, read and judged.
@@ -39,8 +41,11 @@ type finding struct {
 	condition
 	memory   *events.Memory // at that place, or nil
 	data     []byte
-	adoption events.Event // if edited or reverted
-	err      error        // why it is foreign, refused, invalid or unread
+	record   *events.Record // in data, if it has been judged and is valid
+	redacted []string       // the rules that found a secret in it
+	known    bool           // record is one of the memory's revisions
+	adoption events.Event   // if edited or reverted
+	err      error          // why it is foreign, refused, invalid or unread
 }
 
 // hasView reports whether a memory's view belongs at the place.
@@ -58,6 +63,9 @@ var renamedID = regexp.MustCompile(`^(.+)-([0-9a-f]{6,})$`)
 
 // ruleAdopted marks a revision that came from a file.
 const ruleAdopted events.Rule = "adopted"
+
+// The reasons for an adoption.
+const reasonNew, reasonEdited = "a new file was found", "the file was edited"
 
 // read starts a finding, which judge must finish unless it is decided. expected is an earlier revision
 // that the file probably shows, or nil; it saves asking the journal.
@@ -104,6 +112,7 @@ func (l *Ledger) judge(ctx context.Context, f *finding) {
 		asWritten, _ = events.ParseView(f.data, f.Category, f.Slug)
 	}
 	found.ID, asWritten.ID = f.Slug, f.Slug
+	f.record, f.redacted = found, redacted
 	key := l.keyOf(found)
 	if l.state.ErasedKey(key) || l.state.Erased(f.Category, f.Slug) {
 		f.condition, f.err = refused, errErasedCopy
@@ -123,7 +132,7 @@ func (l *Ledger) judge(ctx context.Context, f *finding) {
 		if !known && err == nil && asWritten != found {
 			known, err = l.isRevision(ctx, m, asWritten)
 		}
-		f.condition, f.err = outdated, err
+		f.condition, f.known, f.err = outdated, known, err
 		if err != nil {
 			f.condition = unread
 		}
@@ -133,42 +142,50 @@ func (l *Ledger) judge(ctx context.Context, f *finding) {
 		}
 	}
 	if rival != nil {
+		f.record = nil // It is not the memory at this place.
 		f.condition, f.err = refused, errRival
 		return
 	}
 
 	cmd := l.As(events.Actor{Kind: events.ActorFile})
-	cmd.Rule, cmd.Reason = ruleAdopted, "a new file was found"
+	cmd.Rule, cmd.Reason = ruleAdopted, reasonNew
 	if f.memory != nil {
-		cmd.Reason = "the file was edited"
+		cmd.Reason = reasonEdited
 	}
-	f.condition = edited
-	f.adoption, f.err = cmd.Adopt(f.memory, found, f.data)
-	if f.err == nil {
-		f.err = cmp.Or(checkRevisable(f.memory), f.checkRewritten())
-	}
+	f.adoption, err = cmd.Adopt(f.memory, found, f.data)
+	l.finishAdoption(f, err)
 	if wentBack {
 		f.condition = reverted
-	} else if f.err != nil {
+	}
+}
+
+// finishAdoption makes a finding edited, unless its adoption is refused here or has been already.
+func (l *Ledger) finishAdoption(f *finding, refusal error) {
+	f.condition, f.err = edited, refusal
+	if refusal == nil {
+		f.err = cmp.Or(checkRevisable(f.memory), checkRewritten(&f.adoption, f.data))
+	}
+	if f.err != nil {
 		f.condition = refused
 	}
-	f.adoption.Body.Redacted = redacted
+	f.adoption.Body.Redacted = f.redacted
 	if f.memory == nil {
-		f.adoption.Key = key
+		f.adoption.Key = l.keyOf(f.record)
 	}
 }
 
 // checkRewritten makes sure that the view of an adoption can be read again. It may pass a limit that the file kept to,
 // since it has the missing fields, and a marker in the place of each secret.
-func (f *finding) checkRewritten() error {
-	if f.adoption.Body.File != nil {
+func checkRewritten(adoption *events.Event, file []byte) error {
+	if adoption.Body.File != nil {
 		return nil
 	}
-	view := f.adoption.Body.Record.JSON()
-	if bytes.Equal(view, f.data) {
+	r := adoption.Body.Record
+	view := r.JSON()
+	if bytes.Equal(view, file) {
 		return nil
 	}
-	_, err := events.ParseView(view, f.Category, f.Slug)
+	_, err := events.ParseView(view, r.Category, r.ID)
 	return err
 }
 
@@ -227,6 +244,10 @@ func (f *finding) problem() views.Problem {
 		p.What = "missing"
 	case outdated:
 		p.What = "shows an earlier revision"
+	case checkedOut:
+		p.What = f.difference()
+	case unmerged:
+		p.What = "in a merge conflict, and left alone until that is resolved"
 	case reverted:
 		return revertProblem(f)
 	case foreign:
@@ -245,6 +266,19 @@ func (f *finding) problem() views.Problem {
 	case current, respelled:
 	}
 	return p
+}
+
+// difference says how a file that git has checked out differs from its memory.
+func (f *finding) difference() string {
+	switch {
+	case f.record == nil && f.err != nil:
+		return "does not count: " + oneLine(f.err)
+	case f.memory == nil:
+		return "new on this branch"
+	case f.known:
+		return "shows an earlier revision"
+	}
+	return "changed on this branch"
 }
 
 // oneLine returns an error as it fits into a message.

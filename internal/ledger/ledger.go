@@ -41,7 +41,9 @@ type Ledger struct {
 	writing     sync.Mutex
 	committed   chan struct{} // closed and replaced after each commit
 	views       viewWriter
-	verified    verified
+	verified    verified            // in the main worktree
+	linked      map[string]verified // in each linked one, by its top
+	git         gitState
 	saved       saved
 	faultyFiles map[string]bool               // the paths whose fault is raised
 	reverted    map[views.Place]views.Problem // the files that went back from an edit which their memory keeps
@@ -76,7 +78,7 @@ func Open(ctx context.Context, o Options) (*Ledger, error) {
 	l := &Ledger{
 		project: o.Project, journal: j, notices: o.Notices, progress: o.Progress, log: o.Log, scrubOutside: o.Scrub,
 		expired: make(chan struct{}), committed: make(chan struct{}), verified: verified{}, faultyFiles: map[string]bool{},
-		reverted: map[views.Place]views.Problem{},
+		reverted: map[views.Place]views.Problem{}, linked: map[string]verified{},
 	}
 	l.host, _ = os.Hostname() // an actor without a host is still an actor
 	l.state = l.resume(ctx, o.Snapshot)
@@ -86,6 +88,7 @@ func Open(ctx context.Context, o Options) (*Ledger, error) {
 	j.Observe(l.state.Lamport())
 	j.ShareHistory(l.baseOf)
 	l.resumeViews()
+	l.resumeGit(ctx)
 	if what := j.Repaired(); what != "" {
 		cmd := l.As(events.Actor{Kind: events.ActorConsumer, Name: "repair"})
 		cmd.Reason = what
@@ -94,7 +97,7 @@ func Open(ctx context.Context, o Options) (*Ledger, error) {
 			return nil, err
 		}
 	}
-	if err := l.AdoptEdits(ctx); err != nil {
+	if err := l.AdoptEditsIn(ctx, l.project.Root); err != nil {
 		l.Close()
 		return nil, err
 	}
@@ -176,7 +179,7 @@ func (l *Ledger) Write(ctx context.Context, decide func(*state.State) ([]events.
 		}
 		before := l.state.Seq()
 		if tries > 0 {
-			if err := l.adoptEditsAt(ctx, l.placesOf(batch)); err != nil {
+			if err := l.adoptEditsAt(ctx, batch[0].Body.Origin, l.placesOf(batch)); err != nil {
 				return nil, err
 			}
 		}
@@ -244,6 +247,7 @@ func (l *Ledger) appendAndApply(batch []events.Event, store func() error) error 
 		}
 		for _, c := range l.apply(batch) {
 			l.views.changed(c)
+			l.views.fresh[c.Key] = c.New != nil && (c.Old == nil || c.Old.Head != c.New.Head) || l.views.fresh[c.Key]
 		}
 		close(l.committed)
 		l.committed = make(chan struct{})

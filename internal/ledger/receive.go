@@ -20,7 +20,7 @@ func (l *Ledger) Receive(ctx context.Context, entries []events.Entry, batch []ev
 	// An edited file is taken in first, and then stands against these events like any other revision.
 	// One whose view is due has been looked at.
 	unseen := slices.DeleteFunc(slices.Clone(batch), func(e events.Event) bool { _, due := l.views.due[e.Key]; return due })
-	if err := l.adoptEditsAt(ctx, l.placesOf(unseen)); err != nil {
+	if err := l.adoptEditsAt(ctx, events.Origin{}, l.placesOf(unseen)); err != nil {
 		return err
 	}
 	return l.appendAndApply(batch, func() error { return l.journal.Receive(ctx, entries, batch) })

@@ -40,7 +40,7 @@ func (l *Ledger) Replay(ctx context.Context) error {
 	l.writing.Lock()
 	defer l.writing.Unlock()
 	// Once every view is due, a file that went back from an edit looks like one that is not written yet.
-	if err := l.adoptEdits(ctx); err != nil {
+	if err := l.adoptEdits(ctx, everyWorktree); err != nil {
 		return err
 	}
 	fresh, err := l.fold(ctx, l.state.Seq())
@@ -53,29 +53,33 @@ func (l *Ledger) Replay(ctx context.Context) error {
 	for m := range fresh.All() {
 		l.views.rewrite(m)
 	}
-	return cmp.Or(l.adoptEdits(ctx), l.views.err)
+	l.views.changedFiles = l.git.atTip(l.git.now[0])
+	return cmp.Or(l.adoptEdits(ctx, everyWorktree), l.views.err)
 }
 
-// Check replays the journal beside the live projections, changes nothing, and returns where they or
-// the files differ from the result.
+// Check replays the journal beside the live projections, and returns where they or the files differ from
+// the result. Like Drift, it changes no file.
 func (l *Ledger) Check(ctx context.Context) ([]views.Problem, error) {
 	l.writing.Lock()
 	defer l.writing.Unlock()
 	clear(l.verified)
+	drift, err := l.drift(ctx)
+	if err != nil {
+		return nil, err
+	}
 	fresh, err := l.fold(ctx, l.state.Seq())
 	if err != nil {
 		return nil, err
 	}
-	drift, err := l.drift(ctx)
 	for m := range fresh.All() {
 		if !reflect.DeepEqual(m, l.state.Memory(m.Key)) {
 			drift = append(drift, views.Problem{Path: views.PlaceOf(m.Record).String(), What: "the service's state differs from the journal"})
 		}
 	}
-	return drift, err
+	return drift, nil
 }
 
-// Drift returns where the files differ from the state. It changes none of them.
+// Drift returns where the files differ from the state, once that has the commits that count. It adopts no edit.
 func (l *Ledger) Drift(ctx context.Context) ([]views.Problem, error) {
 	l.writing.Lock()
 	defer l.writing.Unlock()
@@ -83,39 +87,20 @@ func (l *Ledger) Drift(ctx context.Context) ([]views.Problem, error) {
 }
 
 func (l *Ledger) drift(ctx context.Context) ([]views.Problem, error) {
-	l.flush(ctx, true)
-	var drift []views.Problem
-	strays, err := l.scanFiles(ctx, func(_ *views.Tree, found []finding) error {
-		l.settleReverts(ctx, found)
-		for _, f := range found {
-			if f.condition > respelled && f.condition != foreign {
-				drift = append(drift, f.problem())
-			}
-		}
-		return nil
-	})
+	trees := l.openWorktrees()
+	defer trees.close()
+	drift, _, err := l.compare(ctx, trees, l.project.Root)
 	if err != nil {
 		return nil, err
 	}
-
-	tree := views.Open(l.project.Root)
-	defer tree.Close()
-	files, _ := tree.List()
-	present := make(map[views.Place]bool, len(files))
-	for _, f := range files {
-		present[f.Place] = true
-	}
 	empty := true
-	for m := range l.state.All() {
+	for range l.state.All() {
 		empty = false
-		if f := (finding{Place: views.PlaceOf(m.Record), condition: missing}); !m.Cleaned() && !present[f.Place] {
-			drift = append(drift, f.problem())
-		}
+		break
 	}
-	if !empty && !tree.HasIndex(l.index().Bytes()) {
+	if !empty && !l.leavesIndex(ctx) && !trees.main().HasIndex(l.index().Bytes()) {
 		drift = append(drift, views.Problem{Path: cmp.Or(l.sharing.index, views.IndexFile), What: "does not list the active memories"})
 	}
-	drift = append(drift, strays...)
 	slices.SortFunc(drift, byPath)
 	return drift, nil
 }

@@ -110,7 +110,11 @@ func (l *Ledger) SnapshotIfDue(ctx context.Context) {
 	defer l.writing.Unlock()
 	if l.state.Seq() >= l.saved.seq+snapshotAfter {
 		// The files written since can now be vouched for by their stamps, which spares the next start.
-		_, _ = l.scanFiles(ctx, func(*views.Tree, []finding) error { return nil })
+		trees := l.openWorktrees()
+		defer trees.close()
+		main := trees.main()
+		unknown := func(f *finding) bool { return main.notes.Passed[f.placeKey()] != f.contentKey() }
+		_, _ = l.scanFiles(ctx, main, unknown, func([]finding) error { return nil })
 		l.saveSnapshot()
 	}
 }

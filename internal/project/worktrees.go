@@ -20,3 +20,20 @@ func (p Project) LinkedWorktrees() (tops []string) {
 	}
 	return tops
 }
+
+// Checkouts returns the project as each of its worktrees sees it. The first is Root's, which is also the only one
+// outside git.
+func (p Project) Checkouts() []Project {
+	at := func(top string, git repository) Project {
+		checkout := p
+		checkout.Worktree, checkout.Launch, checkout.git = top, top, git
+		return checkout
+	}
+	all := []Project{at(p.Root, repository{p.git.common, p.git.common})}
+	for _, top := range p.LinkedWorktrees() {
+		if git := repositoryAt(top); git.common == p.git.common {
+			all = append(all, at(top, git))
+		}
+	}
+	return all
+}

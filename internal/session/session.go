@@ -120,7 +120,8 @@ func (h *Handler) answer(ctx context.Context, e *host.Event) (reply host.Reply, 
 // start brings the project up to date for a new session. It returns the notices that cannot go through
 // the board, because the fault that they tell of may be a full disk.
 func (h *Handler) start(ctx context.Context, e *host.Event) (notices []string, err error) {
-	switch err := h.opts.Ledger.AdoptEdits(ctx); {
+	p, findErr := project.Find(e.Launch)
+	switch err := h.opts.Ledger.AdoptEditsIn(ctx, p.Worktree); {
 	case errors.Is(err, context.Canceled), errors.Is(err, events.ErrDamaged):
 		return nil, err
 	case err != nil:
@@ -128,7 +129,7 @@ func (h *Handler) start(ctx context.Context, e *host.Event) (notices []string, e
 	}
 	h.opts.Housekeep(ctx, e.Plugin)
 	h.opts.Notices.RaiseOnly("config", h.opts.Config().Warnings)
-	if p, err := project.Find(e.Launch); err == nil && p.StrayWarning() != "" {
+	if findErr == nil && p.StrayWarning() != "" {
 		h.opts.Notices.Raise("stray:"+e.Launch, p.StrayWarning())
 	} else {
 		h.opts.Notices.Clear("stray:" + e.Launch)

@@ -30,6 +30,11 @@ type Line struct {
 	Branch   string          `json:"branch,omitempty"`
 	Commit   string          `json:"commit,omitempty"`
 	Redacted []string        `json:"redacted,omitempty"`
+
+	// Committed says that the change was adopted from Commit, whose author and subject follow if git knew them.
+	Committed    bool   `json:"committed,omitempty"`
+	CommitAuthor string `json:"commit_author,omitempty"`
+	Subject      string `json:"subject,omitempty"`
 }
 
 // Describe returns the line for e. m is the memory that e concerns, or nil.
@@ -39,6 +44,7 @@ func Describe(e *events.Event, m *events.Memory) Line {
 		Seq: e.Seq, ID: e.ID.String(), Time: e.Time.String(), Type: e.Type, Actor: e.Actor, Device: e.Device.String(), Via: e.Via,
 		Reason: b.Reason, Cause: e.Cause.String(), CauseSeq: b.CauseSeq, Rule: b.Rule,
 		Branch: b.Origin.Branch, Commit: b.Origin.Commit, Redacted: b.Redacted,
+		Committed: b.Origin.Committed, CommitAuthor: b.Origin.CommitAuthor, Subject: b.Origin.Subject,
 	}
 	if !b.Origin.Author.IsZero() {
 		line.Author = &b.Origin.Author

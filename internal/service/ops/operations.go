@@ -48,6 +48,7 @@ func (s *Server) operations() map[string]rpc.Handler {
 	register(ops, api.Review, s.review)
 	register(ops, api.ResolveReview, s.resolveReview)
 	register(ops, api.Report, s.status)
+	register(ops, api.Branch, s.branch)
 	register(ops, api.Agents, s.agents)
 	register(ops, api.Track, s.track)
 	register(ops, api.Logs, s.logs)

@@ -23,6 +23,7 @@ func (s *Server) why(ctx context.Context, r api.WhyRequest) (api.Provenance, err
 		source := api.Source{
 			Revision: i + 1, Seq: seq, Time: e.Time.String(), Type: e.Type, Author: e.Author(), Session: e.Author().Session,
 			Branch: e.Body.Origin.Branch, Commit: e.Body.Origin.Commit, Evidence: []string{},
+			CommitAuthor: e.Body.Origin.CommitAuthor, Subject: e.Body.Origin.Subject,
 		}
 		for e.Body.CauseSeq != 0 && e.Body.CauseSeq < e.Seq {
 			cause, err := s.journal.Get(ctx, e.Body.CauseSeq)
