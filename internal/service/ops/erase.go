@@ -38,7 +38,7 @@ func (s *Server) erase(ctx context.Context, r api.EraseRequest) (api.Erased, err
 }
 
 // worktreeCopies returns the files of linked worktrees that show one of the memories: its view, a copy that was
-// set aside, or an index. Git checked them out for another branch, so they are not daybook's to change.
+// set aside, or an index. They belong to another branch, so they are not daybook's to remove.
 func (s *Server) worktreeCopies(ids []string) []string {
 	paths := []string{}
 	for _, top := range s.project.LinkedWorktrees() {
