@@ -10,13 +10,17 @@ const Effects rpc.Op[EffectsRequest, []Effect] = "effects"
 
 // An EffectsRequest holds one write.
 type EffectsRequest struct {
-	Save   *SaveRequest          `json:"save,omitempty"`
-	Move   *MoveRequest          `json:"move,omitempty"`
-	Undo   *UndoRequest          `json:"undo,omitempty"`
-	Accept *ResolveReviewRequest `json:"accept,omitempty"`
+	Save      *SaveRequest          `json:"save,omitempty"`
+	Edit      *UpdateRequest        `json:"edit,omitempty"` // an Exact one
+	Supersede *SupersedeRequest     `json:"supersede,omitempty"`
+	Confirm   *ConfirmRequest       `json:"confirm,omitempty"`
+	KeepBoth  *KeepBothRequest      `json:"keep_both,omitempty"`
+	Move      *MoveRequest          `json:"move,omitempty"`
+	Undo      *UndoRequest          `json:"undo,omitempty"`
+	Accept    *ResolveReviewRequest `json:"accept,omitempty"`
 }
 
-// An Effect is an event that a write would lead to. The retirements that a limit would add come last.
+// An Effect is an event that a write would lead to. The retirements that enforce would add come last.
 type Effect struct {
 	Named
 	Type     events.Type    `json:"type"`
@@ -25,4 +29,6 @@ type Effect struct {
 	Revision int            `json:"revision"`         // that the memory has now; 0 for a new one
 	Before   *events.Record `json:"before,omitempty"` // none for a new memory
 	After    *events.Record `json:"after,omitempty"`  // none if the event changes no memory
+	// Warning names a field that would be saved but not understood, in the form of a FieldError.
+	Warning string `json:"warning,omitempty"`
 }

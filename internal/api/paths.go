@@ -34,6 +34,15 @@ func (r *LintRequest) ToService(m rpc.Mount) error {
 }
 
 // ToService implements rpc.PathRequest.
+func (r *EffectsRequest) ToService(m rpc.Mount) error {
+	if r.Confirm == nil {
+		return nil
+	}
+	r.Confirm = new(*r.Confirm)
+	return r.Confirm.ToService(m)
+}
+
+// ToService implements rpc.PathRequest.
 func (r *StalenessRequest) ToService(m rpc.Mount) error {
 	r.Worktree = m.Worktree(r.Worktree)
 	return nil

@@ -2,6 +2,7 @@ package consumers
 
 import (
 	"context"
+	"slices"
 
 	"daybook/events"
 	"daybook/projections/state"
@@ -33,7 +34,7 @@ func (d Dedup) Handle(ctx context.Context, batch []events.Event) error {
 				if !s.Pending(proposal.ID) {
 					continue
 				}
-				e := d.Answer(s, proposal)
+				e := d.decide(s, proposal)
 				if !claims.Add(proposal, &e) {
 					done = i
 					break
@@ -54,8 +55,15 @@ func (d Dedup) Handle(ctx context.Context, batch []events.Event) error {
 	return nil
 }
 
-// Answer decides what becomes of a proposal in the given state. It writes nothing.
-func (d Dedup) Answer(s *state.State, proposal *events.Event) events.Event {
+// Answer returns what would become of a proposal in the given state: the answer, and then the retirement of any
+// memory that it supersedes. It writes nothing.
+func (d Dedup) Answer(s *state.State, proposal *events.Event) ([]events.Event, error) {
+	all, err := withRetirement(s, command(d.Ledger, d.Name()), proposal, d.decide(s, proposal))
+	slices.Reverse(all)
+	return all, err
+}
+
+func (d Dedup) decide(s *state.State, proposal *events.Event) events.Event {
 	files, _ := d.Ledger.(folder)
 	e := answer(s, files, command(d.Ledger, d.Name()), proposal)
 	e.Body.Redacted = proposal.Body.Redacted

@@ -19,6 +19,7 @@ var errAgent = errors.New(`an agent started this viewer, so it only reads; run "
 type action struct {
 	Type     events.Type     `json:"type"` // the event that is wanted
 	ID       string          `json:"id"`
+	Other    string          `json:"other"`    // the memory that ID supersedes, or is kept beside
 	Revision *int            `json:"revision"` // that the user was looking at
 	Record   json.RawMessage `json:"record"`   // a new one, or the fields that an edit changes
 	Force    bool            `json:"force"`
@@ -42,7 +43,7 @@ func asUser[Request, Result any](c client.Client, op rpc.Op[Request, Result], re
 }
 
 func (a action) create(caller api.Caller) api.SaveRequest {
-	return api.SaveRequest{Caller: caller, Record: a.Record, Force: a.Force}
+	return api.SaveRequest{Caller: caller, Record: a.Record, Force: a.Force, Supersedes: a.Other}
 }
 
 func (a action) edit(caller api.Caller) api.UpdateRequest {
@@ -51,6 +52,18 @@ func (a action) edit(caller api.Caller) api.UpdateRequest {
 
 func (a action) move(caller api.Caller) api.MoveRequest {
 	return api.MoveRequest{Caller: caller, ID: a.ID, Type: a.Type, IfRevision: a.Revision}
+}
+
+func (a action) supersede(caller api.Caller) api.SupersedeRequest {
+	return api.SupersedeRequest{Caller: caller, Old: a.Other, New: a.ID, IfRevision: a.Revision}
+}
+
+func (a action) confirm(caller api.Caller) api.ConfirmRequest {
+	return api.ConfirmRequest{Caller: caller, ID: a.ID, IfRevision: a.Revision}
+}
+
+func (a action) keepBoth(caller api.Caller) api.KeepBothRequest {
+	return api.KeepBothRequest{Caller: caller, IDs: [2]string{a.ID, a.Other}}
 }
 
 func (a action) undo(caller api.Caller) api.UndoRequest {
@@ -68,11 +81,19 @@ type previewRequest struct {
 
 // preview says what a change would do if a person made it. It writes nothing, so anyone may ask.
 func (v viewer) preview(ctx context.Context, r previewRequest) ([]api.Effect, error) {
-	caller := api.Caller{Actor: events.Actor{Kind: events.ActorUser}}.Again()
+	caller := api.Caller{Actor: events.Actor{Kind: events.ActorUser}, Worktree: v.Project.Worktree}.Again()
 	var request api.EffectsRequest
 	switch r.Name {
 	case "create":
 		request.Save = new(r.create(caller))
+	case "edit":
+		request.Edit = new(r.edit(caller))
+	case "supersede":
+		request.Supersede = new(r.supersede(caller))
+	case "confirm":
+		request.Confirm = new(r.confirm(caller))
+	case "keep":
+		request.KeepBoth = new(r.keepBoth(caller))
 	case "move":
 		request.Move = new(r.move(caller))
 	case "undo":

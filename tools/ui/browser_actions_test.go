@@ -94,7 +94,7 @@ func TestBrowserThatOnlyReadsOffersNoChange(t *testing.T) {
 	hold(t, s, draft(t, events.CategoryDecision, "Cache the rates"))
 	b := openTab(startViewer(t, s, "CLAUDECODE=1"))
 
-	for _, page := range []string{"memory/poll", "entry/2", "review", "memories"} {
+	for _, page := range []string{"memory/poll", "supersede/poll", "entry/2", "review", "memories"} {
 		b.visit("#/" + page)
 		b.counts(`main :is(button, [href^="#/new"], [href^="#/edit"], .problem)`, 0)
 	}

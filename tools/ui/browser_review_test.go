@@ -34,8 +34,10 @@ func draft(t *testing.T, category events.Category, sentence string) events.Draft
 	return events.Draft{Record: record, Proposal: events.Proposal{Evidence: []string{"Let us " + strings.ToLower(sentence)}}}
 }
 
+func keyOf(r *events.Record) events.Key { return events.KeyOf(r.Category, r.ID, r.CreatedAt) }
+
 func retiring(record *events.Record) events.Draft {
-	return events.Draft{Target: events.KeyOf(record.Category, record.ID, record.CreatedAt), Proposal: events.Proposal{Retire: true, Revision: 1}}
+	return events.Draft{Target: keyOf(record), Proposal: events.Proposal{Retire: true, Revision: 1}}
 }
 
 func TestBrowserWorksThroughTheReviewQueue(t *testing.T) {

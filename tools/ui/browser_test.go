@@ -178,7 +178,7 @@ func TestBrowserVisitsThePastAndUndoes(t *testing.T) {
 	b.sees("h1", "Take pushes")
 
 	b.press(".history [data-type='memory.updated'] button", "Undo")
-	b.confirms("Overwrites the decision Take pushes")
+	b.confirms("Changes the decision Take pushes")
 	b.sees("h1", "Poll the carriers")
 	line := lastLine(t, s)
 	assert.Equal(t, []any{"user:tester", events.RuleUndo, uint64(3)}, []any{line.Actor.String(), line.Rule, line.CauseSeq})

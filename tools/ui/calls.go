@@ -38,6 +38,9 @@ func calls(p project.Project) *http.ServeMux {
 	handle(mux, "create", asUser(starting, api.Save, action.create))
 	handle(mux, "edit", asUser(starting, api.Update, action.edit))
 	handle(mux, "move", asUser(starting, api.Move, action.move))
+	handle(mux, "supersede", asUser(starting, api.Supersede, action.supersede))
+	handle(mux, "confirm", asUser(starting, api.Confirm, action.confirm))
+	handle(mux, "keep", asUser(starting, api.KeepBoth, action.keepBoth))
 	handle(mux, "undo", asUser(starting, api.Undo, action.undo))
 	handle(mux, "settle", asUser(starting, api.ResolveReview, action.settle))
 	return mux

@@ -157,7 +157,7 @@ func TestAViewerThatAnAgentStartedOnlyReads(t *testing.T) {
 	v := startViewer(t, s, "CLAUDECODE=1")
 
 	assert.Equal(t, 1, call[api.Browsed](v, "browse", `{}`).Total)
-	for _, name := range []string{"create", "edit", "move", "undo", "settle"} {
+	for _, name := range []string{"create", "edit", "move", "supersede", "confirm", "keep", "undo", "settle"} {
 		assert.Contains(t, v.refusal(name, `{"type": "memory.retired", "id": "use-postgresql", "seq": 2}`), "an agent started this viewer", name)
 	}
 	assert.Equal(t, events.MemoryCreated, lastLine(t, s).Type)

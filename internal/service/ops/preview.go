@@ -3,12 +3,12 @@ package ops
 import (
 	"context"
 	"errors"
-	"maps"
 	"slices"
 
 	"daybook/events"
 	"daybook/internal/api"
 	"daybook/internal/history"
+	"daybook/internal/secrets"
 	"daybook/projections/consumers"
 	"daybook/projections/state"
 )
@@ -38,38 +38,80 @@ func (s *Server) preview(ctx context.Context, r api.EffectsRequest) (effects []a
 	return effects, err
 }
 
+// planOf does whatever must hold no lock, such as reading the whole journal or the worktree.
 func (s *Server) planOf(ctx context.Context, r api.EffectsRequest) (api.Caller, plan, error) {
 	switch {
 	case r.Save != nil:
-		return r.Save.Caller, s.planSave(*r.Save), nil
+		decide, err := s.planSave(ctx, *r.Save)
+		return r.Save.Caller, decide, err
+	case r.Edit != nil:
+		m, err := s.ledger.ResolveFresh(ctx, r.Edit.ID)
+		return r.Edit.Caller, planFor(editing(r.Edit.Patch), m), err
 	case r.Move != nil:
-		m, err := s.ledger.Resolve(r.Move.ID)
-		return r.Move.Caller, planMove(m, r.Move.Type), err
+		m, err := s.ledger.ResolveFresh(ctx, r.Move.ID)
+		return r.Move.Caller, planFor(moving(r.Move.Type), m), err
+	case r.Supersede != nil:
+		pair, err := s.resolveBoth(ctx, r.Supersede.Old, r.Supersede.New)
+		return r.Supersede.Caller, planFor(superseding, pair...), err
+	case r.KeepBoth != nil:
+		pair, err := s.resolveBoth(ctx, r.KeepBoth.IDs[0], r.KeepBoth.IDs[1])
+		return r.KeepBoth.Caller, planFor(keeping(r.KeepBoth.Caller.Request), pair...), err
+	case r.Confirm != nil:
+		decide, err := s.planConfirm(ctx, *r.Confirm)
+		return r.Confirm.Caller, decide, err
 	case r.Accept != nil:
 		return r.Accept.Caller, s.planAccept(ctx, r.Accept.Seq), nil
 	case r.Undo != nil:
-		targets, err := s.undoTargets(ctx, *r.Undo) // It may read the whole journal, so it holds no lock.
+		targets, err := s.undoTargets(ctx, *r.Undo)
 		return r.Undo.Caller, s.planUndo(ctx, r.Undo.Caller.Request, targets), err
 	}
 	return api.Caller{}, nil, errors.New("bad request: it holds no write")
 }
 
-func (s *Server) planSave(r api.SaveRequest) plan {
-	return func(st *state.State, cmd events.Command) ([]events.Event, error) {
-		record, _, err := recordOf(r)
+func planFor(rule memoryRule, memories ...*events.Memory) plan {
+	return func(st *state.State, cmd events.Command) ([]events.Event, error) { return rule(st, cmd, memories) }
+}
+
+func editing(patch []byte) memoryRule {
+	return func(_ *state.State, cmd events.Command, memories []*events.Memory) ([]events.Event, error) {
+		wanted, err := memories[0].Record.Patched(patch)
 		if err != nil {
 			return nil, err
 		}
-		proposal := cmd.Propose(record, events.Notes{}, events.Proposal{Force: r.Force, Sentence: r.Record == nil})
-		return []events.Event{s.answerTo(st, &proposal)}, nil
+		secrets.Redact(wanted)
+		e, err := cmd.Edit(memories[0], wanted)
+		return []events.Event{e}, err
 	}
 }
 
-func planMove(m *events.Memory, t events.Type) plan {
-	return func(_ *state.State, cmd events.Command) ([]events.Event, error) {
-		e, err := cmd.Move(m, t)
+func moving(t events.Type) memoryRule {
+	return func(_ *state.State, cmd events.Command, memories []*events.Memory) ([]events.Event, error) {
+		e, err := cmd.Move(memories[0], t)
 		return []events.Event{e}, err
 	}
+}
+
+func (s *Server) planSave(ctx context.Context, r api.SaveRequest) (plan, error) {
+	record, _, err := recordOf(r)
+	if err != nil {
+		return nil, err
+	}
+	proposal, err := s.proposalOf(ctx, r, record.Category)
+	return func(st *state.State, cmd events.Command) ([]events.Event, error) {
+		return s.answerTo(st, cmd.Propose(record, events.Notes{}, proposal))
+	}, err
+}
+
+func (s *Server) planConfirm(ctx context.Context, r api.ConfirmRequest) (plan, error) {
+	m, err := s.ledger.ResolveFresh(ctx, r.ID)
+	if err != nil {
+		return nil, err
+	}
+	var gone []string
+	if !r.KeepFiles {
+		gone = s.stale.Gone(r.Caller.Worktree, m)
+	}
+	return planFor(confirming(r.Caller.Request, gone), m), nil
 }
 
 func (s *Server) planUndo(ctx context.Context, request events.ID, targets history.Targets) plan {
@@ -90,7 +132,7 @@ func (s *Server) planAccept(ctx context.Context, seq uint64) plan {
 			if err != nil {
 				return nil, err
 			}
-			return []events.Event{s.answerTo(st, &proposal)}, nil
+			return s.answerTo(st, proposal)
 		}
 		loser, err := s.journal.Get(ctx, seq)
 		if err != nil {
@@ -102,68 +144,6 @@ func (s *Server) planAccept(ctx context.Context, seq uint64) plan {
 }
 
 // answerTo returns what dedup would make of a proposal.
-func (s *Server) answerTo(st *state.State, proposal *events.Event) events.Event {
-	return consumers.Dedup{Ledger: s.consumerLedger()}.Answer(st, proposal)
-}
-
-// effectsOf describes a batch, and then the retirements with which enforce would follow it.
-func (s *Server) effectsOf(st *state.State, cmd events.Command, batch []events.Event) []api.Effect {
-	d := dryRun{state: st, changed: map[events.Key]*events.Memory{}, effects: []api.Effect{}}
-	for _, e := range batch {
-		d.apply(e)
-	}
-	cfg := s.config.Load()
-	for _, category := range events.Categories() {
-		limits := consumers.Limits{MaxRetained: cfg.Categories[category].MaxRetained, RetentionDays: cfg.Categories[category].RetentionDays}
-		if limits.MaxRetained == 0 || cfg.Unreadable || !d.touches(category) {
-			continue
-		}
-		for _, e := range limits.Retire(d.stateOf(category), cmd, category, s.sessions.Live) {
-			d.apply(e)
-		}
-	}
-	return d.effects
-}
-
-// A dryRun applies events to copies of a state's memories.
-type dryRun struct {
-	state   *state.State
-	changed map[events.Key]*events.Memory
-	effects []api.Effect
-}
-
-func (d *dryRun) apply(e events.Event) {
-	m := d.changed[e.Key]
-	effect := api.Effect{Type: e.Type, Rule: e.Body.Rule, Reason: e.Body.Reason}
-	if stored := d.state.Memory(e.Key); stored != nil {
-		effect.Revision = stored.Revision()
-		if m == nil {
-			m = stored
-		}
-		effect.Named, effect.Before = api.Name(m.Record), m.Record
-	}
-	if e.Type.IsRevision() {
-		place := uint64(len(d.effects) + 1)
-		e.Seq, e.Lamport = d.state.Seq()+place, d.state.Lamport()+place
-		d.changed[e.Key], effect.After = events.Apply(m, &e), e.Body.Record
-		if effect.Before == nil {
-			effect.Named = api.Name(effect.After)
-		}
-	}
-	d.effects = append(d.effects, effect)
-}
-
-func (d *dryRun) touches(category events.Category) bool {
-	return slices.ContainsFunc(d.effects, func(e api.Effect) bool { return e.After != nil && e.Category == category })
-}
-
-// stateOf returns a state with the active memories that a category would have.
-func (d *dryRun) stateOf(category events.Category) *state.State {
-	all := map[events.Key]*events.Memory{}
-	for m := range d.state.In(category) {
-		all[m.Key] = m
-	}
-	maps.Copy(all, d.changed)
-	maps.DeleteFunc(all, func(_ events.Key, m *events.Memory) bool { return !m.Active() })
-	return state.Of(d.state.Seq(), slices.Collect(maps.Values(all)))
+func (s *Server) answerTo(st *state.State, proposal events.Event) ([]events.Event, error) {
+	return consumers.Dedup{Ledger: s.consumerLedger()}.Answer(st, &proposal)
 }

@@ -61,12 +61,12 @@ func (s *Server) heldDrafts(ctx context.Context) ([]api.HeldDraft, error) {
 // foresee makes a draft say what accepting it would do now. One that offers a new memory may match an old one.
 func (s *Server) foresee(ctx context.Context, d *api.HeldDraft) {
 	s.ledger.Read(func(st *state.State) {
-		proposal, err := s.settleDraft(ctx, st, s.ledger.As(events.Actor{Kind: events.ActorUser}), d.Seq, true)
+		batch, err := s.planAccept(ctx, d.Seq)(st, s.ledger.As(events.Actor{Kind: events.ActorUser}))
 		if err != nil {
 			d.Refusal = err.Error()
 			return
 		}
-		e := s.answerTo(st, &proposal)
+		e := batch[0]
 		switch m := st.Memory(e.Key); {
 		case e.Type == events.MemoryRejected:
 			d.Refusal = e.Body.Reason

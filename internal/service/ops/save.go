@@ -19,21 +19,12 @@ func (s *Server) save(ctx context.Context, r api.SaveRequest) (api.Written, erro
 		return api.Written{}, err
 	}
 	cues, redactedInCues, err := cleanCues(r.Caller.Actor, r.Cues)
-	switch {
-	case err != nil:
+	if err != nil {
 		return api.Written{}, err
-	case !s.config.Load().Categories[record.Category].Enabled:
-		return api.Written{}, fmt.Errorf("categories.%s.enabled is false in the configuration", record.Category)
-	case r.Force && r.Caller.Actor.Kind != events.ActorUser:
-		return api.Written{}, api.OnlyPerson("pass --force")
 	}
-	proposal := events.Proposal{Force: r.Force, Sentence: r.Record == nil}
-	if r.Supersedes != "" {
-		old, err := s.ledger.ResolveFresh(ctx, r.Supersedes)
-		if err != nil {
-			return api.Written{}, err
-		}
-		proposal.Supersedes = old.Key
+	proposal, err := s.proposalOf(ctx, r, record.Category)
+	if err != nil {
+		return api.Written{}, err
 	}
 	err = s.once(ctx, r.Caller, func(_ *state.State, cmd events.Command) (events.Event, error) {
 		notes := events.Notes{Cues: cues, NewCues: len(cues) > 0}
@@ -50,6 +41,24 @@ func (s *Server) save(ctx context.Context, r api.SaveRequest) (api.Written, erro
 		warn(ctx, "%s", warning)
 	}
 	return result, err
+}
+
+// proposalOf returns what a save asks of dedup, if it may ask that.
+func (s *Server) proposalOf(ctx context.Context, r api.SaveRequest, category events.Category) (events.Proposal, error) {
+	proposal := events.Proposal{Force: r.Force, Sentence: r.Record == nil}
+	switch {
+	case !s.config.Load().Categories[category].Enabled:
+		return proposal, fmt.Errorf("categories.%s.enabled is false in the configuration", category)
+	case r.Force && r.Caller.Actor.Kind != events.ActorUser:
+		return proposal, api.OnlyPerson("pass --force")
+	case r.Supersedes == "":
+		return proposal, nil
+	}
+	old, err := s.ledger.ResolveFresh(ctx, r.Supersedes)
+	if err == nil {
+		proposal.Supersedes = old.Key
+	}
+	return proposal, err
 }
 
 // recordOf redacts before it tidies: a secret that was cut to fit a title, or put into lower case for

@@ -15,21 +15,15 @@ import (
 // errErasedMeanwhile is for a memory that a teammate erased between finding it and changing it.
 var errErasedMeanwhile = errors.New("the memory no longer exists")
 
+// A memoryRule decides on the events of a write about some memories.
+type memoryRule func(*state.State, events.Command, []*events.Memory) ([]events.Event, error)
+
 func (s *Server) supersede(ctx context.Context, r api.SupersedeRequest) (api.Written, error) {
 	pair, err := s.resolveBoth(ctx, r.Old, r.New)
 	if err != nil {
 		return api.Written{}, err
 	}
-	result, err := s.settle(ctx, r.Caller, pair, r.IfRevision, func(st *state.State, cmd events.Command, now []*events.Memory) ([]events.Event, error) {
-		old, successor := now[0], now[1]
-		if current := st.Current(old); current == successor && current != old {
-			return nil, events.ErrUnchanged
-		} else if current != nil && current != old {
-			return nil, fmt.Errorf("%s is already superseded by %s; supersede that one", old.Record.ID, current.Record.ID)
-		}
-		e, err := cmd.Supersede(old, successor)
-		return []events.Event{e}, err
-	})
+	result, err := s.settle(ctx, r.Caller, pair, r.IfRevision, superseding)
 	if result.Status == verb(events.MemoryRetired) {
 		result.Status = api.StatusSuperseded
 	}
@@ -37,14 +31,29 @@ func (s *Server) supersede(ctx context.Context, r api.SupersedeRequest) (api.Wri
 	return result, err
 }
 
+func superseding(st *state.State, cmd events.Command, pair []*events.Memory) ([]events.Event, error) {
+	old, successor := pair[0], pair[1]
+	if current := st.Current(old); current == successor && current != old {
+		return nil, events.ErrUnchanged
+	} else if current != nil && current != old {
+		return nil, fmt.Errorf("%s is already superseded by %s; supersede that one", old.Record.ID, current.Record.ID)
+	}
+	e, err := cmd.Supersede(old, successor)
+	return []events.Event{e}, err
+}
+
 func (s *Server) keepBoth(ctx context.Context, r api.KeepBothRequest) (api.Written, error) {
 	pair, err := s.resolveBoth(ctx, r.IDs[0], r.IDs[1])
 	if err != nil {
 		return api.Written{}, err
 	}
-	return s.settle(ctx, r.Caller, pair, nil, func(_ *state.State, cmd events.Command, now []*events.Memory) ([]events.Event, error) {
-		return cmd.MarkPair(events.MemoryKept, r.Caller.Request, now[0], now[1])
-	})
+	return s.settle(ctx, r.Caller, pair, nil, keeping(r.Caller.Request))
+}
+
+func keeping(request events.ID) memoryRule {
+	return func(_ *state.State, cmd events.Command, pair []*events.Memory) ([]events.Event, error) {
+		return cmd.MarkPair(events.MemoryKept, request, pair[0], pair[1])
+	}
 }
 
 // confirm marks a memory as still true. If it loses files, that is a revision, which comes first.
@@ -62,8 +71,16 @@ func (s *Server) confirm(ctx context.Context, r api.ConfirmRequest) (api.Written
 		warn(ctx, "it stays stale in this worktree while %s", related.Describe(changes))
 		gone = nil
 	}
+	result, err := s.settle(ctx, r.Caller, []*events.Memory{m}, r.IfRevision, confirming(r.Caller.Request, gone))
+	if result.Status == verb(events.MemoryUpdated) {
+		result.Status, result.Dropped = verb(events.MemoryConfirmed), gone
+	}
+	return result, err
+}
+
+func confirming(request events.ID, gone []string) memoryRule {
 	isGone := func(path string) bool { return slices.Contains(gone, path) }
-	result, err := s.settle(ctx, r.Caller, []*events.Memory{m}, r.IfRevision, func(_ *state.State, cmd events.Command, now []*events.Memory) ([]events.Event, error) {
+	return func(_ *state.State, cmd events.Command, now []*events.Memory) ([]events.Event, error) {
 		m := now[0]
 		mark, err := cmd.Confirm(m)
 		if err != nil || !slices.ContainsFunc(m.Record.RelatedFiles, isGone) {
@@ -72,13 +89,9 @@ func (s *Server) confirm(ctx context.Context, r api.ConfirmRequest) (api.Written
 		wanted := m.Record.Clone()
 		wanted.RelatedFiles = slices.DeleteFunc(wanted.RelatedFiles, isGone)
 		revision, err := cmd.Update(m, wanted, isGone)
-		mark.Cause = r.Caller.Request
+		mark.Cause = request
 		return []events.Event{revision, mark}, err
-	})
-	if result.Status == verb(events.MemoryUpdated) {
-		result.Status, result.Dropped = verb(events.MemoryConfirmed), gone
 	}
-	return result, err
 }
 
 func (s *Server) resolveBoth(ctx context.Context, first, second string) ([]*events.Memory, error) {
@@ -92,9 +105,7 @@ func (s *Server) resolveBoth(ctx context.Context, first, second string) ([]*even
 
 // settle commits what rule decides about some memories, which it is given as they are by then. ifRevision and
 // the result are about the first of them.
-func (s *Server) settle(ctx context.Context, c api.Caller, memories []*events.Memory, ifRevision *int,
-	rule func(*state.State, events.Command, []*events.Memory) ([]events.Event, error),
-) (api.Written, error) {
+func (s *Server) settle(ctx context.Context, c api.Caller, memories []*events.Memory, ifRevision *int, rule memoryRule) (api.Written, error) {
 	now := slices.Clone(memories)
 	err := s.batchOnce(ctx, c, func(st *state.State, cmd events.Command) ([]events.Event, error) {
 		for i, m := range memories {

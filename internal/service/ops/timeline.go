@@ -10,7 +10,6 @@ import (
 
 	"daybook/events"
 	"daybook/internal/api"
-	"daybook/internal/history"
 	"daybook/internal/lib/plain"
 	"daybook/projections/audit"
 	"daybook/projections/state"
@@ -126,12 +125,10 @@ func (s *Server) entry(ctx context.Context, at api.Position) (detail api.EntryDe
 	if err != nil {
 		return detail, err
 	}
-	if m := s.ledger.Memory(e.Key); m != nil && detail.Number > 0 {
-		undoable, err := history.Undoable(ctx, s.journal, m, []uint64{e.Seq})
-		if err != nil {
-			return detail, err
-		}
-		detail.Undoable = undoable[e.Seq]
+	if e.Type.IsRevision() || e.Type.IsMark() {
+		anyone := api.Caller{Actor: events.Actor{Kind: events.ActorUser}}.Again()
+		effects, refusal := s.preview(ctx, api.EffectsRequest{Undo: &api.UndoRequest{Caller: anyone, Seq: e.Seq}})
+		detail.Undoable = refusal == nil && len(effects) > 0
 	}
 	detail.Causes, err = s.causeLines(ctx, e)
 	if err != nil {

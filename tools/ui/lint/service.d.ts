@@ -36,7 +36,18 @@ interface MemoryRecord extends Named {
 }
 
 interface LoggedChange { date: string; summary: string; field?: string; old_value?: Value; new_value?: Value }
-interface Shown { record: MemoryRecord; revision: number; path?: string; cues?: string[] }
+interface Supersession extends Named { time: string }
+
+interface Shown {
+  record: MemoryRecord;
+  revision: number;
+  path?: string;
+  cues?: string[];
+  supersedes?: Supersession[];
+  superseded_by?: Supersession;
+  confirmed?: string;
+}
+
 interface FileChange { path: string; gone?: boolean; changed_percent?: number }
 interface Head { seq: number; activity: number; types?: string[] }
 
@@ -51,7 +62,10 @@ interface Browsed {
   tally: Record<Status, Record<string, number>>;
 }
 
-interface Line {
+/** The checkout in which something was written, or the commit that it was adopted from. */
+interface Origin { branch?: string; commit?: string; commit_author?: string; subject?: string }
+
+interface Line extends Origin {
   seq: number;
   id: string;
   time: string;
@@ -65,8 +79,8 @@ interface Line {
   reason: string;
   rule?: string;
   cause_seq?: number;
-  branch?: string;
-  commit?: string;
+  other?: string;
+  committed?: boolean;
   redacted?: string[];
 }
 
@@ -76,7 +90,7 @@ interface TimelinePage { lines: Line[]; top: number; next?: number }
 interface AgentRun { agent?: string; task?: string; message?: string; tools?: string[] }
 interface EntryDetail extends Revision { erased?: boolean; run?: AgentRun; evidence?: string[]; causes: Line[]; effects: Line[] }
 
-interface Source {
+interface Source extends Origin {
   seq: number;
   time: string;
   author: Actor;
@@ -84,8 +98,6 @@ interface Source {
   transcript?: string;
   drafter?: string;
   model?: string;
-  branch?: string;
-  commit?: string;
   evidence: string[];
 }
 
@@ -103,10 +115,27 @@ interface HeldDraft extends Named {
 interface Conflict extends Named { seq: number; author: Actor; time: string; record: MemoryRecord }
 interface StaleMemory extends Named { files: FileChange[] }
 interface SimilarPair { memories: Named[]; score: number }
-interface Doubts { stale: StaleMemory[]; similar: SimilarPair[] }
 
-interface Effect extends Named { type: string; rule?: string; reason?: string; revision: number; before?: MemoryRecord; after?: MemoryRecord }
-interface Written { status: string; id: string; category?: string; seq: number; reason?: string; redacted?: string[] }
+interface Doubts {
+  contradictions: { older: Named; newer: Named }[];
+  stale: StaleMemory[];
+  similar: SimilarPair[];
+  expiries: (Named & { problem: string })[];
+  unconfirmed: (Named & { recalls: number })[];
+  never_recalled: Named[];
+}
+
+interface Effect extends Named {
+  type: string;
+  rule?: string;
+  reason?: string;
+  revision: number;
+  before?: MemoryRecord;
+  after?: MemoryRecord;
+  warning?: string;
+}
+
+interface Written { status: string; id: string; category?: string; seq: number; reason?: string; redacted?: string[]; nearest?: Named[] }
 
 interface Run extends AgentRun {
   id: string;
@@ -177,6 +206,7 @@ interface Health {
 interface Action {
   type?: string;
   id?: string;
+  other?: string;
   revision?: number;
   record?: Record<string, Value>;
   force?: boolean;
@@ -193,6 +223,9 @@ interface Changes {
   create: [Action, Written];
   edit: [Action, Written];
   move: [Action, Written];
+  supersede: [Action, Written];
+  confirm: [Action, Written];
+  keep: [Action, Written];
   settle: [Action, Written];
   undo: [Action, { undone: { seq: number }[] }];
 }

@@ -16,6 +16,7 @@ import { memoryPage } from "./pages/memory.js";
 import { newPage } from "./pages/new.js";
 import { reportPage } from "./pages/report.js";
 import { reviewPage } from "./pages/review.js";
+import { supersedePage } from "./pages/supersede.js";
 import { failure } from "./parts/notes.js";
 
 /** @type {Map<string, { tab: string, draw: (visit: Visit) => Promise<Child> }>} */
@@ -24,6 +25,7 @@ const pages = new Map([
   ["memory", { tab: "memories", draw: memoryPage }],
   ["new", { tab: "memories", draw: newPage }],
   ["edit", { tab: "memories", draw: editPage }],
+  ["supersede", { tab: "memories", draw: supersedePage }],
   ["journal", { tab: "journal", draw: journalPage }],
   ["entry", { tab: "journal", draw: entryPage }],
   ["review", { tab: "review", draw: reviewPage }],

@@ -43,6 +43,15 @@ export function go(path, query) {
 }
 
 /**
+ * Turns to an address that takes the place of this one in the history, and resolves once it has changed.
+ * @type {(address: string) => Promise<void>}
+ */
+export const leaveFor = (address) => new Promise((resolve) => {
+  addEventListener("hashchange", () => resolve(), { once: true });
+  location.replace(address);
+});
+
+/**
  * Changes the address without turning the page, or adding to the history.
  * @type {(path: string, query: Query) => void}
  */

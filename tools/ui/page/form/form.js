@@ -1,10 +1,13 @@
 // The form in which a record is written or corrected.
 
 import { el, refill } from "../core/dom.js";
-import { memoryHref } from "../core/route.js";
+import { leaveFor, memoryHref } from "../core/route.js";
 import { categoryCalled, messageOf, readOnly } from "../core/service.js";
-import { row } from "../parts/notes.js";
+import { supersedeButton } from "../parts/actions.js";
+import { membersOf } from "../parts/fields.js";
+import { quiet, row } from "../parts/notes.js";
 import { tell } from "../parts/slip.js";
+import { memoryLink } from "../parts/text.js";
 import { formFields, recordOf } from "./fields.js";
 import { FieldRow } from "./row.js";
 
@@ -57,11 +60,12 @@ export class RecordForm {
    * Turns to the memory that was saved. It throws if none was.
    * @param {Written} written
    */
-  finish({ status, reason, category, id, seq, redacted }) {
+  async finish({ status, reason, category, id, seq, redacted, nearest }) {
     if (status === "rejected") throw new Error(reason);
     const text = status === "unchanged" ? "Nothing was changed." : `Saved.${redacted ? " A secret was taken out of it." : ""}`;
-    if (location.hash === this.#address) addEventListener("hashchange", () => tell(text, seq), { once: true });
-    this.#leave(category ? memoryHref({ category, id }) : this.#options.back);
+    const saved = category && { category, id, title: String(this.#rows[0].typed) };
+    await this.#leave(saved ? memoryHref(saved) : this.#options.back);
+    tell(text, seq, saved && nearest && nearestView(saved, nearest));
   }
 
   /**
@@ -73,11 +77,11 @@ export class RecordForm {
   }
 
   /** @param {string} address */
-  #leave(address) {
+  async #leave(address) {
     const { record, draft } = this.#options;
     for (const each of this.#rows) each.forget();
     if (record.id) draft.discard(); // The draft of a new memory may still hold what was typed for another category.
-    if (location.hash === this.#address) location.replace(address); // The user may have left during a save.
+    if (location.hash === this.#address) await leaveFor(address); // The user may have left during a save.
   }
 
   /** @param {Event} event */
@@ -109,4 +113,21 @@ export class RecordForm {
     this.refuse(lines.filter(({ row }) => !row).map(({ line }) => line).join("\n"));
     lines.find(({ row }) => row)?.row?.focus();
   }
+}
+
+/**
+ * Offers to supersede the memories that a new one may reverse.
+ * @type {(saved: Named, nearest: Named[]) => Child}
+ */
+const nearestView = (saved, nearest) => el("div", { class: "nearest" },
+  quiet("Does it replace one of these?"),
+  nearest.map((memory) => [memoryLink(memory), supersedeButton(memory, saved, "Supersede")]));
+
+/**
+ * Throws if a field that is being saved would not be understood.
+ * @type {(effect: Effect | undefined, record: Record<string, Value>) => void}
+ */
+export function refuseMisread(effect, record) {
+  const name = /^content\.(\w+)/.exec(effect?.warning ?? "")?.[1];
+  if (name && name in membersOf(record.content)) throw new Error(effect?.warning);
 }

@@ -1,11 +1,11 @@
-// The part of Review about saved memories that may be wrong: stale ones, and ones that are alike.
+// The part of Review about saved memories that may no longer hold.
 
 import { el } from "../core/dom.js";
-import { day, label, percentage } from "../core/format.js";
+import { capital, count, day, label, percentage } from "../core/format.js";
 import { region } from "../core/live.js";
 import { nameOf } from "../core/route.js";
 import { call } from "../core/service.js";
-import { moveButton } from "../parts/actions.js";
+import { confirmButton, editLink, keepButton, moveButton, supersedeButton } from "../parts/actions.js";
 import { docket, dockets } from "../parts/docket.js";
 import { empty, quiet, row } from "../parts/notes.js";
 import { drift } from "../parts/origin.js";
@@ -21,16 +21,19 @@ const harmless = ["proposed", "held", "rejected", "duplicate", "cued"].map((name
  */
 export async function doubtsView(place, signal) {
   const doubts = region(signal, async () => {
-    const { stale, similar } = await call("doubts", {}, signal);
+    const found = await call("doubts", {}, signal);
+    /** @type {<Item>(title: string, items: Item[], rowOf: (item: Item) => Child | Promise<Child>, none?: Child) => Promise<Child>} */
+    const list = (title, items, rowOf, none) => dockets({ title, items, rowOf, none }, place, redraw);
     return Promise.all([
-      dockets({
-        title: "Stale", items: stale, rowOf: staleRow,
-        none: empty("No memory has outlived its files", "One whose files have gone, or have changed much, is listed here."),
-      }, place, redraw),
-      dockets({
-        title: "Alike", items: similar, rowOf: (pair) => pairRow(pair, signal),
-        none: empty("No two memories are alike", "Two that may repeat or contradict each other are listed here."),
-      }, place, redraw),
+      list("Contradictions", found.contradictions, ({ older, newer }) => pairRow("A model found that these cannot both hold", [older, newer], signal)),
+      list("Stale", found.stale, (memory) => memoryRow("stale", memory, confirmButton(memory), drift(memory.files)),
+        empty("No memory has outlived its files", "One whose files have gone, or have changed much, is listed here.")),
+      list("Alike", found.similar, ({ memories, score }) => pairRow(`${percentage(score)} alike`, memories, signal),
+        empty("No two memories are alike", "Two that may repeat or contradict each other are listed here.")),
+      list("Expiry dates", found.expiries, (memory) => memoryRow("expiry", memory, false, el("p", {}, capital(memory.problem)))),
+      list("Recalled often, and never confirmed", found.unconfirmed,
+        (memory) => memoryRow("often", memory, confirmButton(memory), quiet(`Recalled ${count(memory.recalls, "time")}`))),
+      list("Never recalled", found.never_recalled, (memory) => memoryRow("never", memory, confirmButton(memory))),
     ]);
   }, (type) => type.startsWith("memory.") && !harmless.includes(type));
   /** @returns {Promise<void>} */
@@ -39,16 +42,18 @@ export async function doubtsView(place, signal) {
   return place.scroll === undefined ? doubts.element : doubts.ready;
 }
 
-/** @param {StaleMemory} memory */
-const staleRow = (memory) =>
-  row(label(memory.category), docket(`stale ${nameOf(memory)}`, memoryLink(memory, { class: "lead" }), moveButton("Retire", memory), drift(memory.files)));
+/** @type {(list: string, memory: Named, button: Child, ...content: Child[]) => Child} */
+const memoryRow = (list, memory, button, ...content) =>
+  row(label(memory.category),
+    docket(`${list} ${nameOf(memory)}`, memoryLink(memory, { class: "lead" }), [button, editLink(memory), moveButton("Retire", memory)], content));
 
-/** @type {(pair: SimilarPair, signal: AbortSignal) => Promise<Child>} */
-async function pairRow({ memories, score }, signal) {
-  const shown = await Promise.all(memories.map((memory) => call("show", { id: nameOf(memory) }, signal)));
-  const pair = memories.map(nameOf).join(" ");
-  return row(`${percentage(score)} alike`, el("div", { class: "pair" }, shown.map(({ record }) =>
-    docket(`${pair}: ${nameOf(record)}`, memoryLink(record, { class: "lead" }), moveButton("Retire", record),
+/** @type {(margin: string, pair: Named[], signal: AbortSignal) => Promise<Child>} */
+async function pairRow(margin, pair, signal) {
+  const shown = await Promise.all(pair.map((memory) => call("show", { id: nameOf(memory) }, signal)));
+  const key = pair.map(nameOf).join(" ");
+  return row(margin, el("div", { class: "pair" }, shown.map(({ record }, i) =>
+    docket(`${key}: ${i}`, memoryLink(record, { class: "lead" }),
+      [supersedeButton(pair[1 - i], record, "Supersede the other"), editLink(record), moveButton("Retire", record), i === 1 && keepButton(pair)],
       el("div", { class: "sheet" }, recordView(record)),
       quiet(`${label(record.category)} · last changed ${day(record.updated_at)}`)))));
 }

@@ -2,11 +2,13 @@
 
 import { el, joined, refill } from "../core/dom.js";
 import { label } from "../core/format.js";
-import { whenGrown } from "../core/live.js";
+import { wake, whenGrown } from "../core/live.js";
 import { href } from "../core/route.js";
 import { call } from "../core/service.js";
 import { Draft } from "../form/draft.js";
-import { RecordForm } from "../form/form.js";
+import { RecordForm, refuseMisread } from "../form/form.js";
+import { ask } from "../parts/confirm.js";
+import { effectsOf } from "../parts/effects.js";
 import { linesOf } from "../parts/fields.js";
 import { failure, footing, heading, quiet, row, section, stamp, statusStamp } from "../parts/notes.js";
 import { memoryLink } from "../parts/text.js";
@@ -43,8 +45,13 @@ function editor(id, shown, draft, signal) {
   /** @param {Record<string, Value>} record */
   async function save(record) {
     const { revision } = shown;
+    /** @param {string} why */
+    const perform = async (why) => form.finish(await call("edit", { id, revision, record, reason: why || reason.value.trim() }));
     try {
-      form.finish(await call("edit", { id, revision, record, reason: reason.value.trim() }));
+      await wake();
+      const [edit, ...further] = await call("preview", { name: "edit", id, record });
+      refuseMisread(edit, record);
+      await (further.length > 0 ? ask({ verb: "Save", foresee: () => effectsOf("edit", { id, record }), perform }) : perform(""));
     } catch (error) {
       await refresh();
       throw shown.revision === revision ? error : new Error("Nothing was saved, since the memory has changed. Look the form over, and save again.");

@@ -6,15 +6,14 @@ import { region } from "../core/live.js";
 import { href, memoryHref, nameOf } from "../core/route.js";
 import { call, readOnly } from "../core/service.js";
 import { typedPoint } from "../core/typed.js";
-import { Draft } from "../form/draft.js";
-import { moveButtons, undoButton } from "../parts/actions.js";
+import { confirmButton, editLink, moveButtons, undoButton } from "../parts/actions.js";
 import { changesView } from "../parts/changes.js";
 import { lineRow } from "../parts/line.js";
 import { footing, heading, quiet, row, section, stamp, statusStamp } from "../parts/notes.js";
-import { changeLog, datesRow, drift, originRow, quotes } from "../parts/origin.js";
+import { changeLog, datesRow, drift, originRow, quotes, successionRows } from "../parts/origin.js";
 import { pastNotice } from "../parts/past.js";
 import { recordView } from "../parts/record.js";
-import { titled } from "../parts/text.js";
+import { reasonOf, titled } from "../parts/text.js";
 
 /** @param {Visit} visit */
 export async function memoryPage({ id, query: { at }, place: { extent }, signal }) {
@@ -30,9 +29,10 @@ export async function memoryPage({ id, query: { at }, place: { extent }, signal 
     return [
       title(shown, at),
       stale.length > 0 && el("div", { class: "record stale" }, row(stamp("stale", "amber"), drift(stale))),
+      el("div", { class: "succession" }, successionRows(shown)),
       recordView(record),
       shown.cues && row("Cues", shown.cues.map((cue) => el("p", { class: "text" }, cue))),
-      datesRow(record),
+      datesRow(shown),
       sources.length > 0 && originRow(sources[0]),
       !at && row("Kept in", shown.path ? el("code", {}, shown.path) : "The journal only: its file has been cleaned away."),
       section("History",
@@ -64,15 +64,12 @@ function title({ record, revision, path }, at) {
     el("div", { class: "standing" },
       statusStamp(status),
       quiet(joined(" · ", [el("a", { href: href("memories", { category, at }) }, label(category)), el("code", {}, id), `revision ${revision}`])),
-      !at && el("p", { class: "buttons" }, path && editLink(record), moveButtons(record))),
-    left && el("p", { class: "text reason" }, `${label(status)} ${moment(left)}: `, record.retired_reason ?? record.archived_reason),
+      !at && el("p", { class: "buttons" },
+        path && editLink(record),
+        status === "active" && !readOnly && [confirmButton(record), el("a", { class: "button", href: href(`supersede/${nameOf(record)}`) }, "Supersede")],
+        moveButtons(record))),
+    left && el("p", { class: "text reason" }, `${label(status)} ${moment(left)}: `, reasonOf(record.retired_reason ?? record.archived_reason ?? "")),
     at && pastNotice(at, memoryHref(record)));
-}
-
-/** @param {Named} memory */
-function editLink(memory) {
-  const begun = new Draft(nameOf(memory)).typings.length > 0;
-  return !readOnly && el("a", { class: "button", href: href(`edit/${nameOf(memory)}`) }, begun ? "Edit (unsaved)" : "Edit");
 }
 
 /** @type {(revision: Revision, evidence: string[], present: boolean) => Child} */

@@ -6,16 +6,17 @@ import { wake } from "../core/live.js";
 import { href } from "../core/route.js";
 import { about, call, categoryCalled } from "../core/service.js";
 import { Draft } from "../form/draft.js";
-import { RecordForm } from "../form/form.js";
+import { RecordForm, refuseMisread } from "../form/form.js";
 import { ask } from "../parts/confirm.js";
 import { effectsOf } from "../parts/effects.js";
-import { heading } from "../parts/notes.js";
+import { heading, quiet } from "../parts/notes.js";
 import { memoryLink, titled } from "../parts/text.js";
 
 /** @param {Visit} visit */
-export async function newPage({ id, signal }) {
+export async function newPage({ id, query: { supersedes: other }, signal }) {
   const { name: category, blank } = categoryCalled(id || about.categories[0].name);
-  const form = new RecordForm({ record: blank, draft: new Draft("new"), save, back: href("memories"), signal });
+  const old = other && (await call("show", { id: other }, signal)).record;
+  const form = new RecordForm({ record: blank, draft: new Draft("new"), save, back: href(other ? `memory/${other}` : "memories"), signal });
 
   /**
    * Saves at once what only creates a memory. Anything more is put to the user first.
@@ -24,12 +25,13 @@ export async function newPage({ id, signal }) {
   async function save(fields) {
     const record = { ...fields, category };
     await wake();
-    const [answer, ...further] = await call("preview", { name: "create", record });
-    if (answer.type === "memory.duplicate") return form.refuse(memoryLink(answer), " already says this.");
+    const [answer, ...further] = await call("preview", { name: "create", record, other });
+    refuseMisread(answer, record);
+    if (answer.type === "memory.duplicate" && further.length === 0) return form.refuse(memoryLink(answer), " already says this.");
     if (answer.type === "memory.created" && further.length === 0) return form.finish(await call("create", { record }));
 
     const { record_status: status = "active" } = answer.before ?? {};
-    const request = { record, force: status !== "active" };
+    const request = { record, other, force: status !== "active" };
     await ask({
       verb: "Save",
       explanation: answer.before && ["This matches ", el("b", {}, titled(answer.title)), request.force ? `, which is ${status} and stays so.` : "."],
@@ -39,6 +41,6 @@ export async function newPage({ id, signal }) {
   }
 
   const tabs = el("nav", { class: "tabs", "aria-label": "Categories" }, about.categories.map(({ name }) =>
-    el("a", { href: href(`new/${name}`), "aria-current": name === category }, label(name))));
-  return [heading("New memory"), el("div", { class: "body" }, tabs), form.element];
+    el("a", { href: href(`new/${name}`, { supersedes: other }), "aria-current": name === category }, label(name))));
+  return [heading("New memory", old && quiet("It will supersede ", memoryLink(old), ".")), el("div", { class: "body" }, tabs), form.element];
 }

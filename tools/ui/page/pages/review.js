@@ -1,11 +1,11 @@
 // What waits for the user's judgement: held drafts and conflicts, and then the memories that are in doubt.
 
 import { el, joined } from "../core/dom.js";
-import { day, label } from "../core/format.js";
+import { count, day, label } from "../core/format.js";
 import { region } from "../core/live.js";
 import { entryHref } from "../core/route.js";
 import { call, messageOf } from "../core/service.js";
-import { acceptButton, rejectButton } from "../parts/actions.js";
+import { acceptButton, rejectButton, settleAllButtons } from "../parts/actions.js";
 import { changesView } from "../parts/changes.js";
 import { docket, dockets } from "../parts/docket.js";
 import { effectsOf, effectView } from "../parts/effects.js";
@@ -31,6 +31,7 @@ export async function reviewPage({ place, signal }) {
     const none = empty("No draft waits for you",
       "When capture is unsure of something that it drew from a conversation, it is held here, and not recalled until you accept it.");
     return Promise.all([
+      dockets({ title: "Many to retire", items: batchesOf(held), rowOf: batchRow }, place, redraw),
       dockets({ title: "Held drafts", items: held, rowOf: (draft) => draftRow(draft, signal), none }, place, redraw),
       dockets({ title: "Conflicts", items: conflicts, rowOf: (conflict) => conflictRow(conflict, signal) }, place, redraw),
     ]);
@@ -38,6 +39,23 @@ export async function reviewPage({ place, signal }) {
   /** @returns {Promise<void>} */
   const redraw = () => waiting.redraw();
   return [heading("Review"), await waiting.ready, await doubtsView(place, signal)];
+}
+
+/**
+ * Groups the drafts that would retire memories for one reason, as when a commit has removed many files.
+ * @param {HeldDraft[]} held
+ */
+const batchesOf = (held) =>
+  [...Map.groupBy(held.filter(({ action, refusal }) => action === "retire" && !refusal), ({ reason }) => reason).values()]
+    .filter((batch) => batch.length > 1);
+
+/** @param {HeldDraft[]} drafts */
+function batchRow(drafts) {
+  const [{ seq, time, reason }] = drafts;
+  return row(day(time), docket(`batch ${reason}`, el("a", { class: "lead", href: entryHref(seq) }, count(drafts.length, "memory", "memories")),
+    settleAllButtons(drafts),
+    el("p", { class: "text reason" }, `Held because ${reason}`),
+    quiet("Each is also among the drafts below.")));
 }
 
 /**
@@ -53,11 +71,12 @@ async function draftRow(draft, signal) {
   const { seq, record } = draft;
   const { effects, refusal } = await foresee(seq, signal);
   const first = effects.at(0);
+  const superseding = effects.some(({ rule }) => rule === "superseded");
   const [prefix, accept] = outcomes.get(first?.type ?? "") ?? ["", "Accept"];
   const title = first?.before ? memoryLink(first, { class: "lead" }) : el("a", { class: "lead", href: entryHref(seq) }, titled(draft.title));
   return row(day(draft.time), docket(seq, [el("span", { class: "outcome" }, prefix), title],
     [
-      !refusal && acceptButton(seq, accept, "The draft takes effect, in your name."),
+      !refusal && acceptButton(seq, superseding ? "Accept and supersede" : accept, "The draft takes effect, in your name."),
       rejectButton(draft, "The draft about ", " is dropped, and no memory changes."),
     ],
     el("p", { class: "text reason" }, `Held because ${draft.reason}`),

@@ -2,12 +2,19 @@
 
 import { el } from "../core/dom.js";
 import { count, number, short } from "../core/format.js";
-import { nameOf } from "../core/route.js";
-import { call } from "../core/service.js";
+import { href, nameOf } from "../core/route.js";
+import { call, readOnly } from "../core/service.js";
+import { Draft } from "../form/draft.js";
 import { actionButton } from "./confirm.js";
 import { effectsOf } from "./effects.js";
 import { tell } from "./slip.js";
 import { titled } from "./text.js";
+
+/** @param {Named} memory */
+export function editLink(memory) {
+  const begun = new Draft(nameOf(memory)).typings.length > 0;
+  return !readOnly && el("a", { class: "button", href: href(`edit/${nameOf(memory)}`) }, begun ? "Edit (unsaved)" : "Edit");
+}
 
 const movesFrom = { active: ["Retire", "Archive"], retired: ["Restore"], archived: ["Unarchive"] };
 
@@ -29,6 +36,45 @@ export function moveButton(verb, memory) {
  * @param {MemoryRecord} record
  */
 export const moveButtons = (record) => movesFrom[record.record_status].map((verb) => moveButton(verb, record));
+
+/** @param {Named} memory */
+export const confirmButton = (memory) => actionButton({
+  verb: "Still holds",
+  foresee: () => effectsOf("confirm", { id: nameOf(memory) }),
+  async perform(reason, [{ revision }]) {
+    const { seq } = await call("confirm", { id: nameOf(memory), revision, reason });
+    tell("Confirmed.", seq);
+  },
+});
+
+/** @type {(old: Named, successor: Named, text: string, afterwards?: () => Promise<void>) => Child} */
+export function supersedeButton(old, successor, text, afterwards) {
+  const request = { id: nameOf(successor), other: nameOf(old) };
+  return actionButton({
+    verb: "Supersede",
+    explanation: ["Its successor is ", el("b", {}, titled(successor.title)), ` (${successor.id}).`],
+    foresee: () => effectsOf("supersede", request),
+    async perform(reason, [{ revision }]) {
+      const { seq } = await call("supersede", { ...request, revision, reason });
+      await afterwards?.();
+      tell("Superseded.", seq);
+    },
+  }, { text });
+}
+
+/** @param {Named[]} pair */
+export function keepButton([first, second]) {
+  const request = { id: nameOf(first), other: nameOf(second) };
+  return actionButton({
+    verb: "Keep both",
+    explanation: "The pair leaves Review until either is reworded.",
+    foresee: () => effectsOf("keep", request),
+    async perform(reason) {
+      const { seq } = await call("keep", { ...request, reason });
+      tell("Both are kept.", seq);
+    },
+  });
+}
 
 /** @type {(verb: string, what: string, request: Action) => import("./confirm.js").Question} */
 const undoing = (verb, what, request) => ({
@@ -70,3 +116,21 @@ export const acceptButton = (seq, text, explanation) => actionButton(
 /** @type {(item: Named & { seq: number }, before: string, after: string) => Child} */
 export const rejectButton = ({ seq, title }, before, after) =>
   actionButton({ verb: "Reject", explanation: [before, el("b", {}, titled(title)), after], perform: settling(seq, false) });
+
+/**
+ * Returns the buttons that accept or reject several drafts, one after another.
+ * @param {HeldDraft[]} drafts
+ */
+export function settleAllButtons(drafts) {
+  /** @type {(accept: boolean) => (reason: string) => Promise<void>} */
+  const settlingAll = (accept) => async (reason) => {
+    for (const { seq } of drafts) await call("settle", { seq, accept, reason });
+    tell(`${accept ? "Accepted" : "Rejected"} ${count(drafts.length, "draft")}.`);
+  };
+  const foresee = async () => (await Promise.all(drafts.map(({ seq }) => effectsOf("settle", { seq, accept: true })))).flat();
+  const names = el("ul", { class: "effects" }, drafts.map(({ title }) => el("li", {}, titled(title))));
+  return [
+    actionButton({ verb: `Retire all ${number(drafts.length)}`, foresee, perform: settlingAll(true) }),
+    actionButton({ verb: `Keep all ${number(drafts.length)}`, explanation: ["These stay as they are:", names], perform: settlingAll(false) }),
+  ];
+}

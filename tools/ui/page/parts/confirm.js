@@ -33,7 +33,7 @@ export async function ask({ verb, explanation, foresee = () => Promise.resolve([
   const dialog = el("dialog", { "aria-labelledby": "asking", onclose: close },
     el("form", { onsubmit: submit },
       el("h2", { id: "asking" }, `${verb}?`),
-      explanation && el("p", {}, explanation),
+      explanation && el("div", {}, explanation),
       list,
       el("label", {}, "Reason, for the journal (optional)", reason),
       problem,

@@ -8,23 +8,31 @@ import { titled } from "./text.js";
 
 const wordings = new Map(Object.entries({
   "memory.created": ["Creates", "It will be recalled from now on."],
-  "memory.updated": ["Overwrites", "Its history keeps what it says now."],
+  "memory.updated": ["Changes", "Its history keeps what it says now."],
   "memory.retired": ["Retires", "It will no longer be recalled, and its file is cleaned away in time. You can always restore it."],
   "memory.archived": ["Archives", "It will no longer be recalled, but its file stays for good."],
   "memory.restored": ["Restores", "It will be recalled again."],
   "memory.unarchived": ["Unarchives", "It will be recalled again."],
   "memory.duplicate": ["Changes nothing in", "It already says this."],
   "memory.cued": ["Only adds cues to", "It already says this."],
+  "memory.confirmed": ["Confirms", "It is known to hold for the files as they are now, until it is reworded."],
+  "memory.kept": ["Keeps", "It is recalled as before."],
+  "memory.withdrawn": ["Takes back a judgement of", "It may come up in Review again."],
 }));
 
-const limits = ["max_retained", "retention_days"];
+/** @param {Effect} effect */
+function wording({ type, rule, reason }) {
+  const [verb, consequence] = wordings.get(type) ?? ["Changes", ""];
+  if (rule === "max_retained" || rule === "retention_days") return ["Also retires", `It is then ${reason}.`];
+  if (rule === "expires") return ["Also retires", "It has expired."];
+  if (rule === "superseded") return ["Supersedes", "It is retired, and its words lead to its successor."];
+  return [type === "memory.updated" && rule && rule !== "undo" ? "Overwrites" : verb, consequence];
+}
 
 /** @param {Effect} effect */
 export function effectView(effect) {
-  const { type, category, title, before, after, rule = "", reason } = effect;
-  const [verb, consequence] = limits.includes(rule)
-    ? ["Also retires", `It is then ${reason}.`]
-    : (wordings.get(type) ?? ["Changes", ""]);
+  const { category, title, before, after } = effect;
+  const [verb, consequence] = wording(effect);
   const changes = before && after && changesView(before, { ...after, record_status: before.record_status });
   return el("div", { class: "effect" },
     el("p", {}, `${verb} the ${words(category)} `, el("b", {}, titled(title)), `. ${consequence}`),

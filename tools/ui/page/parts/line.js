@@ -5,13 +5,13 @@ import { keyed } from "../core/focus.js";
 import { clock, day, label, number, short, words } from "../core/format.js";
 import { entryHref, href } from "../core/route.js";
 import { quiet, row } from "./notes.js";
-import { memoryLink, titled } from "./text.js";
+import { memoryLink, reasonOf, titled } from "./text.js";
 
 const inks = Object.entries({
-  green: ["created", "restored", "unarchived", "completed", "approved"],
+  green: ["created", "confirmed", "kept", "restored", "unarchived", "completed", "approved"],
   red: ["retired", "rejected", "erased", "failed", "quarantined", "parked", "interrupted"],
   blue: ["updated", "archived", "changed", "started", "cued"],
-  amber: ["held", "repaired"],
+  amber: ["held", "disputed", "withdrawn", "repaired"],
 });
 
 /**
@@ -21,7 +21,10 @@ const inks = Object.entries({
 export const ink = (type) => inks.find(([, names]) => names.includes(type.replace(/.*\./, "")))?.[0] ?? "plain";
 
 /** @param {Line} line */
-export const happening = ({ type, actor }) => (type === "memory.created" && actor.kind === "file" ? "Adopted" : label(type.replace(/^memory\./, "")));
+export function happening({ type, actor, rule }) {
+  if (type === "memory.created" && actor.kind === "file") return "Adopted";
+  return label(rule === "superseded" ? rule : type.replace(/^memory\./, ""));
+}
 
 /** @param {Actor} actor */
 export function actorLink({ kind, name }) {
@@ -35,6 +38,13 @@ export const sessionLink = (session) => el("a", { href: href("journal", { sessio
 export const entryLink = (seq) => el("a", { href: entryHref(seq) }, `entry ${number(seq)}`);
 
 /**
+ * Describes the commit that a change was adopted from.
+ * @param {Origin} origin
+ */
+export const commitOf = ({ commit = "", commit_author: author, subject }) =>
+  ["commit ", el("code", {}, short(commit)), author && [" by ", el("bdi", {}, author)], subject && [": ", el("bdi", {}, subject)]];
+
+/**
  * Says who is behind an event, and what led to it.
  * @param {Line} line
  */
@@ -44,6 +54,8 @@ export function attribution(line) {
     line.author ? [actorLink(line.author), ", through ", actorLink(line.actor)] : actorLink(line.actor),
     line.via && `pulled from ${line.via}`,
     session && sessionLink(session),
+    line.committed && commitOf(line),
+    line.other && [line.type === "memory.retired" ? "superseded by " : "with ", el("a", { href: href(`memory/${line.other}`) }, line.other)],
     line.rule && `rule ${words(line.rule)}`,
     !line.via && line.cause_seq && ["caused by ", entryLink(line.cause_seq)], // a teammate's journal has other numbers
     line.redacted && "a secret was redacted",
@@ -64,7 +76,7 @@ export function lineRow(line, { dated = true, named = true } = {}, ...more) {
       el("a", { class: `lead happening ${ink(line.type)}`, href: entryHref(line.seq) }, happening(line)),
       el("div", {},
         named && line.title && el("p", { class: "subject" }, subject(line)),
-        line.reason && el("p", { class: "text reason" }, line.reason),
+        line.reason && el("p", { class: "text reason" }, reasonOf(line.reason)),
         quiet(attribution(line)),
         more),
       el("span", { class: "folio" }, number(line.seq))),

@@ -17,3 +17,9 @@ export const titled = (title) => el("bdi", {}, prose(title));
 
 /** @type {(memory: Named, attributes?: Attributes) => HTMLElement} */
 export const memoryLink = (memory, attributes = {}) => el("a", { href: memoryHref(memory), ...attributes }, titled(memory.title));
+
+/**
+ * Returns a reason without the key by which a superseded record names its successor.
+ * @param {string} reason
+ */
+export const reasonOf = (reason) => reason.replace(/^Superseded by memory [\da-f]{32}/, "Superseded");
