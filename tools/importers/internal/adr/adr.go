@@ -103,7 +103,7 @@ func recordsIn(f source.File) (records []*record, isLog bool, err error) {
 		return records, true, nil
 	}
 	r := parse(doc.Front, doc.Sections, numberOf("", f.Stem()) > 0)
-	if r == nil || isFrontPage(f) && len(r.fields[status]) == 0 {
+	if r == nil || isFrontPage(f) && chosenIn(strings.Join(r.fields[status], "\n")) == "" {
 		return nil, false, ErrNoDecision
 	}
 	return []*record{r}, false, nil

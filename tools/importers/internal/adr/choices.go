@@ -15,7 +15,12 @@ var (
 	separator = pattern(`[|｜/,、·]|\s(?:or|oder|ou|o)\s`)
 )
 
-func withoutComments(text string) string { return comment().ReplaceAllString(text, "") }
+func withoutComments(text string) string {
+	if !strings.Contains(text, "<!--") && !strings.Contains(text, "]:") && !strings.Contains(text, "{/*") {
+		return text // far faster than the pattern
+	}
+	return comment().ReplaceAllString(text, "")
+}
 
 // chosenIn returns a status text without what its template left there: comments, boxes that are not ticked,
 // and lists of the possible statuses. Of such a list it keeps the one entry that stands out, if there is one.

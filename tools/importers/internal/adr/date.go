@@ -40,6 +40,7 @@ const (
 
 var (
 	someDate     = pattern(`\b(?:` + yearFirst + `|` + compact + `|` + dayFirst + `|` + monthFirst + `|` + withDots + `|` + eitherWay + `)`)
+	revision     = pattern(`(?im)^.*\b(?:updat|revis|amend|supersed|deprecat).*$`)
 	errAmbiguous = errors.New("leaves in doubt which number is the day; write it as 2026-03-01")
 	errNoDay     = errors.New("names no day; write it as 2026-03-01")
 )
@@ -90,7 +91,10 @@ func (r *record) dated(v verdict, file string) (at time.Time, doubt string) {
 		}
 	}
 	_, inNames := withoutDates(r.title + "\n" + path.Base(file))
-	_, inHistory := withoutDates(markdown.Join(r.parts[history]))
+	_, inHistory := withoutDates(revision().ReplaceAllString(markdown.Join(r.parts[history]), ""))
+	if len(v.claims) == 0 {
+		_, inStatus = withoutDates(v.written)
+	}
 	slices.SortFunc(inHistory, func(a, b string) int {
 		first, _ := parseDate(a)
 		second, _ := parseDate(b)

@@ -10,7 +10,7 @@ import (
 var (
 	// nextField is where a line may go on with another field: "Status: Accepted · Date: 2026-03-01".
 	nextField = pattern(`(?:[|·•;,.—–]\s|\s-\s|<br\s*/?>|\s\s|\s[*_])[\s*_]*\pL[\pL ]{1,30}[*_]*[:：]`)
-	badge     = pattern(`(?i)!\[[^\]]*\]\(\S*/badge/status-([^-)]+)[^)]*\)`)
+	badge     = pattern(`!\[[^\]]*\]\(\S*/badge/(?i:status)-([^-)]+)[^)]*\)`)
 	tableRule = pattern(`^[\s|:]*-[-\s|:]*$`)
 	htmlCell  = pattern(`(?i)\s*</t[dh]>\s*<t[dh][^>]*>\s*`)
 	htmlTag   = pattern(`(?i)</?(?:table|thead|tbody|tr|td|th|b|strong|em|p|span|div)\b[^>]*>`)
@@ -83,6 +83,10 @@ func fieldLines(text string) (lines []string) {
 		text = htmlTag().ReplaceAllString(htmlCell().ReplaceAllString(strings.ReplaceAll(text, "</tr>", "\n"), " | "), "")
 	}
 	for line := range strings.SplitSeq(text, "\n") {
+		if !labelled().MatchString(line) {
+			lines = append(lines, line)
+			continue
+		}
 		start := 0
 		for _, at := range nextField().FindAllStringIndex(line, -1) {
 			field := strings.TrimPrefix(strings.TrimPrefix(line[at[0]:at[1]], "<br"), " /")

@@ -1,6 +1,7 @@
 package adr
 
 import (
+	"regexp"
 	"strings"
 
 	"daybook/tools/importers/internal/markdown"
@@ -93,7 +94,9 @@ var (
 	// outline is how a section is numbered other than in digits, as in "II. Decision" or "二、决策".
 	outline = pattern(`^(?:[IVX]+|[A-H]|[一二三四五六七八九十]+)[.)、]\s*`)
 	// labelled is a line such as "**Status:** Accepted" or "| Status | Accepted |".
-	labelled = pattern(`^[^\pL\pN]*(\pL[\pL\pM _-]{0,30}?)[*_\x60\s]*([:：|])[:*_\s]*(.*?)[|*_\\\s]*$`)
+	labelled = pattern(`^[^\pL\pN]*(\pL[\pL\pM _-]{0,30}?)[*_\x60\s]*[:：|][:*_\s]*(.*?)[|*_\\\s]*$`)
+	// setOff is a label with no colon: "**Status** Accepted", "Status - Accepted".
+	setOff = pattern(`^[^\pL\pN]*(\pL[\pL\pM ]{0,30}?)(?:[*_]+\s|\s[-–—=]\s|\t|\s\s)[-–—*_\s]*(.+?)[*_\\\s]*$`)
 )
 
 // partOf goes by the first name in a heading that has several, such as "決定 / Decision" or "Decision (revised)".
@@ -110,8 +113,10 @@ func partOf(heading string) part {
 
 // labelOf returns what a line's label is about, and the text after the label.
 func labelOf(line string) (label part, value string) {
-	if m := labelled().FindStringSubmatch(line); m != nil {
-		return parts.of(m[1]), m[3]
+	for _, form := range []*regexp.Regexp{labelled(), setOff()} {
+		if m := form.FindStringSubmatch(line); m != nil && parts.of(m[1]) != unknown {
+			return parts.of(m[1]), m[2]
+		}
 	}
 	return unknown, ""
 }

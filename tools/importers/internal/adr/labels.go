@@ -50,7 +50,7 @@ func blocksOf(marker string, lines []string) (blocks []markdown.Block) {
 	return blocks
 }
 
-var partLabel = pattern(`^(?:[*_]{1,2}(\pL[^*_:：]{0,40})(?:[:：][*_]{1,2}|[*_]{1,2}\s?[:：.]|\.[*_]{2}|[*_]{2}$)|(\pL[\pL ]{0,40})[:：])\s*(.*)`)
+var partLabel = pattern(`^(?:[*_]{1,2}(\pL[^*_:：]{0,40})(?:[:：][*_]{0,2}|[*_]{1,2}\s?[:：.]|\.[*_]{2}|[*_]{2}$)|(\pL[\pL ]{0,40})[:：])\s*(.*)`)
 
 // cutLabel splits a line that begins with a label, and says what part that names.
 func cutLabel(line string) (label, value string, p part) {
@@ -58,5 +58,9 @@ func cutLabel(line string) (label, value string, p part) {
 	if m == nil {
 		return "", "", unknown
 	}
-	return m[1] + m[2], m[3], partOf(m[1] + m[2])
+	label, value = m[1]+m[2], m[3]
+	if strings.Count(value, "**")%2 == 1 { // the emphasis went on after the label
+		value = "**" + value
+	}
+	return label, value, partOf(label)
 }

@@ -68,6 +68,9 @@ func TestCodeAndLinksSurviveTranslation(t *testing.T) {
 func TestOnlyARecordDoesWithoutADecisionSection(t *testing.T) {
 	const design = "# Tracing\n\nStatus: Approved\n\n## Context\n\nLost.\n\n## Headers\n\nOne more."
 	assert.Equal(t, "Headers:\n\nOne more.", decisionOf(t, read("ADR-41.md", design)).Decision)
+	assert.Equal(t, "Apache.", decisionOf(t, read("licence.md", "# ADR 4: Licence\n\nApache.")).Decision)
+	assert.Equal(t, "**Later** on.", decisionOf(t, read("1.md", "# Expand\n\n**Decision: Later** on.")).Decision)
+	require.ErrorIs(t, read("README.md", "# ADRs\n\n* **Status**: proposed, accepted, rejected\n* **Decision**: what we do").Skipped, ErrNoDecision)
 	require.ErrorIs(t, read("tracing.md", design).Skipped, ErrNoDecision)
 	require.ErrorIs(t, read("01-guide.md", "# Guide\n\n## Design\n\nBoxes.").Skipped, ErrNoDecision)
 }

@@ -64,10 +64,17 @@ func isEntry(sections []markdown.Section) bool {
 	if isGroup(sections) {
 		return false
 	}
+	if isRecordTitle(heading) && (len(sections) > 1 || len(sections[0].Blocks) > 0) {
+		return true
+	}
 	sections = withLabelsAsHeadings(sections)
 	numbered := serial().MatchString(heading) || someDate().MatchString(heading)
-	return has(sections[1:], decision) || named().MatchString(heading) && len(sections[0].Blocks) > 0 && serial().MatchString(heading) ||
-		numbered && statesStatus(sections)
+	return has(sections[1:], decision) || numbered && statesStatus(sections)
+}
+
+// isRecordTitle reports whether a heading begins with "ADR" and a number.
+func isRecordTitle(heading string) bool {
+	return named().MatchString(heading) && serial().MatchString(heading)
 }
 
 // isGroup reports whether a heading only gathers entries, by their topic or date.

@@ -39,7 +39,7 @@ func choiceIn(blocks []markdown.Block) (chosen string, reasons []string) {
 				}
 			}
 		}
-		if b.Marker == "" && (reasonsFollow().MatchString(b.Text) || strings.HasSuffix(given, ":")) {
+		if b.Marker == "" && (reasonsFollow().MatchString(b.Text[max(0, len(b.Text)-longestLabel):]) || strings.HasSuffix(given, ":")) {
 			list := blocks[i+1:]
 			if end := slices.IndexFunc(list, func(b markdown.Block) bool { return b.Marker == "" }); end >= 0 {
 				list = list[:end]

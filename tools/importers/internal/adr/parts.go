@@ -41,9 +41,9 @@ func parse(front map[string]string, sections []markdown.Section, isNamed bool) *
 	sections = withLabelsAsHeadings(sections)
 	for _, decisive := range []part{decision, proposal, unknown} {
 		r := classify(front, sections, decisive)
-		isNamed = isNamed || named().MatchString(r.title)
+		isNamed = isNamed || named().MatchString(r.title) || strings.HasPrefix(r.title, "ADR:")
 		hasStatus, hasContext := len(r.fields[status]) > 0, has(sections, background)
-		isRecord := isNamed && hasStatus
+		isRecord := isNamed && (hasStatus || hasContext && has(sections, consequences)) || isRecordTitle(markdown.Words(r.title))
 		switch decisive {
 		case decision:
 			isRecord = isNamed || hasStatus || hasContext || has(sections, rationale)
@@ -127,7 +127,7 @@ func classify(front map[string]string, sections []markdown.Section, decisive par
 
 // isTitle reports whether the first heading is the record's title. An index may be called "Decisions".
 func (r *record) isTitle(s markdown.Section, rest []markdown.Section) bool {
-	if label, _ := labelOf(s.Heading); label.isField() || r.title != "" && s.Level > 1 {
+	if label, _ := labelOf(s.Heading); label.isField() && labelled().MatchString(s.Heading) || r.title != "" && s.Level > 1 {
 		return false
 	}
 	onlyTop := s.Level == 1 && !slices.ContainsFunc(rest, func(other markdown.Section) bool { return other.Level == 1 })
@@ -159,9 +159,12 @@ func (r *record) addLead(blocks []markdown.Block) {
 
 // noteAsides looks for a status or a date in a section that is not known to hold one, such as a summary.
 func (r *record) noteAsides(blocks []markdown.Block) {
+	if len(r.fields[status]) > 0 && len(r.fields[date]) > 0 {
+		return
+	}
 	other := newRecord()
 	other.takeFields(blocks)
-	r.asides = slices.Concat(r.asides, other.fields[status], other.asides)
+	r.asides = append(append(r.asides, other.fields[status]...), other.asides...)
 	r.otherDates = append(r.otherDates, other.fields[date]...)
 }
 

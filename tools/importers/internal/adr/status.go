@@ -23,9 +23,13 @@ type verdict struct {
 	doubt   string  // why the status may be wrong
 }
 
+// selves are what a record calls itself.
+const selves = "adr|decision|record|document|proposal"
+
 var (
 	// notice is a sentence anywhere in a record that ends it.
-	notice    = pattern(`(?im)(?:^|[.:!] )[^\pL\n]*(this (?:adr|decision|record|document|proposal) (?:is|was|has been|has since been) (?:now |later )?(?:superseded|superceded|replaced|deprecated|rejected|withdrawn|reverted|obsolete)\b.*)`)
+	notice    = pattern(`(?im)(?:^|[.:!] )[^\pL\n]*(this (?:` + selves + `) (?:is|was|has been|has since been) (?:now |later )?(?:superseded|superceded|replaced|deprecated|rejected|withdrawn|reverted|obsolete)\b.*)`)
+	unread    = pattern(`(?im)\bstatus\b.{0,20}\b(?:propos|draft|pending|reject|deprecat|super[sc]ed)`)
 	condition = pattern(`(?i)^[^.\[]*\b(?:if|when|once|unless|until|only|for)\b`)
 	// admonition is the line that opens a box.
 	admonition = pattern(`^(?:> ?\[!\w+\]|:::\w*|!!! \w+|\w+:)\n`)
@@ -76,6 +80,8 @@ func (r *record) judge(file string) verdict {
 		v.status, v.doubt = proposed, "its status lists the choices and marks none"
 	case len(stated) > 0:
 		v.status, v.doubt = accepted, "its status is empty"
+	case slices.ContainsFunc(r.lead, func(b markdown.Block) bool { return unread().MatchString(b.Text) }):
+		v.status, v.doubt = accepted, "it seems to have a status, but in a layout that daybook does not know"
 	case r.onlyProposes:
 		v.status, v.doubt = proposed, "it has a proposal, but no decision and no status"
 	default: // MADR allows that
@@ -167,11 +173,24 @@ func (r *record) endings() (texts []string) {
 		}
 	}
 	for _, b := range slices.Concat(r.parts[background], r.parts[decision], r.parts[consequences]) {
-		if m := notice().FindStringSubmatch(b.Text); m != nil && !condition().MatchString(m[1]) && !slices.ContainsFunc(texts, func(text string) bool { return strings.Contains(text, m[1]) }) {
-			texts = append(texts, m[1])
+		if n := noticeIn(b.Text); n != "" && !slices.ContainsFunc(texts, func(text string) bool { return strings.Contains(text, n) }) {
+			texts = append(texts, n)
 		}
 	}
 	return texts
+}
+
+// noticeIn returns the sentence with which a text ends its record, or "".
+func noticeIn(text string) string {
+	lower := strings.ToLower(text)
+	isSubject := func(noun string) bool { return strings.Contains(lower, "this "+noun) }
+	if !slices.ContainsFunc(strings.Split(selves, "|"), isSubject) { // far faster than the pattern
+		return ""
+	}
+	if m := notice().FindStringSubmatch(text); m != nil && !condition().MatchString(m[1]) {
+		return m[1]
+	}
+	return ""
 }
 
 // isBanner reports whether a text begins by saying that its record no longer applies.

@@ -40,7 +40,7 @@ func TestWhatAStatusSectionSays(t *testing.T) {
 			"Accepted\n\nSupersedes [1](1.md)", "Accepted. Supersedes ADR 3 (deprecated).", "Accepted\n\nReplaced the cron job.",
 			"Accepted\n\nRejected alternatives are listed below.", "Accepted\n\nSuperseded by: N/A", "Accepted\n\nSuperseded by: —",
 			"Accepted. From now on the old queue is\ndeprecated.", "Accepted, not superseded", "Accepted, pending implementation",
-			"Partly superseded by 7", "Accepted\n\nSuperseded in part by 7", "Accepted\n\nAmended by [Deprecated, again](9.md)",
+			"Partly superseded by 7", "Implemented. Parts of this ADR were superseded by 7.", "Accepted\n\nSuperseded in part by 7", "Accepted\n\nAmended by [Deprecated, again](9.md)",
 			"2024-01-02 Accepted\n2023-05-01 Rejected", "Accepted\n\nADR 3 is superseded by this record.", "Accepted\n\nDeprecates ADR 2",
 			"| Date | Status |\n|-|-|\n| 2024-01-02 | Proposed |\n| 2024-02-03 | Accepted |",
 			"| Proposed | Accepted | Rejected |\n|-|-|-|\n| | x | |",
@@ -71,12 +71,12 @@ func TestWhereAStatusStands(t *testing.T) {
 	assertStatuses(t, "", map[string][]string{
 		"accepted": {
 			"", "| Status | Accepted |\n|-|-|\n| Superseded by: | N/A |", "Status: Accepted\n\n## Rollout\n\n### Status\n\nAbandoned",
-			"## Current status\n\nDeprecated libraries are everywhere.", "Deprecated APIs slow us down.", "```yaml\nstatus: rejected\n```",
+			"## Current status\n\nDeprecated libraries are everywhere.", "Deprecated APIs slow us down.",
 			"## Options\n\n### Cron\n\nStatus: Rejected", "## Notes\n\nThis decision is superseded if the carrier drops webhooks.",
 			"Status: Accepted\nSupersedes: ADR 1 (deprecated)", "Status: Accepted\n\n- Rejected: cron",
 		},
 		"proposed": {
-			"**Status:** Draft", "**Status**: Draft", "State: draft", "> Status: Draft", "Decision status: Draft", "**Status**\n\nDraft",
+			"**Status:** Draft", "**Status** Draft", "Status - Draft", "**Status**: Draft", "State: draft", "> Status: Draft", "Decision status: Draft", "**Status**\n\nDraft",
 			"Status\n: Draft", "Date: 2024-03-05 | Status: Draft | Owner: ops", "**Date:** 2024-03-05 **Status:** Draft",
 			"Status:\n\n- [x] Proposed\n- [ ] Accepted", "- Status:\n  - [x] Proposed\n  - [ ] Accepted", "_Draft_",
 			"| Owner | Status | Date |\n|-|-|-|\n| ops | Draft | 2024-03-05 |", "| Status | Owner |\n|-|-|\n| Draft | ops |",
@@ -91,6 +91,7 @@ func TestWhereAStatusStands(t *testing.T) {
 			"> [!WARNING]\n> Superseded by [9](9.md)\n\nStatus: Accepted", "Status: Accepted\n\n## Update\n\nThis ADR has been superseded by ADR 9.",
 			"Status: Accepted\n\n## Superseded by\n\nADR 9",
 		},
+		"accepted?":   {"Its status is still draft.", "```yaml\nstatus: rejected\n```"},
 		"deprecated?": {"## Summary\n\nStatus: Rejected"},
 	})
 }
@@ -119,7 +120,7 @@ func TestWhatWasNotChosenIsNotKept(t *testing.T) {
 
 func TestDates(t *testing.T) {
 	for _, text := range []string{
-		"Date: 2024-03-15", "Date: March 15th, 2024", "Date: 15/03/2024", "Date: 03/15/2024", "Datum: 15.03.2024", "Datum: 15. März 2024",
+		"Date: 2024-03-15", "**Date** 2024-03-15", "Date: March 15th, 2024", "Date: 15/03/2024", "Date: 03/15/2024", "Datum: 15.03.2024", "Datum: 15. März 2024",
 		"Date : 15 mars 2024", "Fecha: 15 de marzo de 2024", "Data: 15 de março de 2024", "日付: 2024年3月15日", "- **日期**：2024/3/15",
 		"Date: 2024-03-15, updated 2025-01-01", "Date: 2024-03-15 <!-- optional -->", "Last updated: 2025-01-01\nCreated: 2024-03-15",
 		"Status: Accepted (2024-03-15)", "Status: Accepted · Date: Friday, 15 March 2024", "## Date\n\n**2024-03-15**",
@@ -138,7 +139,7 @@ func TestDates(t *testing.T) {
 		assert.Empty(t, item.Record.CreatedAt, text)
 		require.Len(t, item.Warnings, 1, text)
 	}
-	for _, text := range []string{"Status: Superseded by 9 on 2025-01-01", "Data: 3 tables", "## Data\n\n3 tables"} {
+	for _, text := range []string{"Status: Superseded by 9 on 2025-01-01", "## Changelog\n\n- 2025-01-01: Updated a link", "Data: 3 tables", "## Data\n\n3 tables"} {
 		item := read("1.md", "# Queue\n\n"+text+"\n\n## Decision\n\nYes.")
 		assert.Empty(t, item.Record.CreatedAt, text)
 		assert.Empty(t, item.Warnings, text)

@@ -75,7 +75,7 @@ var roles = newVocabulary(map[role]string{
 })
 
 var (
-	inPart = pattern(`(?i)\b(?:partly|partial(?:ly)?|in part|teilweise|partiellement|en partie|parcialmente|e[nm] parte)\b|一部|部分`)
+	inPart = pattern(`(?i)\b(?:partly|partial(?:ly)?|in part|parts? of|teilweise|partiellement|en partie|parcialmente|e[nm] parte)\b|一部|部分`)
 	// Japanese, Chinese and German name the other record before the verb.
 	replacedBy = pattern(`(?i)[被由].*(?:取代|替代|替换)|(?:により|によって|に|で)\s*(?:置き?換|代替)|(?:durch|von) .*\d.* (?:ersetzt|abgelöst)`)
 	replacing  = pattern(`を\s*(?:置き?換|代替|廃止)`)

@@ -31,6 +31,9 @@ func (r *record) relationsOf(v verdict) (successors, predecessors []reference) {
 			successors, predecessors = append(successors, referencesIn(m[2])...), append(predecessors, referencesIn(m[3])...)
 		}
 	}
+	if v.status <= accepted {
+		successors = nil // the remark did not count
+	}
 	return successors, predecessors
 }
 
