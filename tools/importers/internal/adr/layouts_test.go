@@ -90,6 +90,7 @@ func TestReasonsAfterBecause(t *testing.T) {
 func TestALogGivesADecisionForEachEntry(t *testing.T) {
 	for _, text := range []string{
 		"# Decision log\n## 1. Poll\n### Status\nSuperseded by 2\n### Decision\nPoll it.\n## 2. Hooks\n### Status\nAccepted\n### Decision\nHook it.",
+		"# Decisions\n## 1. Poll\nStatus: Superseded\n\nPoll it.\n## 2. Hooks\nHook it.\n## Glossary\nWords.",
 		"# 1. Poll\n## Status\nSuperseded by 2\n## Decision\nPoll it.\n# 2. Hooks\n## Decision\nHook it.",
 		"# Shop\n## Format\n- **Decision**: What\n## Decisions\n### ADR-001: Poll\n**Decision:** Poll it.\n**Status:** Superseded\n### ADR-002: Hooks\n**Decision:**\nHook it.",
 		"# Decisions\n## ADR-XXX: Title\nStatus: x\nDecision: y\n## ADR 1 - Poll\nStatus: Superseded\n\nPoll it.\n## ADR 2 - Hooks\nHook it.",

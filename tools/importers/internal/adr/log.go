@@ -18,29 +18,41 @@ var (
 // An entry is a heading of its own with a decision below it, and a log decides nothing outside its entries.
 func entriesOf(sections []markdown.Section) [][]markdown.Section {
 	for level := 1; level <= 4; level++ {
-		var entries [][]markdown.Section
-		var outside []markdown.Section
-		var group markdown.Section // the heading above the entries
-		for i := 0; i < len(sections); {
-			end := i + 1
-			for end < len(sections) && sections[i].Level == level && isBelow(sections[end], level) {
-				end++
-			}
-			if sections[i].Level == level && isEntry(sections[i:end]) {
-				entries = append(entries, append([]markdown.Section{leadOf(group)}, sections[i:end]...))
-			} else {
-				outside = append(outside, sections[i:end]...)
-			}
-			if sections[i].Level < level {
-				group = sections[i]
-			}
-			i = end
-		}
-		if isLog(entries, outside) {
+		if isLog(split(sections, level, isEntry)) {
+			// Beside whole entries, a number or a date is enough to make one.
+			entries, _ := split(sections, level, func(entry []markdown.Section) bool {
+				return isEntry(entry) || isNumbered(entry[0].Heading) && partOf(entry[0].Heading) == unknown && !isTemplate(entry[0].Heading)
+			})
 			return entries
 		}
 	}
 	return rowsOf(sections)
+}
+
+// split returns the entries whose headings have a level, and the other sections.
+func split(sections []markdown.Section, level int, admit func([]markdown.Section) bool) (entries [][]markdown.Section, outside []markdown.Section) {
+	var group markdown.Section // the heading above the entries
+	for len(sections) > 0 {
+		head, end := sections[0], 1
+		for end < len(sections) && head.Level == level && isBelow(sections[end], level) {
+			end++
+		}
+		if head.Level == level && admit(sections[:end]) {
+			entries = append(entries, append([]markdown.Section{leadOf(group)}, sections[:end]...))
+		} else {
+			outside = append(outside, sections[:end]...)
+		}
+		if head.Level < level {
+			group = head
+		}
+		sections = sections[end:]
+	}
+	return entries, outside
+}
+
+func isNumbered(heading string) bool {
+	heading = markdown.Words(heading)
+	return serial().MatchString(heading) || someDate().MatchString(heading)
 }
 
 // leadOf returns what stands before an entry's heading: the status of a group such as "Rejected decisions".
@@ -68,8 +80,7 @@ func isEntry(sections []markdown.Section) bool {
 		return true
 	}
 	sections = withLabelsAsHeadings(sections)
-	numbered := serial().MatchString(heading) || someDate().MatchString(heading)
-	return has(sections[1:], decision) || numbered && statesStatus(sections)
+	return has(sections[1:], decision) || isNumbered(heading) && statesStatus(sections)
 }
 
 // isRecordTitle reports whether a heading begins with "ADR" and a number.
