@@ -49,7 +49,8 @@ func (r *record) takeFields(blocks []markdown.Block) (rest []markdown.Block) {
 				kept = append(kept, lines[first:n+1]...) // no field of a decision is sure to hold these
 			}
 		}
-		if b.Text = strings.TrimSpace(strings.Join(kept, "\n")); hasWords(b.Text) {
+		b.Text = strings.TrimSpace(strings.Join(kept, "\n"))
+		if hasWords(b.Text) {
 			rest = append(rest, b)
 		}
 	}

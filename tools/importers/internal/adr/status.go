@@ -28,8 +28,10 @@ const selves = "adr|decision|record|document|proposal"
 
 var (
 	// notice is a sentence anywhere in a record that ends it.
-	notice    = pattern(`(?im)(?:^|[.:!] )[^\pL\n]*(this (?:` + selves + `) (?:is|was|has been|has since been) (?:now |later )?(?:superseded|superceded|replaced|deprecated|rejected|withdrawn|reverted|obsolete)\b.*)`)
-	unread    = pattern(`(?im)\bstatus\b.{0,20}\b(?:propos|draft|pending|reject|deprecat|super[sc]ed)`)
+	notice = pattern(`(?im)(?:^|[.:!] )[^\pL\n]*(this (?:` + selves + `) (?:is|was|has been|has since been) (?:now |later )?(?:superseded|superceded|replaced|deprecated|rejected|withdrawn|reverted|obsolete)\b.*)`)
+	// unread looks like a status that was not read as one.
+	unread = pattern(`(?im)\bstatus\b.{0,20}\b(?:propos|draft|pending|reject|deprecat|super[sc]ed)`)
+	// condition makes a notice hold only some day, or for some part.
 	condition = pattern(`(?i)^[^.\[]*\b(?:if|when|once|unless|until|only|for)\b`)
 	// admonition is the line that opens a box.
 	admonition = pattern(`^(?:> ?\[!\w+\]|:::\w*|!!! \w+|\w+:)\n`)
