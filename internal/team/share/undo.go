@@ -11,7 +11,7 @@ import (
 	"daybook/internal/project/memdir"
 )
 
-// Undo takes a set-up back. A conversion that is not committed yet leaves the store committed as it was before.
+// Undo takes a set-up back. If the last commit has memories but no set-up, they stay committed as they were.
 // Any other store becomes private. It is safe to repeat.
 func Undo(ctx context.Context, p project.Project) (Result, error) {
 	s, err := open(p)
@@ -19,10 +19,10 @@ func Undo(ctx context.Context, p project.Project) (Result, error) {
 		return Result{}, err
 	}
 	defer s.dir.Close()
-	wasConverted := s.settings.On() && memdir.CommittedUnshared(ctx, p, "HEAD")
-	result := newResult(func(events.Category) bool { return wasConverted })
+	staysCommitted := memdir.CommittedUnshared(ctx, p, "HEAD")
+	result := newResult(func(events.Category) bool { return staysCommitted })
 	removed := []string{categoriesKey, branchKey}
-	if wasConverted {
+	if staysCommitted {
 		removed = removed[:1] // Such a store has a default branch too.
 	}
 	if s.settings.On() {
@@ -34,7 +34,7 @@ func Undo(ctx context.Context, p project.Project) (Result, error) {
 	if err := errors.Join(s.dir.Unshare(), s.removeDriver(ctx)); err != nil {
 		return result, err
 	}
-	if wasConverted {
+	if staysCommitted {
 		err = s.trackAgain(ctx)
 	} else {
 		result.Untracked, err = s.makePrivate(ctx)
