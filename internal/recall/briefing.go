@@ -3,7 +3,6 @@ package recall
 import (
 	"context"
 	"math"
-	"slices"
 	"time"
 
 	"daybook/events"
@@ -15,14 +14,15 @@ import (
 
 // briefing offers a new context where work on this branch stopped, the rules that always hold, and the
 // titles of everything else.
-func (r *Recaller) briefing(_ context.Context, o occasion) offer {
+func (r *Recaller) briefing(ctx context.Context, o occasion) offer {
 	here, keep := r.checkout(o), Filter(o.cfg)
 	r.stale.Visit(here.Worktree)
 	branch, _ := here.Head()
 	found := offer{intro: "This project's saved notes, which may be out of date", briefing: true}
-	var rules []*events.Memory
+	var summaries, rules []*events.Memory
+	r.ledger.Read(func(s *state.State) { summaries = summariesFor(s, keep, branch) })
+	summary := r.summaryOwners.firstOwn(ctx, here, summaries)
 	r.ledger.Read(func(s *state.State) {
-		summary := lastSession(s, keep, branch)
 		// A resumed session knows better than its own summary where it stopped.
 		if summary != nil && (!o.Resumed || summary.Notes.Session != o.Session) {
 			found.items = append(found.items, item{Memory: summary, form: injected.Full})
@@ -52,22 +52,6 @@ func titlesOf(memories []*events.Memory) []item {
 		items[i] = item{Memory: m, form: injected.Title}
 	}
 	return items
-}
-
-// lastSession returns the latest summary from the branch, else the latest whose branch is not known.
-func lastSession(s *state.State, keep state.Filter, branch string) *events.Memory {
-	for _, branch := range []string{branch, ""} {
-		var summaries []*events.Memory
-		for m := range s.In(events.CategorySessionSummary) {
-			if keep(m) && m.Origin.Branch == branch {
-				summaries = append(summaries, m)
-			}
-		}
-		if len(summaries) > 0 {
-			return slices.MinFunc(summaries, newestFirst)
-		}
-	}
-	return nil
 }
 
 // relevance returns the score that orders the index, for a session in a folder and on a branch. Each

@@ -57,6 +57,7 @@ type Recaller struct {
 	injected      *injected.Log
 	prompts       recentPrompts
 	conversations conversations
+	summaryOwners summaryOwners
 
 	// injecting is held from asking what a context has until adding to it, since tools run in parallel.
 	injecting sync.Mutex
