@@ -37,6 +37,7 @@ func (c *searchCmd) Run(a *app) error {
 		return err
 	}
 	request := api.SearchRequest{Among: among, Query: strings.Join(c.Query, " "), Limit: c.Limit, Folder: p.Folder()}
+	request.Branch, _ = p.Head()
 	if c.Explain {
 		return explain(a, request)
 	}
@@ -63,6 +64,9 @@ func printResult(r api.SearchResult) {
 	}
 	if r.Lapsed != "" {
 		name += " (" + r.Lapsed + ")"
+	}
+	if r.Unmerged != "" {
+		name += " (saved on branch " + r.Unmerged + ", not merged)"
 	}
 	if r.Category == events.CategorySessionSummary {
 		name += ", " + inLocalZone(r.Created, "Mon "+time.DateOnly)

@@ -40,6 +40,7 @@ type SearchRequest struct {
 	Limit int       `json:"limit"`
 	// Folder is where in the worktree the caller is. The memories about it come first.
 	Folder string `json:"folder,omitempty"`
+	Branch string `json:"branch,omitempty"` // that the caller has checked out
 }
 
 // A SearchResult is one memory that a search found.
@@ -50,7 +51,8 @@ type SearchResult struct {
 	Score    float64         `json:"score"`
 	Snippet  string          `json:"snippet"`
 	Status   events.Status   `json:"status"`
-	Lapsed   string          `json:"lapsed,omitempty"` // such as "superseded", if it says that it no longer applies
+	Lapsed   string          `json:"lapsed,omitempty"`   // such as "superseded", if it says that it no longer applies
+	Unmerged string          `json:"unmerged,omitempty"` // the branch on which it was saved, if that is another and is not merged
 	Created  string          `json:"created_at"`
 
 	Supersedes []Supersession `json:"supersedes,omitempty"` // the latest first

@@ -32,13 +32,13 @@ func layOutBriefing(found offer, budget int) page {
 		room -= length(it.text)
 	}
 
-	index, listed := layOutIndex(found.index, room)
+	index, listed := layOutIndex(found, room)
 	indexRoom := length(index)
 	if listed < len(found.index) { // a few more titles are worth less than what the rules say
 		indexRoom = room / 2
 	}
 	room = expand(p.items, room-indexRoom, injected.Line) + indexRoom
-	p.index, listed = layOutIndex(found.index, room)
+	p.index, listed = layOutIndex(found, room)
 	expand(p.items, room-length(p.index), injected.Full)
 
 	missing := len(found.items) - len(p.items) + len(found.index) - listed
@@ -93,11 +93,11 @@ func expand(items []item, room int, form injected.Form) int {
 }
 
 // layOutIndex lists the first titles that fit in room, under their categories, and says how many those are.
-func layOutIndex(memories []*events.Memory, room int) (index string, listed int) {
+func layOutIndex(found offer, room int) (index string, listed int) {
 	var order []events.Category
 	lists := map[events.Category]string{}
-	for _, m := range memories {
-		category, text := m.Record.Category, item{Memory: secrets.Memory(m)}.title()
+	for _, m := range found.index {
+		category, text := m.Record.Category, item{Memory: secrets.Memory(m), unmerged: found.unmerged(m)}.title()
 		if lists[category] == "" {
 			text = "Index of " + strings.ReplaceAll(category.Folder(), "-", " ") + ":\n" + text
 		}

@@ -1,6 +1,7 @@
 package recall
 
 import (
+	"context"
 	"strconv"
 	"strings"
 	"time"
@@ -42,6 +43,8 @@ type offer struct {
 
 	// prepare readies an item to be shown. It is called only for those that may fit, since a briefing can have thousands.
 	prepare func(item) item
+	// unmerged gives an item's branch, also for the titles of the index, which are not prepared.
+	unmerged func(*events.Memory) string
 
 	briefing bool             // it carries all items, each in as much detail as there is room for
 	index    []*events.Memory // whose titles follow the items of a briefing
@@ -51,7 +54,7 @@ type offer struct {
 }
 
 // inject renders what the context does not have yet, and notes that it now does.
-func (r *Recaller) inject(o occasion, found offer, budget int) (Answer, activity.Entry) {
+func (r *Recaller) inject(ctx context.Context, o occasion, found offer, budget int) (Answer, activity.Entry) {
 	skipped := func(why string) (Answer, activity.Entry) {
 		return Answer{}, activity.Entry{Type: typeSkip, Detail: why}
 	}
@@ -73,9 +76,13 @@ func (r *Recaller) inject(o occasion, found offer, budget int) (Answer, activity
 	if len(found.items) == 0 && len(found.index) == 0 {
 		return skipped(skipInjected)
 	}
-	worktree := r.checkout(o).Worktree
+	ctx, cancel := context.WithTimeout(ctx, o.patience())
+	defer cancel()
+	here := r.checkout(o)
+	branch, _ := here.Head()
+	found.unmerged = r.branches.Unmerged(ctx, branch)
 	found.prepare = func(it item) item {
-		it.stale = r.stale.Files(worktree, it.Memory)
+		it.stale, it.unmerged = r.stale.Files(here.Worktree, it.Memory), found.unmerged(it.Memory)
 		r.ledger.Read(func(s *state.State) { it.replaced = s.Replaced(it.Memory) })
 		it.Memory = secrets.Memory(it.Memory) // an earlier release may have stored one
 		it.path = r.viewPath(it.Record, o.Cwd)

@@ -32,6 +32,7 @@ type item struct {
 	confidence confidence // of a match, where the output mode shows that
 	path       string
 	stale      []related.Change
+	unmerged   string           // the branch on which it was saved, if that is another and is not merged
 	replaced   []*events.Memory // what it superseded, the latest first
 
 	text string // once it has been laid out
@@ -75,6 +76,9 @@ func (it item) remarks(first string) string {
 	remarks := []string{first, state.Lapsed(it.Record)}
 	if len(it.stale) > 0 {
 		remarks = append(remarks, "may be stale")
+	}
+	if it.unmerged != "" {
+		remarks = append(remarks, it.branchRemark())
 	}
 	if remarks = slices.DeleteFunc(remarks, func(s string) bool { return s == "" }); len(remarks) == 0 {
 		return ""
@@ -174,6 +178,9 @@ func (it item) warnings() (lines string) {
 	if lapsed := state.Lapsed(it.Record); lapsed != "" {
 		lines += "No longer current: this " + it.Record.Category.Words() + " is marked " + lapsed + ".\n"
 	}
+	if it.unmerged != "" {
+		lines += "May not hold here: " + it.branchRemark() + ".\n"
+	}
 	switch {
 	case len(it.stale) == 0:
 	case isInstruction(it.Memory): // anyone may have added a path, and it would pass for the user's words
@@ -182,6 +189,10 @@ func (it item) warnings() (lines string) {
 		lines += "May be stale: " + escapeText.Replace(plain.Clip(plain.Line(related.Describe(it.stale)), longest)) + ".\n"
 	}
 	return lines
+}
+
+func (it item) branchRemark() string {
+	return "saved on branch " + oneLine(it.unmerged) + ", not merged"
 }
 
 // supersession names what the memory superseded last, and when. It is "" if there is nothing.

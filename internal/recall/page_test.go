@@ -35,7 +35,7 @@ func TestAPageKeepsItsBudgetAndItsShapeWhateverIsStored(t *testing.T) {
 		return m
 	})
 	rapid.Check(t, func(t *rapid.T) {
-		found, layOut, forms := offer{intro: "Notes", prepare: asItIs}, layOutMatches, []injected.Form{injected.Line, injected.Full, injected.Refusal}
+		found, layOut, forms := offer{intro: "Notes", prepare: asItIs, unmerged: noBranch}, layOutMatches, []injected.Form{injected.Line, injected.Full, injected.Refusal}
 		if rapid.Bool().Draw(t, "briefing") {
 			found.index, layOut, forms = rapid.SliceOfN(memory, 0, 40).Draw(t, "index"), layOutBriefing, []injected.Form{injected.Title, injected.Full}
 		}
@@ -91,7 +91,7 @@ func TestNoSentenceIsPrintedTwice(t *testing.T) {
 // ordinaryStore returns a summary and rules as a briefing's items, and twice as many other memories.
 func ordinaryStore(t *testing.T, size int) offer {
 	title := func(i int) string { return fmt.Sprintf("Note %04d has a title of the length that is usual for one", i) }
-	found := offer{intro: "Notes", prepare: asItIs, items: []item{{
+	found := offer{intro: "Notes", prepare: asItIs, unmerged: noBranch, items: []item{{
 		Memory: fromSentence(t, events.CategorySessionSummary, strings.Repeat("The importer is half done. ", 100)), form: injected.Full,
 	}}}
 	for i := 1; i < size; i++ {
@@ -127,3 +127,5 @@ func TestALargerBriefingKeepsEveryRuleAndSaysWhatIsLeft(t *testing.T) {
 	assert.Contains(t, text, "Note 0001", "rules that cannot all fit leave room for the index")
 	assert.Contains(t, text, fmt.Sprintf(leftOut, 2999-strings.Count(text, "has a title")))
 }
+
+func noBranch(*events.Memory) string { return "" }

@@ -52,11 +52,7 @@ func (r *Recaller) forFailure(ctx context.Context, o occasion) offer {
 // retrieve ranks the memories for a prompt or an error. The slow part, which is the meaning, gets half of
 // the time that is left, so that an answer by words alone is still in time.
 func (r *Recaller) retrieve(ctx context.Context, o occasion, text string, limit int) rank.Result {
-	wait := longestRead
-	if !o.Deadline.IsZero() {
-		wait = min(wait, time.Until(o.Deadline)/2)
-	}
-	ctx, cancel := context.WithTimeout(ctx, wait)
+	ctx, cancel := context.WithTimeout(ctx, min(longestRead, o.patience()))
 	defer cancel()
 	q := rank.Query{Text: text, Limit: limit, Keep: Filter(o.cfg), Folder: r.checkout(o).Folder()}
 	if o.Moment == AtPrompt {

@@ -17,6 +17,7 @@ import (
 	"daybook/internal/ledger"
 	"daybook/internal/notice"
 	"daybook/internal/project"
+	"daybook/internal/recall/branches"
 	"daybook/internal/recall/injected"
 	"daybook/internal/recall/rank"
 	"daybook/internal/recall/stale"
@@ -40,6 +41,7 @@ type Options struct {
 	Notices   notice.Board
 	Activity  activity.Log
 	Stale     *stale.Checker
+	Branches  *branches.Checker
 	Log       *slog.Logger
 }
 
@@ -52,6 +54,7 @@ type Recaller struct {
 	notices   notice.Board
 	activity  activity.Log
 	stale     *stale.Checker
+	branches  *branches.Checker
 	log       *slog.Logger
 
 	injected      *injected.Log
@@ -67,7 +70,7 @@ type Recaller struct {
 func New(o Options) *Recaller {
 	return &Recaller{
 		project: o.Project, ledger: o.Ledger, retriever: o.Retriever, config: o.Config,
-		notices: o.Notices, activity: o.Activity, stale: o.Stale, log: o.Log,
+		notices: o.Notices, activity: o.Activity, stale: o.Stale, branches: o.Branches, log: o.Log,
 		injected: injected.Open(filepath.Join(o.Project.JournalDir, "cache", "given")),
 	}
 }
@@ -102,7 +105,7 @@ func (r *Recaller) Recall(ctx context.Context, request *Request) Answer {
 	if found.extension > 0 {
 		return Answer{Extension: found.extension}
 	}
-	answer, entry := r.inject(o, found, moment.MaxChars)
+	answer, entry := r.inject(ctx, o, found, moment.MaxChars)
 	if o.Moment == AtPrompt {
 		entry.Ref = r.prompts.add(o.Text)
 		r.conversations.beginTurn(request)

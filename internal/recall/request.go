@@ -62,6 +62,14 @@ type Request struct {
 
 func (r *Request) late() bool { return !r.Deadline.IsZero() && time.Now().After(r.Deadline) }
 
+// patience is how long one slow step may take: half of the time that is left.
+func (r *Request) patience() time.Duration {
+	if r.Deadline.IsZero() {
+		return time.Minute
+	}
+	return time.Until(r.Deadline) / 2
+}
+
 // An Answer is what recall has for a request. The zero Answer has nothing.
 type Answer struct {
 	ForModel string

@@ -68,7 +68,8 @@ func search(ctx context.Context, c *call, args searchArgs) (searchResult, error)
 	if err != nil {
 		return searchResult{}, err
 	}
-	found, err := ask(ctx, c, api.Search, api.SearchRequest{Among: among, Query: args.Query, Limit: n, Folder: c.project.Folder()})
+	branch, _ := c.project.Head()
+	found, err := ask(ctx, c, api.Search, api.SearchRequest{Among: among, Query: args.Query, Limit: n, Folder: c.project.Folder(), Branch: branch})
 	return searchResult{dataNote, append([]api.SearchResult{}, found...)}, err
 }
 

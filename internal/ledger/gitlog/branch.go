@@ -6,7 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"daybook/internal/config"
 	"daybook/internal/lib/gitcat"
+	"daybook/internal/project"
 )
 
 const (
@@ -14,6 +16,20 @@ const (
 	remotePrefix = "refs/remotes/"
 	originPrefix = remotePrefix + "origin/"
 )
+
+// A Default is the default branch, and where it stands here and at the remote.
+type Default struct {
+	Name    string // empty if there is none
+	Commits []string
+	Refs    []string // that decide both
+}
+
+// DefaultBranch asks git for the default branch.
+func DefaultBranch(ctx context.Context, p project.Project, share config.Share) (Default, error) {
+	l := look{repo: gitcat.Repo{Dir: p.Root}, project: p, last: &Cursor{}, next: &Cursor{Share: share}}
+	err := l.findBranch(ctx)
+	return Default{l.next.Branch, slices.Compact(nonEmpty([]string{l.local, l.remote})), l.next.Refs}, err
+}
 
 // findBranch finds the default branch: the one in the settings, else the remote's HEAD, else main or master.
 func (l *look) findBranch(ctx context.Context) error {

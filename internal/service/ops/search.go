@@ -18,8 +18,10 @@ import (
 func (s *Server) search(ctx context.Context, r api.SearchRequest) ([]api.SearchResult, error) {
 	found := s.ranker.Retrieve(ctx, rank.Query{Text: r.Query, Limit: r.Limit, Keep: r.Among.Has, Folder: r.Folder})
 	results := make([]api.SearchResult, len(found.Matches))
+	unmerged := s.branches.Unmerged(ctx, r.Branch)
 	for i, m := range found.Matches {
 		results[i] = s.searchResult(m, found.Text)
+		results[i].Unmerged = unmerged(m.Memory)
 	}
 	return results, nil
 }

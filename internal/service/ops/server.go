@@ -23,6 +23,7 @@ import (
 	"daybook/internal/notice"
 	"daybook/internal/project"
 	"daybook/internal/recall"
+	"daybook/internal/recall/branches"
 	"daybook/internal/recall/rank"
 	"daybook/internal/recall/stale"
 	"daybook/internal/recall/vectors"
@@ -82,6 +83,7 @@ type Server struct {
 
 	ledger    *ledger.Ledger
 	stale     *stale.Checker
+	branches  *branches.Checker
 	vectors   *vectors.Store
 	ranker    rank.Ranker
 	recaller  *recall.Recaller
@@ -134,11 +136,12 @@ func open(ctx context.Context, o Options) (*Server, error) {
 	}
 	s.openActivity(ctx)
 	s.stale = stale.New(s.ledger, s.project, s.log)
+	s.branches = branches.New(s.project, s.config.Load, s.log)
 	s.vectors = vectors.New(s.ledger, s.project.JournalDir, o.ModelPath, s.log)
 	s.ranker = rank.Ranker{Ledger: s.ledger, Vectors: s.vectors}
 	s.recaller = recall.New(recall.Options{
 		Project: s.project, Ledger: s.ledger, Retriever: s.ranker,
-		Config: s.config.Load, Notices: s.notices, Activity: s.activity, Stale: s.stale, Log: s.log,
+		Config: s.config.Load, Notices: s.notices, Activity: s.activity, Stale: s.stale, Branches: s.branches, Log: s.log,
 	})
 	s.sessions = session.New(session.Options{
 		Host: s.host, Project: s.project, Ledger: s.ledger, Recaller: s.recaller,
