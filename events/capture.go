@@ -40,7 +40,7 @@ type Capture struct {
 	Final bool `json:"final,omitempty"`
 }
 
-// A Stretch is a range of bytes in a session's transcript.
+// A Stretch is a range of bytes in a session's transcript, or else some commits.
 type Stretch struct {
 	Transcript string     `json:"transcript"`
 	From       int64      `json:"from"` // byte offsets
@@ -48,7 +48,8 @@ type Stretch struct {
 	Categories []Category `json:"categories,omitempty"` // that triage found
 	Skipped    int        `json:"skipped,omitempty"`    // lines that could not be read
 	Login      Login      `json:"login,omitempty"`
-	Past       bool       `json:"past,omitempty"` // a backfill
+	Past       bool       `json:"past,omitempty"`    // a backfill
+	Commits    []string   `json:"commits,omitempty"` // whose messages are read in place of a transcript
 }
 
 // A Login says what kind of login a session had and where it led. It gives no secret away.
@@ -68,11 +69,12 @@ type Draft struct {
 	Notes    Notes    `json:"notes,omitempty"`
 	Proposal Proposal `json:"proposal"`
 	Reason   string   `json:"reason,omitempty"` // why its target no longer holds
+	Commit   string   `json:"commit,omitempty"` // whose message it was drawn from
 }
 
 // Offer returns the event that proposes a draft.
 func (c Command) Offer(d Draft) Event {
-	c.Reason = cmp.Or(d.Reason, c.Reason)
+	c.Reason, c.Origin.Commit = cmp.Or(d.Reason, c.Reason), cmp.Or(d.Commit, c.Origin.Commit)
 	e := c.Event(MemoryProposed)
 	e.Key, e.Body.Record, e.Body.Notes, e.Body.Proposal = d.Target, d.Record, d.Notes, &d.Proposal
 	return e

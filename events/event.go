@@ -47,7 +47,7 @@ func Types() []Type {
 	return slices.Concat(revisionTypes, markTypes, AgentTypes(), []Type{
 		MemoryProposed, MemoryDuplicate, MemoryHeld, MemoryRejected, MemoryReconciled, MemoryCued,
 		FileQuarantined, ConfigChanged, ConsumerParked, LogsPruned, JournalRepaired, JournalLost, MemoryErased,
-		CaptureRequested, CaptureDrafted, CaptureCompleted, CaptureFailed, CaptureCued,
+		CaptureRequested, CaptureDrafted, CaptureCompleted, CaptureFailed, CaptureCued, InitStarted,
 	})
 }
 

@@ -6,15 +6,16 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"strings"
 
 	"daybook/internal/api"
 	"daybook/internal/api/client"
 	"daybook/internal/api/rpc"
 	"daybook/internal/cli/terminal"
-	"daybook/internal/host/claude/transcripts"
+	"daybook/internal/host/claude"
+	"daybook/internal/host/claude/instructions"
 	"daybook/internal/lib/plain"
+	"daybook/internal/project"
 	"daybook/tools/importers"
 )
 
@@ -26,10 +27,11 @@ type importCmd struct {
 }
 
 func (importCmd) Help() string {
-	return "It recognises a claude-memory store, an export, Claude Code's auto memory, decision records and claude-mem's database. " +
+	return "It recognises a claude-memory store, an export, Claude Code's auto memory, decision records, files of rules and claude-mem's database. " +
 		"It is safe to repeat: only what is new or has changed in the source is taken, and what was edited, retired or erased here stays so.\n\n" + examples(
 		`import docs/adr --dry-run`,
 		`import ../other-project`,
+		`import .cursor/rules`,
 		`import auto-memory`,
 		`import ~/.claude-mem/claude-mem.db --from shop`,
 	)
@@ -42,28 +44,18 @@ func (c *importCmd) Run(a *app) error {
 	}
 	path := c.Source
 	if _, err := os.Lstat(path); err != nil && path == "auto-memory" {
-		path = filepath.Join(transcripts.Dir(p), "memory")
+		path = instructions.Of(p, claude.LoginAt(p.Launch)).AutoMemory
 	}
-	// The bar counts items, so it does not give way to the service's own progress with each batch.
-	service, caller := client.Client{Project: p, Listener: rpc.Listener{Warning: a.warn}}, a.caller("")
-	report, err := importers.Import(a.ctx, path, importers.Options{
-		Project: p, Stdin: os.Stdin, From: c.From, Sensitive: c.Sensitive,
-		Offer: func(items []api.Portable, last bool) ([]api.Imported, error) {
-			return client.Call(a.ctx, service, api.Import, api.ImportRequest{Caller: caller, Items: items, DryRun: c.DryRun, Last: last})
-		},
-		Progress: func(done, total int) {
-			if terminal.IsTerminal(os.Stderr) {
-				a.bar.Show("Importing", done, total)
-			}
-		},
-	})
+	options := a.importOptions(p, api.ImportRequest{Caller: a.caller(""), DryRun: c.DryRun}, true)
+	options.Stdin, options.From, options.Sensitive = os.Stdin, c.From, c.Sensitive
+	report, err := importers.Import(a.ctx, path, options)
 	a.bar.Clear()
 	report.DryRun = c.DryRun
 	switch {
 	case err == nil, errors.Is(err, importers.ErrAllSkipped):
-		err = cmp.Or(emit(a, report, func() { printImport(a, report) }), err)
+		err = cmp.Or(emit(a, report, func() { printImport(a, report.Kind, report) }), err)
 	case errors.Is(err, fs.ErrNotExist) && path != c.Source:
-		return fmt.Errorf("import: Claude Code has no auto memory in %s; if autoMemoryDirectory moved it, name that folder", path)
+		return fmt.Errorf("import: Claude Code has no auto memory in %s; if an autoMemoryDirectory that daybook cannot see moved it, name that folder", path)
 	case len(report.Items) > 0 && !c.DryRun:
 		hint(fmt.Sprintf("Stopped after %s. Run the same import again to go on.", plain.Count(len(report.Items), "item", "items")))
 	}
@@ -73,8 +65,26 @@ func (c *importCmd) Run(a *app) error {
 	return nil
 }
 
+// importOptions sends each batch of a source in a request like the given one. final says that no source follows.
+func (a *app) importOptions(p project.Project, request api.ImportRequest, final bool) importers.Options {
+	// The bar counts items, so it does not give way to the service's own progress with each batch.
+	service := client.Client{Project: p, Listener: rpc.Listener{Warning: a.warn}}
+	return importers.Options{
+		Project: p,
+		Offer: func(items []api.Portable, last bool) ([]api.Imported, error) {
+			request.Items, request.Last = items, last && final
+			return client.Call(a.ctx, service, api.Import, request)
+		},
+		Progress: func(done, total int) {
+			if terminal.IsTerminal(os.Stderr) {
+				a.bar.Show("Importing", done, total)
+			}
+		},
+	}
+}
+
 // printImport leaves out the items that are as they were, and those that a real import simply created.
-func printImport(a *app, r api.ImportReport) {
+func printImport(a *app, name string, r api.ImportReport) {
 	verbs := map[string]string{api.StatusCreated: "created", api.StatusUpdated: "updated", api.StatusSkipped: "skipped"}
 	if r.DryRun {
 		verbs = map[string]string{api.StatusCreated: "would create", api.StatusUpdated: "would update", api.StatusSkipped: "would skip"}
@@ -95,7 +105,7 @@ func printImport(a *app, r api.ImportReport) {
 			a.warn(item.Item + ": a secret was redacted before anything was stored: " + strings.Join(item.Redacted, ", "))
 		}
 	}
-	summary := fmt.Sprintf("%s: %d created, %d updated, %d unchanged, %d skipped", r.Kind, r.Created, r.Updated, r.Unchanged, r.Skipped)
+	summary := fmt.Sprintf("%s: %d created, %d updated, %d unchanged, %d skipped", name, r.Created, r.Updated, r.Unchanged, r.Skipped)
 	if r.DryRun {
 		summary += " (dry run: nothing was written)"
 	}

@@ -69,6 +69,7 @@ type cli struct {
 	Stop   stopCmd   `cmd:"" group:"Service" help:"Stop this project's service."`
 
 	Install    installCmd    `cmd:"" group:"Setup" help:"Add the plugin to Claude Code, and download the model."`
+	Init       initCmd       `cmd:"" group:"Setup" help:"Fill the memory from what this project already has."`
 	Uninstall  uninstallCmd  `cmd:"" group:"Setup" help:"Remove the plugin and stop the services. Memories stay."`
 	Model      modelCmd      `cmd:"" group:"Setup" help:"Download, check or remove the model that lets recall match by meaning."`
 	Completion completionCmd `cmd:"" group:"Setup" help:"Print the script that completes commands in bash, zsh or fish."`

@@ -9,7 +9,7 @@ import (
 )
 
 type undoCmd struct {
-	Seq     uint64 `arg:"" optional:"" help:"The event to take back, as audit numbers it."`
+	Seq     uint64 `arg:"" optional:"" help:"The event to take back, as audit numbers it, or the one that init named."`
 	Session string `placeholder:"ID" help:"Take back all that this session changed."`
 	Reason  string `placeholder:"TEXT" help:"Why, for the audit trail."`
 	DryRun  bool   `help:"Only show what would change."`

@@ -21,6 +21,9 @@ type CaptureRequest struct {
 	Past        bool       `json:"past,omitempty"`
 	DryRun      bool       `json:"dry_run,omitempty"`
 	Login       host.Login `json:"login"`
+
+	Commits []string   `json:"commits,omitempty"` // to draft from, newest first, but for those that have been
+	Cause   events.Ref `json:"cause,omitzero"`    // the run of init that it belongs to
 }
 
 // Captured is the result of Capture.
@@ -32,7 +35,7 @@ type Captured struct {
 	DryRun   bool              `json:"dry_run,omitempty"`
 }
 
-// A CapturedStretch is the part of one transcript that is worth drafting from.
+// A CapturedStretch is the part of one transcript, or the commits, that one request drafts from.
 type CapturedStretch struct {
 	Seq        uint64            `json:"seq,omitempty"` // of the request
 	Session    string            `json:"session"`
@@ -42,6 +45,7 @@ type CapturedStretch struct {
 	Drafter    string            `json:"drafter"`
 	Calls      int               `json:"calls"`
 	Drafts     []Preview         `json:"drafts,omitempty"` // in a dry run, if drafting costs nothing
+	Commits    []string          `json:"commits,omitempty"`
 }
 
 // A Preview is a memory that a capture would propose.

@@ -27,6 +27,9 @@ type ImportRequest struct {
 	Items  []Portable `json:"items"`
 	DryRun bool       `json:"dry_run,omitempty"`
 	Last   bool       `json:"last,omitempty"`
+
+	Cause events.Ref `json:"cause,omitzero"` // the run of init that it belongs to
+	Redo  bool       `json:"redo,omitempty"` // bring back the items whose import was undone
 }
 
 // Statuses of an imported item, besides StatusUnchanged.

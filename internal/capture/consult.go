@@ -55,7 +55,9 @@ func (j *job) consult(ctx context.Context) (err error) {
 	if j.cfg.Capture.Verify && len(j.result.Drafts) > 0 {
 		j.verify(ctx)
 	}
-	j.holdEchoes(context.WithoutCancel(ctx)) // the drafts are paid for, so a shutdown waits for this
+	if len(j.log) == 0 {
+		j.holdEchoes(context.WithoutCancel(ctx)) // the drafts are paid for, so a shutdown waits for this
+	}
 	return nil
 }
 

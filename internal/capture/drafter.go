@@ -16,6 +16,7 @@ import (
 	"daybook/internal/capture/recur"
 	"daybook/internal/config"
 	"daybook/internal/host"
+	"daybook/internal/lib/gitcat"
 	"daybook/internal/model"
 	"daybook/internal/project"
 )
@@ -35,6 +36,8 @@ type job struct {
 	recap   recap
 	lessons []recur.Lesson
 	habits  []recur.Habit
+
+	log []gitcat.Message // in place of a conversation
 }
 
 // draftRequest returns the checked drafts for a request, from whichever of claude, api and extract the
@@ -92,7 +95,12 @@ func (r *Runner) prepareCall(cfg *config.Config) (release func(), ok bool) {
 	return release, true
 }
 
+const reviewDoubt = "capture.mode is review"
+
 func (j *job) draft(ctx context.Context) (err error) {
+	if len(j.stretch.Commits) > 0 {
+		return j.draftFromLog(ctx)
+	}
 	j.stretch = new(*j.stretch)
 	j.stretch.Transcript = j.Host.Locate(j.stretch.Transcript)
 	j.excerpt, err = j.readExcerpt(ctx, j.stretch)
@@ -114,7 +122,7 @@ func (j *job) draft(ctx context.Context) (err error) {
 		d := &j.result.Drafts[i]
 		d.Proposal.Draft, d.Proposal.Said = true, j.saidByPerson(d)
 		if d.Proposal.Doubt == "" && j.cfg.Capture.Mode == config.ModeReview {
-			d.Proposal.Doubt = "capture.mode is review"
+			d.Proposal.Doubt = reviewDoubt
 		}
 		if isSummary(d) {
 			d.Notes.Session = j.session
@@ -141,8 +149,12 @@ func (j *job) revisesOwn(d *events.Draft) bool {
 	return m != nil && m.Origin.Author.Kind == events.ActorConsumer && m.Origin.Author.Session == j.session
 }
 
-// wants reports whether this job may draft in a category. A trivial session gets no summary.
+// wants reports whether this job may draft in a category. A trivial session gets no summary, and commits
+// make no preference.
 func (j *job) wants(c events.Category) bool {
+	if c == events.CategoryPreference && len(j.log) > 0 {
+		return false
+	}
 	return j.cfg.Categories[c].Captures() && (c != events.CategorySessionSummary || slices.Contains(j.stretch.Categories, c))
 }
 

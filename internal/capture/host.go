@@ -5,6 +5,7 @@ import (
 
 	"daybook/internal/host"
 	"daybook/internal/model"
+	"daybook/internal/project"
 	"daybook/internal/transcript"
 )
 
@@ -22,4 +23,6 @@ type Host interface {
 	CanAsk(login host.Login) bool
 	// Ask has that client put one question to a model, without tools or hooks.
 	Ask(ctx context.Context, login host.Login, q model.Question) (model.Answer, error)
+	// Instructions returns the files that the host itself gives the model, in a session that starts in p.Launch.
+	Instructions(p project.Project, login host.Login) []host.Instruction
 }

@@ -13,7 +13,7 @@ import (
 )
 
 // Now does what "daybook capture" asks: it retries every open request, and captures what is new in the
-// given transcripts, on the caller's login where that may stand in for a session's.
+// given commits and transcripts, on the caller's login where that may stand in for a session's.
 // A dry run calls no model and stores nothing.
 func (r *Runner) Now(ctx context.Context, cmd events.Command, q api.CaptureRequest) (api.Captured, error) {
 	r.manual.Add(1)
@@ -31,6 +31,20 @@ func (r *Runner) Now(ctx context.Context, cmd events.Command, q api.CaptureReque
 		if err := r.drafting.await(ctx, true); err != nil {
 			return result, err
 		}
+	}
+	fromLog, err := r.unreadCommits(ctx, q)
+	if err != nil {
+		return result, err
+	}
+	for _, c := range fromLog {
+		if !q.DryRun {
+			defer r.lend(t, c.Session)()
+			c.Seq, err = r.requestCommits(ctx, cmd, c, r.accountFor(t, c.Session))
+		}
+		if err != nil {
+			return result, err
+		}
+		result.Captures, result.Calls = append(result.Captures, c), result.Calls+c.Calls
 	}
 	r.noteAll(ctx, q)
 	for _, path := range q.Transcripts {

@@ -25,13 +25,17 @@ type section struct {
 func (j *job) sections(ctx context.Context) []section {
 	known := []section{
 		j.categorySection(),
+		j.loadedSection(),
 		j.memorySection(ctx),
 	}
 	return append(known, j.sessionSections()...)
 }
 
-// sessionSections returns the sections that come from the transcript, which a verification is shown too.
+// sessionSections returns the sections that come from the stretch, which a verification is shown too.
 func (j *job) sessionSections() []section {
+	if len(j.log) > 0 {
+		return []section{j.logSection()}
+	}
 	return []section{j.recapSection(), j.conversationSection(), j.commitSection(), j.lessonSection(), j.habitSection()}
 }
 

@@ -25,7 +25,7 @@ func (r *Recaller) forCommands(_ context.Context, o occasion) offer {
 		for _, hit := range r.mentioning(c, Filter(o.cfg)) {
 			it := item{Memory: hit.Memory, score: hit.Score}
 			switch named := slices.ContainsFunc(textsOf(hit.Record), c.NamedIn); {
-			case named && mayStop && !c.IsPlainWord() && isFirm(hit.Record):
+			case named && mayStop && !c.IsPlainWord() && isFirm(hit.Record, c.NamedIn):
 				it.form = injected.Refusal
 			case named && isRule(hit.Memory):
 				it.form = injected.Full

@@ -66,6 +66,9 @@ func (r *Recaller) inject(ctx context.Context, o occasion, found offer, budget i
 	case o.late():
 		return skipped(skipLate)
 	}
+	if o.Loaded != nil {
+		found = o.Loaded().leaveOut(found)
+	}
 	r.injecting.Lock()
 	defer r.injecting.Unlock()
 	has := r.injected.Of(o.Context)

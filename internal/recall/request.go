@@ -55,6 +55,9 @@ type Request struct {
 	// Environment has the session's variables, of which the judge takes those that name a proxy or an authority.
 	Environment []string
 
+	// Loaded returns what the host has given the model by itself. It may be nil.
+	Loaded func() Loaded
+
 	MaxChars int       // the most context that the host passes on whole; zero for no limit
 	Deadline time.Time // after which no answer reaches the model; zero for none
 	Extended bool      // the deadline includes the extension that an earlier Answer asked for

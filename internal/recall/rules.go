@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"regexp"
 	"slices"
+	"strings"
 	"time"
 
 	"daybook/events"
@@ -33,9 +34,14 @@ func priorityOf(r *events.Record) priority {
 	return optional
 }
 
-// isFirm reports whether a rule is binding enough to stop a command.
-func isFirm(r *events.Record) bool {
-	return priorityOf(r) == firm || priorityOf(r) == standing && absolute.MatchString(r.Title+"\n"+r.Statement())
+// isFirm reports whether a rule is binding enough to stop a command. A statement of several lines is a list of
+// rules, and only the lines that name the command count.
+func isFirm(r *events.Record, names func(line string) bool) bool {
+	lines := strings.Split(r.Statement(), "\n")
+	if len(lines) > 1 {
+		lines = slices.DeleteFunc(lines, func(line string) bool { return !names(line) })
+	}
+	return priorityOf(r) == firm || priorityOf(r) == standing && slices.ContainsFunc(append(lines, r.Title), absolute.MatchString)
 }
 
 // gradeOf returns the strength or severity of a rule in force, and "" for any other memory.

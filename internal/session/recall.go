@@ -16,6 +16,7 @@ func (h *Handler) recall(ctx context.Context, e *host.Event, commands [][]string
 	q := recall.Request{
 		Hook: string(e.Kind), Context: recall.Context{Session: e.Session, Agent: e.Subagent.ID},
 		Cwd: e.Cwd, Launch: e.Launch, Environment: e.Login, Extended: e.Extended, MaxChars: h.opts.Host.Profile().MaxContext,
+		Loaded: func() recall.Loaded { return h.loadedIn(e) },
 		Messages: func(ctx context.Context, n int) ([]transcript.Entry, error) {
 			return transcript.Last(ctx, h.opts.Host, e.Transcript, n)
 		},

@@ -35,6 +35,8 @@ type Host interface {
 	transcript.Format
 	// ReadSubagent returns what the host's files say so far of the subagent in which e happened.
 	ReadSubagent(e *host.Event) host.SubagentWork
+	// Instructions returns the files that the host itself gives the model, in a session that starts in p.Launch.
+	Instructions(p project.Project, login host.Login) []host.Instruction
 }
 
 // Options are what a Handler works with. All are required.
@@ -56,6 +58,7 @@ type Handler struct {
 	live     *liveSessions
 	launches launches
 	writes   *agentWrites
+	loaded   sync.Map // a recall.Loaded for each directory in which a session has started
 }
 
 // New returns a Handler that knows which sessions were live, and what the user had been told, when the
@@ -128,6 +131,8 @@ func (h *Handler) start(ctx context.Context, e *host.Event) (notices []string, e
 		notices = append(notices, "Edits to the files in "+project.MemoryDir+" could not be taken in, so this session starts without them: "+err.Error())
 	}
 	h.opts.Housekeep(ctx, e.Plugin)
+	h.loaded.Delete(e.Launch) // the host has just read its files anew
+	h.suggestInit(e)
 	h.opts.Notices.RaiseOnly("config", h.opts.Config().Warnings)
 	if findErr == nil && p.StrayWarning() != "" {
 		h.opts.Notices.Raise("stray:"+e.Launch, p.StrayWarning())

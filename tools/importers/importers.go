@@ -56,10 +56,14 @@ func Import(ctx context.Context, path string, o Options) (api.ImportReport, erro
 	if err == nil && len(items) == 0 {
 		err = fmt.Errorf("it was read as %s, and holds nothing to import", kind)
 	}
-	report := api.ImportReport{Kind: kind, Items: []api.Imported{}}
 	if err != nil {
-		return report, err
+		return api.ImportReport{Kind: kind, Items: []api.Imported{}}, err
 	}
+	return offer(kind, items, o)
+}
+
+func offer(kind string, items []source.Item, o Options) (api.ImportReport, error) {
+	report := api.ImportReport{Kind: kind, Items: []api.Imported{}}
 	sizes := vet(items)
 	for done := 0; done < len(items); {
 		o.Progress(done, len(items))

@@ -14,6 +14,7 @@ import (
 	"daybook/tools/importers/internal/automemory"
 	"daybook/tools/importers/internal/claudemem"
 	"daybook/tools/importers/internal/records"
+	"daybook/tools/importers/internal/rules"
 	"daybook/tools/importers/internal/source"
 )
 
@@ -27,7 +28,8 @@ const (
 )
 
 var errUnknown = errors.New("it is not a source that daybook knows: a claude-memory store, an export in JSON Lines, " +
-	`Claude Code's auto memory, decision records with a "Decision" heading, or claude-mem's database`)
+	`Claude Code's auto memory, decision records with a "Decision" heading, claude-mem's database, ` +
+	"or a coding agent's rules in their usual place, such as .cursor/rules or CLAUDE.md")
 
 // read recognises a source by what it holds. Only the path itself may lead through a symlink.
 func read(ctx context.Context, path string, o Options) (kind string, items []source.Item, err error) {
@@ -39,12 +41,13 @@ func read(ctx context.Context, path string, o Options) (kind string, items []sou
 	if path == "-" {
 		return readExport(ctx, o.Stdin)
 	}
+	var named string
 	info, err := os.Stat(path)
 	if err == nil {
-		path, err = filepath.Abs(path)
+		named, err = filepath.Abs(path)
 	}
 	if err == nil {
-		path, err = filepath.EvalSymlinks(path)
+		path, err = filepath.EvalSymlinks(named)
 	}
 	switch {
 	case err != nil:
@@ -53,6 +56,11 @@ func read(ctx context.Context, path string, o Options) (kind string, items []sou
 		return readFolder(ctx, path, o)
 	case !info.Mode().IsRegular():
 		return "", nil, errors.New(`it is not a regular file or a folder; "-" reads an export from standard input`)
+	}
+	for _, spelling := range []string{path, named} { // tools share one file of rules through symlinks
+		if place, ok := rules.PlaceOf(spelling); ok {
+			return readRuleFile(path, place, o.Project)
+		}
 	}
 	return readFile(ctx, path, info.Size(), o)
 }
@@ -69,7 +77,11 @@ func readFolder(ctx context.Context, path string, o Options) (string, []source.I
 	}
 	switch {
 	case path == filepath.Join(o.Project.Root, project.MemoryDir):
-		return "", nil, errors.New("that is this project's own memory; name the folder or file to import, or the project to import into with -C")
+		notes, err := readNotes(ctx, dir, path, o.Project)
+		if err == nil && len(notes) == 0 {
+			err = errors.New("that is this project's own memory; name the folder or file to import, or the project to import into with -C")
+		}
+		return kindAutoMemory, notes, err
 	case has(project.MemoryDir, os.ModeDir):
 		return readFolder(ctx, filepath.Join(path, project.MemoryDir), o)
 	case has(claudemem.File, 0):
@@ -77,8 +89,11 @@ func readFolder(ctx context.Context, path string, o Options) (string, []source.I
 	case has(automemory.Folder+"/"+automemory.Index, 0):
 		return readFolder(ctx, filepath.Join(path, automemory.Folder), o)
 	case has("memory-config.json", 0), filepath.Base(filepath.Dir(path))+"/"+filepath.Base(path) == project.MemoryDir, records.IsStore(dir):
-		items, err := records.ReadStore(ctx, dir)
-		return kindStore, items, err
+		return readStore(ctx, dir, path, o.Project)
+	case rules.IsFolder(path):
+		if kind, items, err := readRuleFolder(ctx, dir, path, o.Project); err != nil || len(items) > 0 {
+			return kind, items, err
+		}
 	}
 	files, err := source.Files(ctx, dir, adr.Extensions...)
 	if err != nil {

@@ -94,6 +94,9 @@ func (p *Pipeline) putAside(ctx context.Context, r state.Request, cause error) b
 
 // advance takes a request as far as it can go now.
 func (p *Pipeline) advance(ctx context.Context, r state.Request) error {
+	if !p.refresh(&r) {
+		return nil
+	}
 	request, err := p.Get(ctx, r.Ref.Seq)
 	if err != nil {
 		return err
@@ -113,7 +116,9 @@ func (p *Pipeline) advance(ctx context.Context, r state.Request) error {
 		if err := p.record(context.WithoutCancel(ctx), r, events.CaptureDrafted, "", details, count); err != nil {
 			return err
 		}
-		p.Ledger.Read(func(s *state.State) { r, _ = s.Request(r.Ref.ID) })
+		if !p.refresh(&r) {
+			return nil
+		}
 	}
 	drafted, err := p.Get(ctx, r.Drafted.Seq)
 	if err != nil {
@@ -129,9 +134,18 @@ func (p *Pipeline) advance(ctx context.Context, r state.Request) error {
 	return p.complete(ctx, r, request.Body.Capture, details)
 }
 
+// refresh reads r again, and reports whether it is still open. An undo may end it at any time.
+func (p *Pipeline) refresh(r *state.Request) (open bool) {
+	p.Ledger.Read(func(s *state.State) { *r, open = s.Request(r.Ref.ID) })
+	return open
+}
+
 // propose offers the drafts that have not been offered yet.
 func (p *Pipeline) propose(ctx context.Context, r state.Request, origin events.Origin, drafts []events.Draft) error {
-	_, err := p.Ledger.Write(ctx, func(*state.State) (proposals []events.Event, _ error) {
+	_, err := p.Ledger.Write(ctx, func(s *state.State) (proposals []events.Event, _ error) {
+		if _, open := s.Request(r.Ref.ID); !open {
+			return nil, nil
+		}
 		cmd := p.command(r)
 		cmd.Cause, cmd.Origin = r.Drafted, origin
 		for _, d := range drafts[min(len(r.Proposals), len(drafts)):] {

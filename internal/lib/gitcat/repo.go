@@ -134,3 +134,9 @@ func (r Repo) Index(ctx context.Context, folder string) (Index, error) {
 	}
 	return x, err
 }
+
+// Unignored returns the files of the worktree that git tracks, or would not ignore.
+func (r Repo) Unignored(ctx context.Context) ([]string, error) {
+	out, err := r.run(ctx, "", "ls-files", "-z", "--cached", "--others", "--exclude-standard")
+	return records(out), err
+}

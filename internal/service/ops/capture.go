@@ -67,5 +67,6 @@ func (s *Server) captureNow(ctx context.Context, r api.CaptureRequest) (api.Capt
 			warn(ctx, "cues that failed are not tried again: %v", err)
 		}
 	}
+	cmd.Cause = r.Cause
 	return s.capture.Now(ctx, cmd, r)
 }

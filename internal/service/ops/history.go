@@ -10,6 +10,7 @@ import (
 	"daybook/events"
 	"daybook/internal/api"
 	"daybook/internal/history"
+	"daybook/internal/lib/plain"
 	"daybook/internal/secrets"
 	"daybook/projections/state"
 	"daybook/projections/views"
@@ -133,7 +134,7 @@ func (s *Server) undo(ctx context.Context, r api.UndoRequest) (api.Undone, error
 		return api.Undone{}, err
 	}
 	cmd.Reason = secrets.Text(cmd.Reason) // before a rule cuts it short
-	targets, err := s.undoTargets(ctx, r)
+	undone, err := s.undoScope(ctx, r)
 	if err == nil {
 		err = s.ledger.AdoptEdits(ctx) // an edit of a file is a later change too
 	}
@@ -141,15 +142,22 @@ func (s *Server) undo(ctx context.Context, r api.UndoRequest) (api.Undone, error
 		return api.Undone{}, err
 	}
 	var steps []history.Step
+	var withdrawn []events.Event
 	committed, err := s.ledger.Write(ctx, func(st *state.State) (batch []events.Event, err error) {
-		steps, err = history.Plan(ctx, s.journal, st, cmd, r.Caller.Request, targets)
+		steps, err = history.Plan(ctx, s.journal, st, cmd, r.Caller.Request, undone.Targets)
 		for _, step := range steps {
 			if step.Seq == 0 && !r.DryRun {
 				batch = append(batch, step.Event)
 			}
 		}
-		return batch, err
+		if !r.DryRun {
+			withdrawn = undone.Withdraw(st, cmd)
+		}
+		return append(batch, withdrawn...), err
 	})
+	if err == nil && len(withdrawn) > 0 {
+		warn(ctx, "it also ended %s", plain.Count(len(withdrawn), "waiting capture or held draft", "waiting captures or held drafts"))
+	}
 	result := api.Undone{Steps: []api.UndoStep{}, DryRun: r.DryRun}
 	for _, step := range steps {
 		if step.Seq == 0 && len(committed) > 0 {
@@ -160,14 +168,19 @@ func (s *Server) undo(ctx context.Context, r api.UndoRequest) (api.Undone, error
 	return result, err
 }
 
-func (s *Server) undoTargets(ctx context.Context, r api.UndoRequest) (history.Targets, error) {
+func (s *Server) undoScope(ctx context.Context, r api.UndoRequest) (scope history.Scope, err error) {
 	if (r.Seq == 0) == (r.Session == "") {
-		return nil, errors.New(`name either one event's sequence number or a --session; "daybook audit" lists them`)
+		return scope, errors.New(`name either one event's sequence number or a --session; "daybook audit" lists them`)
 	} else if r.Session != "" {
-		return history.SessionTargets(ctx, s.journal, r.Session)
+		scope.Targets, err = history.SessionTargets(ctx, s.journal, r.Session)
+		return scope, err
 	}
 	if _, err := s.locate(ctx, api.Point{Seq: r.Seq}); err != nil {
-		return nil, err
+		return scope, err
 	}
-	return history.EventTargets(ctx, s.journal, r.Seq)
+	if e, err := s.journal.Get(ctx, r.Seq); err == nil && e.Type == events.InitStarted {
+		return history.Consequences(ctx, s.journal, e.Ref())
+	}
+	scope.Targets, err = history.EventTargets(ctx, s.journal, r.Seq)
+	return scope, err
 }

@@ -60,6 +60,7 @@ func (s *Server) operations() map[string]rpc.Handler {
 	register(ops, api.Recover, s.recover)
 	register(ops, api.Erase, s.erase)
 	register(ops, api.FindSecrets, s.findSecrets)
+	register(ops, api.StartInit, s.startInit)
 	register(ops, api.Import, s.importBatch)
 	register(ops, api.Export, s.export)
 	register(ops, api.Join, s.join)

@@ -62,8 +62,8 @@ func (s *Server) planOf(ctx context.Context, r api.EffectsRequest) (api.Caller, 
 	case r.Accept != nil:
 		return r.Accept.Caller, s.planAccept(ctx, r.Accept.Seq), nil
 	case r.Undo != nil:
-		targets, err := s.undoTargets(ctx, *r.Undo)
-		return r.Undo.Caller, s.planUndo(ctx, r.Undo.Caller.Request, targets), err
+		scope, err := s.undoScope(ctx, *r.Undo)
+		return r.Undo.Caller, s.planUndo(ctx, r.Undo.Caller.Request, scope.Targets), err
 	}
 	return api.Caller{}, nil, errors.New("bad request: it holds no write")
 }

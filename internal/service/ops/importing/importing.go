@@ -50,13 +50,19 @@ func (s *Importer) Import(ctx context.Context, cmd events.Command, r api.ImportR
 	if slices.ContainsFunc(r.Items, func(item api.Portable) bool { return item.Record == nil || item.Notes.Source == "" }) {
 		return nil, errors.New("bad request: an item has no record or no source")
 	}
-	cmd.Actor.Kind = events.ActorImport
+	cmd.Actor.Kind, cmd.Cause = events.ActorImport, r.Cause
 	target, err := s.targetOf(r)
 	if err != nil {
 		return nil, err
 	}
 
 	offers, results := s.prepare(cmd, r.Items)
+	var restored map[events.Key]bool
+	if r.Redo {
+		if restored, err = s.redo(ctx, target, cmd, offers); err != nil {
+			return nil, err
+		}
+	}
 	var items []int                   // which item each proposal is
 	room := map[events.Category]int{} // for active memories, under max_retained
 	proposals, err := target.Write(ctx, func(st *state.State) (proposals []events.Event, _ error) {
@@ -91,6 +97,9 @@ func (s *Importer) Import(ctx context.Context, cmd events.Command, r api.ImportR
 		for n, i := range items {
 			e := answers[proposals[n].ID]
 			describeImport(&results[i], &e, st.Memory(e.Key))
+			if restored[e.Key] {
+				results[i].Status, results[i].Reason = api.StatusCreated, ""
+			}
 			if e.Type == events.MemoryCreated && e.Body.Record.Status == events.StatusActive {
 				room[e.Body.Record.Category]--
 			}

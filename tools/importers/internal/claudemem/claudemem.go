@@ -26,6 +26,9 @@ const (
 	observations, summaries, sessions = "observations", "session_summaries", "sdk_sessions"
 )
 
+// ErrOtherProject is why the rows of a project that was not chosen are skipped.
+var ErrOtherProject = errors.New("another project; --from chooses it")
+
 // Options choose rows. One database holds all of a user's projects, by the names of their folders.
 type Options struct {
 	Here      string   // this project's name
@@ -104,7 +107,7 @@ func (db *database) read(o Options) ([]source.Item, error) {
 	for _, name := range slices.Sorted(maps.Keys(projects)) {
 		if !slices.Contains(chosen, name) {
 			items = append(items, source.Skip("project "+name,
-				fmt.Errorf("%s of another project; --from chooses it", plain.Count(projects[name], "row", "rows"))))
+				fmt.Errorf("%s of %w", plain.Count(projects[name], "row", "rows"), ErrOtherProject)))
 		}
 	}
 	return items, nil
