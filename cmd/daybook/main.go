@@ -21,30 +21,34 @@ type cli struct {
 	JSON    bool             `help:"Print the result as JSON."`
 	Version kong.VersionFlag `help:"Print the version."`
 
-	Save      saveCmd      `cmd:"" group:"Memories" help:"Save a memory from one sentence, or from a JSON record."`
-	Update    updateCmd    `cmd:"" group:"Memories" help:"Change some fields of a memory."`
+	Init   initCmd   `cmd:"" group:"Start here" help:"Fill the memory from what this project already has."`
+	Save   saveCmd   `cmd:"" group:"Start here" help:"Save a memory from one sentence, or from a JSON record."`
+	Search searchCmd `cmd:"" group:"Start here" help:"Find memories by what they say."`
+	List   listCmd   `cmd:"" group:"Start here" help:"List memories."`
+	Show   showCmd   `cmd:"" group:"Start here" help:"Print one memory."`
+	Update updateCmd `cmd:"" group:"Start here" help:"Change some fields of a memory."`
+	Retire retireCmd `cmd:"" group:"Start here" help:"Stop recalling a memory that no longer holds."`
+	Review reviewCmd `cmd:"" group:"Start here" help:"Look over what needs your judgement, such as held drafts and conflicts."`
+	UI     uiCmd     `cmd:"" group:"Start here" help:"Browse the memories, the journal and the agents in a web page."`
+	Status statusCmd `cmd:"" group:"Start here" help:"Show how this project's memory is doing."`
+
 	Edit      editCmd      `cmd:"" group:"Memories" help:"Change a memory in your editor."`
-	Retire    retireCmd    `cmd:"" group:"Memories" help:"Stop recalling a memory that no longer holds."`
 	Supersede supersedeCmd `cmd:"" group:"Memories" help:"Retire a memory in favour of the one that replaces it."`
 	Confirm   confirmCmd   `cmd:"" group:"Memories" help:"Say that a memory still holds, which clears its stale mark."`
 	KeepBoth  keepBothCmd  `cmd:"" group:"Memories" help:"Take a pair of memories out of review, until either changes."`
 	Restore   restoreCmd   `cmd:"" group:"Memories" help:"Bring back a retired memory."`
 	Archive   archiveCmd   `cmd:"" group:"Memories" help:"Stop recalling a memory, but keep its file for good."`
 	Unarchive unarchiveCmd `cmd:"" group:"Memories" help:"Bring back an archived memory."`
-	Show      showCmd      `cmd:"" group:"Memories" help:"Print one memory."`
-	List      listCmd      `cmd:"" group:"Memories" help:"List memories."`
-	Search    searchCmd    `cmd:"" group:"Memories" help:"Find memories by what they say."`
 	Recalled  recalledCmd  `cmd:"" group:"Memories" help:"Show which memories each recent prompt received."`
-	UI        uiCmd        `cmd:"" group:"Memories" help:"Browse the memories, the journal and the agents in a web page."`
 	Capture   captureCmd   `cmd:"" group:"Memories" help:"Draw memories from a conversation now."`
 	Why       whyCmd       `cmd:"" group:"Memories" help:"Show the session, quotes and commit behind a memory."`
-	Review    reviewCmd    `cmd:"" group:"Memories" help:"Look over what needs your judgement, such as held drafts and conflicts."`
-	Import    importCmd    `cmd:"" group:"Memories" help:"Take in memories from another project, another tool or decision records."`
-	Export    exportCmd    `cmd:"" group:"Memories" help:"Print the memories as JSON Lines or Markdown."`
-	Share     shareCmd     `cmd:"" group:"Memories" help:"Share memories with your team, by committing them to git."`
-	Check     checkCmd     `cmd:"" group:"Memories" help:"Validate the committed memories, as in CI."`
+
+	Share     shareCmd     `cmd:"" group:"Sharing" help:"Share memories with your team, by committing them to git."`
+	Check     checkCmd     `cmd:"" group:"Sharing" help:"Validate the committed memories, as in CI."`
 	MergeFile mergeFileCmd `cmd:"" hidden:"" help:"Merge two changes of a memory's file, for git."`
-	Sync      syncCmd      `cmd:"" group:"Memories" help:"Share memories with your team, through its NATS server."`
+	Sync      syncCmd      `cmd:"" group:"Sharing" help:"Share memories with your team, through its NATS server."`
+	Import    importCmd    `cmd:"" group:"Sharing" help:"Take in memories from another project, another tool or decision records."`
+	Export    exportCmd    `cmd:"" group:"Sharing" help:"Print the memories as JSON Lines or Markdown."`
 
 	Audit   auditCmd   `cmd:"" group:"Journal" help:"Show who did what, when and why."`
 	Diff    diffCmd    `cmd:"" group:"Journal" help:"Compare two revisions of a memory, or the store at two points."`
@@ -61,7 +65,6 @@ type cli struct {
 	Logs   logsCmd   `cmd:"" group:"Monitoring" help:"Show what the hooks and the service have been doing."`
 	Report reportCmd `cmd:"" group:"Monitoring" help:"Show whether recall and capture are working, and what they cost."`
 
-	Status statusCmd `cmd:"" group:"Service" help:"Show how this project's memory is doing."`
 	Wait   waitCmd   `cmd:"" group:"Service" help:"Return once all background work has caught up."`
 	Serve  serveCmd  `cmd:"" group:"Service" help:"Run the service in the foreground. Other commands start it by themselves."`
 	MCP    mcpCmd    `cmd:"" group:"Service" help:"Serve the memory to an MCP client, over standard input and output."`
@@ -69,7 +72,6 @@ type cli struct {
 	Stop   stopCmd   `cmd:"" group:"Service" help:"Stop this project's service."`
 
 	Install    installCmd    `cmd:"" group:"Setup" help:"Add the plugin to Claude Code, and download the model."`
-	Init       initCmd       `cmd:"" group:"Setup" help:"Fill the memory from what this project already has."`
 	Uninstall  uninstallCmd  `cmd:"" group:"Setup" help:"Remove the plugin and stop the services. Memories stay."`
 	Model      modelCmd      `cmd:"" group:"Setup" help:"Download, check or remove the model that lets recall match by meaning."`
 	Completion completionCmd `cmd:"" group:"Setup" help:"Print the script that completes commands in bash, zsh or fish."`
