@@ -4,24 +4,14 @@ package e2e
 
 import (
 	"encoding/json"
-	"os"
-	"os/exec"
-	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/stretchr/testify/require"
 
 	"daybook/internal/testing/mockapi"
 	"daybook/internal/testing/sandbox"
-)
-
-const (
-	clientVariable = "DAYBOOK_E2E_CLAUDE"
-	// patience bounds one run of the client, which normally takes a second or two.
-	patience = 2 * time.Minute
 )
 
 // A host is a sandbox that has Claude Code on its PATH, with a scripted model behind it.
@@ -34,19 +24,11 @@ type host struct {
 // newHost returns a host whose model answers "Done." unless the test scripts something else.
 func newHost(t *testing.T) *host {
 	t.Helper()
-	client := os.Getenv(clientVariable)
-	if !filepath.IsAbs(client) {
-		t.Fatalf(`%s must be the absolute path of the Claude Code client to test, not %q; "make e2e" installs one and sets it`,
-			clientVariable, client)
-	}
-	_, err := exec.LookPath(client)
-	require.NoError(t, err, clientVariable)
-
 	// The model starts first so that it stops last, after every process that might call it.
 	api := mockapi.New(t)
 	api.Always(mockapi.Any, mockapi.Say("Done."))
 	h := &host{Sandbox: sandbox.New(t), api: api, t: t}
-	require.NoError(t, os.Symlink(client, filepath.Join(h.Bin, "claude")))
+	linkClient(t, h.Sandbox, "claude")
 	h.Env = append(h.Env,
 		"ANTHROPIC_BASE_URL="+api.URL,
 		"ANTHROPIC_API_KEY=dummy-key-for-the-mock",
@@ -62,15 +44,8 @@ func newHost(t *testing.T) *host {
 // claude runs the client, which must succeed in time, and returns its standard output.
 func (h *host) claude(stdin string, args ...string) string {
 	h.t.Helper()
-	var stdout, stderr strings.Builder
-	cmd := h.Command("claude", args...)
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(stdin), &stdout, &stderr
-	cmd.WaitDelay = 5 * time.Second
-	require.NoError(h.t, cmd.Start())
-	defer time.AfterFunc(patience, func() { _ = cmd.Process.Kill() }).Stop()
-	err := cmd.Wait()
-	require.NoError(h.t, err, "claude %q\n%s%s", args, &stdout, &stderr)
-	return stdout.String()
+	stdout, _ := runClient(h.t, h.Command("claude", args...), stdin)
+	return stdout
 }
 
 // A session is a finished headless run of the client.
