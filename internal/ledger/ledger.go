@@ -172,7 +172,7 @@ func (l *Ledger) Write(ctx context.Context, decide func(*state.State) ([]events.
 	for tries := 3; ; tries-- { // a file that keeps changing is set aside when its view is written
 		batch, err := decide(l.state)
 		if err == nil {
-			err = l.checkRevisions(batch)
+			err = l.CheckRevisions(batch)
 		}
 		if err != nil || len(batch) == 0 {
 			return nil, err

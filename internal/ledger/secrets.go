@@ -33,7 +33,8 @@ func checkRevisable(m *events.Memory) error {
 		secrets.ID(m.Record.ID, m.Record.Title))
 }
 
-func (l *Ledger) checkRevisions(batch []events.Event) error {
+// CheckRevisions refuses a batch that revises a memory which takes no revision. Call it within Read or Write.
+func (l *Ledger) CheckRevisions(batch []events.Event) error {
 	for i := range batch {
 		if e := &batch[i]; e.Type.IsRevision() {
 			if err := checkRevisable(l.state.Folded(e.Key)); err != nil {

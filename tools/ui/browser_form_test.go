@@ -195,4 +195,8 @@ func TestBrowserAsksBeforeANewMemoryTouchesAnOldOne(t *testing.T) {
 	save("Push", "Push again")
 	b.confirms("which is retired and stays so")
 	b.sees(".heading code", "push-2")
+
+	s.Run("daybook", "config", "set", "categories.runbook.enabled", "false")
+	b.visit("#/new/runbook")
+	b.sees(".empty", "categories.runbook.enabled is false")
 }

@@ -3,7 +3,6 @@
 package ui_test
 
 import (
-	"fmt"
 	"testing"
 
 	"github.com/oklog/ulid/v2"
@@ -145,23 +144,29 @@ func TestBrowserSaysWhatAnExpiryDoes(t *testing.T) {
 	b.sees(".heading .stamp", "retired")
 }
 
-func TestBrowserSettlesManyRetirementsAtOnce(t *testing.T) {
+func TestBrowserShowsCommitsAndSettlesAMassRemoval(t *testing.T) {
 	for verb, status := range map[string]string{"Retire": "retired", "Keep": "active"} {
-		s := sandbox.New(t)
-		for i := range 3 {
-			s.Run("daybook", "save", "-c", "constraint", fmt.Sprint("Rule ", i))
-		}
-		var drafts []events.Draft
-		for _, record := range sandbox.JSON[[]*events.Record](s, "list") {
-			drafts = append(drafts, retiring(record))
-		}
-		hold(t, s, drafts...)
-		b := openTab(startViewer(t, s))
+		t.Run(verb, func(t *testing.T) {
+			s := sandbox.New(t)
+			commit := func(subject string) {
+				s.Run("git", "add", "--all")
+				s.Run("git", "commit", "--quiet", "--author", "Bob <bob@example.com>", "--message", subject)
+				s.Run("daybook", "wait")
+			}
+			addDecisions(s, 12)
+			commit("Write down the <b>rules</b>")
+			s.Run("git", "rm", "-rq", ".claude/memory/decisions")
+			commit("Tidy up")
+			b := openTab(startViewer(t, s))
 
-		b.visit("#/review")
-		b.press("button", fmt.Sprint(verb, " all 3"))
-		b.confirms("Rule 2")
-		b.sees(".empty", "No draft waits for you")
-		assert.Len(t, sandbox.JSON[[]*events.Record](s, "list", "--status", status), 3)
+			b.visit("#/memory/rule-2")
+			b.sees(".history", "by Bob: Write down the <b>rules</b>")
+			b.visit("#/review")
+			b.sees(".reason", "removed the files of 12 memories")
+			b.press("button", verb+" all 12")
+			b.confirms("Rule 11")
+			b.sees(".empty", "No draft waits for you")
+			assert.Len(t, sandbox.JSON[[]*events.Record](s, "list", "--status", status), 12)
+		})
 	}
 }

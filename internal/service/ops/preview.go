@@ -1,6 +1,7 @@
 package ops
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -28,6 +29,7 @@ func (s *Server) preview(ctx context.Context, r api.EffectsRequest) (effects []a
 	s.ledger.Read(func(st *state.State) {
 		var batch []events.Event
 		batch, err = decide(st, cmd)
+		err = cmp.Or(err, s.ledger.CheckRevisions(batch))
 		if err == nil {
 			effects = s.effectsOf(st, cmd, batch)
 		}

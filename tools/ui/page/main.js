@@ -52,6 +52,7 @@ async function turn({ asked = true } = {}) {
     link.ariaCurrent = link.getAttribute("href") === `#/${page.tab}` ? "page" : null;
   }
 
+  if (shown?.place === place) notePlace(place); // so that the page is drawn whole, as for someone who comes back
   main.ariaBusy = "true";
   const ready = asked ? wake() : Promise.resolve();
   const content = await ready.then(() => page.draw({ id, query, place, signal })).catch(failure);

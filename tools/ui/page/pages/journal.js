@@ -14,6 +14,8 @@ import { command, empty, failure, footing, heading } from "../parts/notes.js";
 
 // A page that is left open drops its oldest lines past this many. They can be asked for again.
 const mostLines = 1000;
+// Back looks this far for the line that was left, however many have been entered since.
+const mostRestored = 5000;
 
 /** @param {Visit} visit */
 export async function journalPage({ query, place, signal }) {
@@ -117,7 +119,7 @@ async function timeline({ type, actor, session }, { extent }, signal) {
   async function open() {
     const { oldest } = extent;
     ({ lines, top, next } = await read({}));
-    while (oldest && next && next > oldest) await older();
+    while (oldest && next && next > oldest && lines.length < mostRestored) await older();
   }
 
   const first = open();

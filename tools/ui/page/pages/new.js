@@ -4,12 +4,12 @@ import { el } from "../core/dom.js";
 import { label } from "../core/format.js";
 import { wake } from "../core/live.js";
 import { href } from "../core/route.js";
-import { about, call, categoryCalled } from "../core/service.js";
+import { about, call, categoryCalled, messageOf } from "../core/service.js";
 import { Draft } from "../form/draft.js";
 import { RecordForm, refuseMisread } from "../form/form.js";
 import { ask } from "../parts/confirm.js";
 import { effectsOf } from "../parts/effects.js";
-import { heading, quiet } from "../parts/notes.js";
+import { empty, heading, quiet } from "../parts/notes.js";
 import { memoryLink, titled } from "../parts/text.js";
 
 /** @param {Visit} visit */
@@ -42,5 +42,8 @@ export async function newPage({ id, query: { supersedes: other }, signal }) {
 
   const tabs = el("nav", { class: "tabs", "aria-label": "Categories" }, about.categories.map(({ name }) =>
     el("a", { href: href(`new/${name}`, { supersedes: other }), "aria-current": name === category }, label(name))));
-  return [heading("New memory", old && quiet("It will supersede ", memoryLink(old), ".")), el("div", { class: "body" }, tabs), form.element];
+  // A category may be turned off, which is better said before anything is typed.
+  const refusal = await call("preview", { name: "create", record: { category, title: about.unstated, content: blank.content } }, signal)
+    .then(() => undefined, (error) => empty("This cannot be saved now", messageOf(error)));
+  return [heading("New memory", old && quiet("It will supersede ", memoryLink(old), ".")), el("div", { class: "body" }, tabs), refusal || form.element];
 }
