@@ -25,7 +25,7 @@ const (
 // An excerpt is the conversation of a stretch. If that is too long, the turns that matter least go.
 type excerpt struct {
 	turns []turn
-	goal  string // the person's first words
+	goal  string // the person's first message that names a task
 	end   time.Time
 	work
 	found recur.Finder
@@ -66,7 +66,7 @@ func (x *excerpt) add(e transcript.Entry) (size int) {
 		t.rank++
 	}
 	x.turns, x.end = append(x.turns, t), e.Time
-	if t.human && x.goal == "" {
+	if t.human && x.goal == "" && triage.Goal(t.text) != "" {
 		x.goal = t.text
 	}
 	return t.size()

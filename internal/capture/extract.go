@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 
 	"daybook/events"
 	"daybook/internal/capture/triage"
@@ -13,46 +14,71 @@ import (
 
 // extract drafts without a model: the person's outright statements, and the facts of the session.
 func (j *job) extract(ctx context.Context) error {
-	var last string
-	for _, t := range j.turns {
-		if !t.human {
-			last = t.text
-			continue
-		}
-		for _, s := range triage.Statements(t.text) {
-			if r, err := events.FromSentence(s.Category, s.Fact); err == nil {
-				j.keep(events.Draft{Record: r, Proposal: events.Proposal{Sentence: true, Evidence: []string{s.Sentence}}})
-			}
-		}
-	}
-	if !j.wants(events.CategorySessionSummary) {
-		return nil
-	}
-	const longest = 300
-	goal, files, err := j.earlier(ctx)
+	before, err := j.readExcerpt(ctx, &events.Stretch{Transcript: j.stretch.Transcript, To: j.stretch.From})
 	if err != nil {
 		return err
 	}
-	files = slices.Compact(slices.Sorted(slices.Values(slices.Concat(files, j.files))))
-	if r, err := events.FromSentence(events.CategorySessionSummary, plain.Clip(plain.Line(cmp.Or(goal, j.goal)), longest)); err == nil {
-		content := r.Content.(*events.SessionSummary)
-		r.RelatedFiles, content.KeyChanges = files, files
-		if last != "" {
-			content.InProgress = []string{"Last state: " + plain.Clip(plain.Line(last), longest)}
+	facts := factSheet{saved: j.savedLike}
+	for _, t := range before.turns {
+		if t.human {
+			facts.follow(t.text)
 		}
-		j.keep(events.Draft{Record: r})
+	}
+	for _, t := range j.turns {
+		if t.human {
+			facts.hear(t.text)
+		}
+	}
+	for _, f := range facts.list {
+		if r, err := events.FromSentence(f.Category, f.Fact); err == nil {
+			j.keep(events.Draft{Record: r, Proposal: events.Proposal{Sentence: true, Evidence: []string{f.Sentence}, Supersedes: f.replaces}})
+		}
+	}
+	if j.wants(events.CategorySessionSummary) {
+		j.extractSummary(before)
 	}
 	return nil
 }
 
-// earlier returns the session's goal and the files that it changed before this stretch. They are in its
-// summary or, if it was too slight for one until now, in its transcript.
-func (j *job) earlier(ctx context.Context) (goal string, files []string, err error) {
-	if old := j.summary(); old != nil {
-		return old.Record.Content.(*events.SessionSummary).Goal, old.Record.RelatedFiles, nil
+// savedLike returns the active memories that resemble a message, the closest first. Summaries state no fact.
+func (j *job) savedLike(text string) (memories []*events.Memory) {
+	const most = 8
+	probe, err := events.FromSentence(events.CategoryDecision, text)
+	if err != nil {
+		return nil
 	}
-	x, err := j.readExcerpt(ctx, &events.Stretch{Transcript: j.stretch.Transcript, To: j.stretch.From})
-	return x.goal, x.files, err
+	statesFact := func(m *events.Memory) bool { return m.Active() && m.Record.Category != events.CategorySessionSummary }
+	j.Ledger.Read(func(s *state.State) {
+		for _, hit := range s.Search(probe.Title, most, statesFact) {
+			memories = append(memories, hit.Memory)
+		}
+	})
+	return memories
+}
+
+// extractSummary sums up the session: what came before the stretch, and the stretch itself.
+func (j *job) extractSummary(before *excerpt) {
+	const longest, filesNamed = 300, 3
+	goal, files := triage.Goal(cmp.Or(before.goal, j.goal)), slices.Concat(before.files, j.files)
+	if old := j.summary(); old != nil {
+		goal, files = cmp.Or(goal, old.Record.Content.(*events.SessionSummary).Goal), append(files, old.Record.RelatedFiles...)
+	}
+	files = slices.Compact(slices.Sorted(slices.Values(files)))
+	if goal == "" && len(files) > 0 {
+		goal = "Change " + strings.Join(files[:min(len(files), filesNamed)], ", ")
+	}
+	r, err := events.FromSentence(events.CategorySessionSummary, plain.Clip(triage.Headline(plain.Line(goal)), longest))
+	if err != nil { // nothing says what the session was about
+		return
+	}
+	content := r.Content.(*events.SessionSummary)
+	r.RelatedFiles, content.Goal, content.KeyChanges = files, plain.Clip(plain.Line(goal), longest), files
+	for _, t := range j.turns {
+		if !t.human {
+			content.InProgress = []string{"Last state: " + plain.Clip(plain.Line(t.text), longest)}
+		}
+	}
+	j.keep(events.Draft{Record: r})
 }
 
 // summary returns the session's summary so far, or nil.

@@ -86,6 +86,7 @@ type Tally struct {
 	// Of the whole session, as far as it has been seen.
 	tools           [10]string // as many kinds as can count
 	calls, messages int
+	correctable     bool // the person's last message stated something
 }
 
 type count struct {
@@ -108,7 +109,8 @@ func (t *Tally) Add(e transcript.Entry) {
 	text := code.ReplaceAllString(e.Text[:min(len(e.Text), maxScored)], "")
 	t.messages, t.spoken = t.messages+1, t.spoken+len(text)
 	if e.Kind == transcript.Human {
-		t.human, t.stated = t.human+len(text), t.stated || len(Statements(e.Text)) > 0
+		states := len(Statements(e.Text)) > 0 || t.correctable && MayCorrect(e.Text)
+		t.human, t.stated, t.correctable = t.human+len(text), t.stated || states, states
 	}
 	for line := range strings.Lines(text) {
 		if line = words(line); line != "  " {
@@ -138,7 +140,9 @@ func (c *count) add(r rule, line string, at int) {
 }
 
 // Next starts on the session's next stretch.
-func (t *Tally) Next() { *t = Tally{tools: t.tools, calls: t.calls, messages: t.messages} }
+func (t *Tally) Next() {
+	*t = Tally{tools: t.tools, calls: t.calls, messages: t.messages, correctable: t.correctable}
+}
 
 // Scores returns each category's score, from 0 to 1.
 func (t *Tally) Scores() map[events.Category]float64 {
@@ -155,7 +159,7 @@ func (t *Tally) Scores() map[events.Category]float64 {
 // Empty reports whether nothing was said in this stretch.
 func (t *Tally) Empty() bool { return t.spoken == 0 }
 
-// Stated reports whether the person said something outright that is to be remembered.
+// Stated reports whether the person said something outright that is to be remembered, or may have corrected that.
 func (t *Tally) Stated() bool { return t.stated }
 
 // Substantial reports whether the stretch is more than small talk. The bar is lower at the last

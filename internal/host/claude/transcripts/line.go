@@ -136,7 +136,7 @@ func (c content) text() string {
 
 var (
 	// hostText opens what the client writes in the person's name.
-	hostText = regexp.MustCompile(`^\s*(<(command-|local-command-|bash-|task-notification|teammate-message|user-prompt-submit-hook)|\[Request interrupted|Stop hook feedback:|Caveat: The messages below)`)
+	hostText = regexp.MustCompile(`^\s*(<(command-|local-command-|bash-|task-notification|teammate-message|user-prompt-submit-hook)|\[Request interrupted|Stop hook feedback:|Operation stopped by hook|Caveat: The messages below)`)
 	// neverRan opens the result of a call that the client gave up because another failed.
 	neverRan  = regexp.MustCompile(`^<tool_use_error>Sibling tool call errored`)
 	continued = "This session is being continued from a previous conversation"
