@@ -1,4 +1,4 @@
-// Package mockapi stands in for Anthropic's Messages API in tests. It listens on loopback only,
+// Package mockapi stands in for the APIs of the hosts' models in tests. It listens on loopback only,
 // answers from a script, and records what the model was sent.
 //
 // Replies are chosen by what a request contains rather than by when it arrives, since the requests
@@ -47,6 +47,7 @@ func New(t testing.TB) *Server {
 	s := &Server{t: t, done: make(chan struct{})}
 	mux := http.NewServeMux()
 	mux.HandleFunc("POST /v1/messages", s.serveMessage)
+	mux.HandleFunc("POST /v1/responses", s.serveResponse)
 	mux.HandleFunc("POST /v1/messages/count_tokens", func(w http.ResponseWriter, r *http.Request) {
 		size, _ := io.Copy(io.Discard, r.Body) // A client that left reads no answer.
 		writeJSON(w, http.StatusOK, fmt.Sprintf(`{"input_tokens":%d}`, tokens(int(size))))
@@ -136,14 +137,8 @@ func (s *Server) serveMessage(w http.ResponseWriter, r *http.Request) {
 	}
 
 	reply := s.take(req)
-	if reply.Until != nil {
-		select {
-		case <-reply.Until:
-		case <-r.Context().Done():
-			return
-		case <-s.done:
-			panic(http.ErrAbortHandler) // Drops the connection, where a return would send 200.
-		}
+	if !s.await(r, reply) {
+		return
 	}
 	unique := rand.Text()
 	w.Header().Set("Request-Id", "req_"+unique)
@@ -155,5 +150,20 @@ func (s *Server) serveMessage(w http.ResponseWriter, r *http.Request) {
 		writeStream(w, reply.message(req, unique))
 	default:
 		writeJSON(w, http.StatusOK, string(encode(reply.message(req, unique))))
+	}
+}
+
+// await stalls a reply for as long as it asks, and reports whether the client is still there.
+func (s *Server) await(r *http.Request, reply Reply) bool {
+	if reply.Until == nil {
+		return true
+	}
+	select {
+	case <-reply.Until:
+		return true
+	case <-r.Context().Done():
+		return false
+	case <-s.done:
+		panic(http.ErrAbortHandler) // Drops the connection, where a return would send 200.
 	}
 }

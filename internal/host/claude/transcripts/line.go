@@ -176,7 +176,7 @@ func (f Format) Parse(data []byte, around transcript.Surroundings) (entries []tr
 			e.Text, e.Command = transcript.Public(e.Text), transcript.Public(e.Command)
 		}
 		if e.Failed && !e.Rejected && !neverRan.MatchString(e.Text) {
-			e.Error = outerLines(f.Said(e.Text), transcript.MaxError)
+			e.Error = transcript.OuterLines(f.Said(e.Text), transcript.MaxError)
 		}
 		if e.Text != "" || !e.Spoken() {
 			entries = append(entries, e)
@@ -243,15 +243,4 @@ func (b block) use() transcript.Entry {
 		e.Command = b.Input.Command
 	}
 	return e
-}
-
-// outerLines keeps about n bytes of whole lines, from the two ends of a text. A secret that was cut within its
-// line would no longer be recognised.
-func outerLines(text string, n int) string {
-	if len(text) <= n {
-		return text
-	}
-	head, tail := text[:n/2], text[len(text)-n/2:]
-	_, tail, _ = strings.Cut(tail, "\n")
-	return head[:strings.LastIndexByte(head, '\n')+1] + "[…]\n" + tail
 }
