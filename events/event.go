@@ -190,6 +190,8 @@ type Proposal struct {
 	Doubt    string   `json:"doubt,omitempty"`    // the reason to hold it for a person's review
 	AsOf     Instant  `json:"as_of,omitempty"`    // when it was said, if that was long ago
 
+	// Personal says that a drafter took it to hold in all the person's projects.
+	Personal bool `json:"personal,omitempty"`
 	// Supersedes is the memory that the new one replaces. Revision, unless it is zero, is then that memory's.
 	Supersedes Key `json:"supersedes,omitempty,omitzero"`
 }

@@ -17,6 +17,8 @@ type Memory struct {
 	Minted string `json:"minted,omitempty"`
 	// Shared is set once any of its revisions came from a teammate.
 	Shared bool `json:"shared,omitempty"`
+	// Personal is set where a project recalls the memory from the user's personal store. It is never stored.
+	Personal bool `json:"-"`
 	// Own is set for a rule whose Statement this journal's user typed or said, and that nobody else has changed since.
 	Own bool `json:"own,omitempty"`
 	// Cued is set if Notes.Cues were written for what Record says. Otherwise it has none, or earlier ones.

@@ -16,7 +16,9 @@ import (
 	"daybook/internal/host/claude/hookapi"
 	"daybook/internal/ledger"
 	"daybook/internal/notice"
+	"daybook/internal/project"
 	"daybook/internal/recall"
+	"daybook/internal/recall/personal"
 	"daybook/internal/recall/rank"
 	"daybook/internal/recall/stale"
 	"daybook/internal/recall/vectors"
@@ -37,8 +39,11 @@ type Handler struct {
 func New(l *ledger.Ledger, checker *stale.Checker, housekeep func(ctx context.Context, pluginRoot string)) *Handler {
 	p := checker.Project()
 	cfg, notices := config.For(p.Root).Load, notice.NewBoard(p.JournalDir, nil)
-	byWords := rank.Ranker{Ledger: l, Vectors: vectors.New(l, p.JournalDir, "", slog.Default())}
-	recaller := recall.New(recall.Options{Project: p, Ledger: l, Retriever: byWords, Config: cfg, Notices: notices, Stale: checker, Log: slog.Default()})
+	mine := personal.NewReader(project.PersonalDir())
+	byWords := rank.Ranker{Ledger: l, Vectors: vectors.New(l, p.JournalDir, "", slog.Default()), Personal: mine.Ranker}
+	recaller := recall.New(recall.Options{
+		Project: p, Ledger: l, Personal: mine, Retriever: byWords, Config: cfg, Notices: notices, Stale: checker, Log: slog.Default(),
+	})
 	return &Handler{recaller: recaller, sessions: session.New(session.Options{
 		Host: adapter.Claude{}, Project: p, Ledger: l, Recaller: recaller, Config: cfg, Notices: notices, Housekeep: housekeep,
 	})}

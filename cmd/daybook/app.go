@@ -21,6 +21,7 @@ type app struct {
 	ctx     context.Context
 	json    bool
 	agent   host.Identity // that started this process, if one did
+	from    string        // the root of the project from which the personal store is used
 	project func() (project.Project, error)
 	// checkout is project for a command that needs only the files, and so no home directory.
 	checkout func() (project.Project, error)
@@ -66,7 +67,7 @@ func (a *app) caller(reason string) api.Caller {
 		return api.Caller{}
 	}
 	c := api.NewCaller(p, a.agent)
-	c.Reason = reason
+	c.Reason, c.Project = reason, a.from
 	return c
 }
 
@@ -83,6 +84,6 @@ func (a *app) warn(text string) {
 	if !a.warned[text] && !a.quiet {
 		a.warned[text] = true
 		a.bar.Clear()
-		fmt.Fprintln(os.Stderr, "warning:", plain.Line(text))
+		fmt.Fprintln(os.Stderr, "warning:", plain.Line(advice(text)))
 	}
 }

@@ -51,8 +51,13 @@ func knownValues(before *kong.Context, of *kong.Value) (words []string) {
 		}
 	case slices.Contains([]string{"id", "old", "new", "other", "supersedes"}, of.Name):
 		flags := before.Flags()
-		dir := flags[slices.IndexFunc(flags, func(f *kong.Flag) bool { return f.Name == "project" })]
-		return memoryIDs(before.FlagValue(dir).(string))
+		flag := func(name string) *kong.Flag {
+			return flags[slices.IndexFunc(flags, func(f *kong.Flag) bool { return f.Name == name })]
+		}
+		if before.FlagValue(flag("user")).(bool) {
+			return memoryIDs(project.PersonalDir())
+		}
+		return memoryIDs(before.FlagValue(flag("project")).(string))
 	}
 	return words
 }

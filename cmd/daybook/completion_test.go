@@ -33,7 +33,7 @@ func TestCompletionInBash(t *testing.T) {
 		"daybook --json un^ --help":                "unarchive undo uninstall",
 		"daybook config ":                          "list get set",
 		"daybook config set --user retrieval.max_": "retrieval.max_inject",
-		"daybook list --":                          "--help --project --json --version --status --category --tag --since --until --sessions --at",
+		"daybook list --":                          "--help --project --json --user --version --status --category --tag --since --until --sessions --at",
 		"daybook agents --al":                      "--all",
 		"daybook completion bash --l":              "",
 		"daybook completion ":                      "bash zsh fish",

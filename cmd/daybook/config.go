@@ -13,8 +13,6 @@ import (
 )
 
 type configCmd struct {
-	User bool `help:"Use your own settings, which hold for every project."`
-
 	List configListCmd `cmd:"" default:"1" help:"List every key with its value and where that comes from."`
 	Get  configGetCmd  `cmd:"" help:"Print one value."`
 	Set  configSetCmd  `cmd:"" help:"Set one value, or remove it with null."`
@@ -24,14 +22,14 @@ func (configCmd) Help() string {
 	return examples(`config list`, `config set categories.session_summary.max_retained 10`, `config set --user retrieval.max_inject 2`)
 }
 
-// load returns the settings of the chosen scope, after saying what is wrong with them.
-func (c *configCmd) load(a *app) (*config.Config, error) {
+// loadSettings returns the user's or the project's settings, after saying what is wrong with them.
+func loadSettings(a *app, user bool) (*config.Config, error) {
 	p, err := a.project()
 	if err != nil {
 		return nil, err
 	}
 	cfg := config.For(p.Root).Load()
-	if c.User {
+	if user {
 		cfg = config.For(p.Root).LoadUser()
 	}
 	for _, warning := range slices.Concat(cfg.Warnings, cfg.Remarks) {
@@ -42,8 +40,8 @@ func (c *configCmd) load(a *app) (*config.Config, error) {
 
 type configListCmd struct{}
 
-func (configListCmd) Run(a *app, parent *configCmd) error {
-	cfg, err := parent.load(a)
+func (configListCmd) Run(a *app, root *cli) error {
+	cfg, err := loadSettings(a, root.User)
 	if err != nil {
 		return err
 	}
@@ -65,8 +63,8 @@ type configGetCmd struct {
 	Key string `arg:"" help:"A dotted name, such as retrieval.max_inject."`
 }
 
-func (c *configGetCmd) Run(a *app, parent *configCmd) error {
-	cfg, err := parent.load(a)
+func (c *configGetCmd) Run(a *app, root *cli) error {
+	cfg, err := loadSettings(a, root.User)
 	if err != nil {
 		return err
 	}
@@ -82,13 +80,13 @@ type configSetCmd struct {
 	Value string `arg:"" help:"A number, true, false or text. null removes the key."`
 }
 
-func (c *configSetCmd) Run(a *app, parent *configCmd) error {
+func (c *configSetCmd) Run(a *app, root *cli) error {
 	p, err := a.project()
 	if err != nil {
 		return err
 	}
 	scope := config.ScopeProject
-	if parent.User {
+	if root.User {
 		scope = config.ScopeUser
 		if err := a.onlyPerson("change the user's settings"); err != nil {
 			return err

@@ -41,7 +41,7 @@ func printDoubts(d api.LintResult) {
 // printSection prints a heading and its items, if there are any.
 func printSection[T any](heading string, items []T, describe func(T) string) {
 	if len(items) > 0 {
-		say(heading)
+		say(advice(heading))
 	}
 	for _, item := range items {
 		say("  " + describe(item))
@@ -53,6 +53,6 @@ func printFirst[T any](heading string, items []T, describe func(T) string) {
 	const most = 10
 	printSection(heading, items[:min(len(items), most)], describe)
 	if len(items) > most {
-		say(fmt.Sprintf(`  and %d more, which "daybook review --json" lists`, len(items)-most))
+		say(advice(fmt.Sprintf(`  and %d more, which "daybook review --json" lists`, len(items)-most)))
 	}
 }

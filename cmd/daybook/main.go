@@ -19,6 +19,7 @@ import (
 type cli struct {
 	Dir     string           `name:"project" short:"C" placeholder:"DIR" help:"Act on the project around DIR."`
 	JSON    bool             `help:"Print the result as JSON."`
+	User    bool             `help:"Act on your personal memory or, with config, on your own settings. Both hold in every project."`
 	Version kong.VersionFlag `help:"Print the version."`
 
 	Init   initCmd   `cmd:"" group:"Start here" help:"Fill the memory from what this project already has."`
@@ -39,6 +40,7 @@ type cli struct {
 	Restore   restoreCmd   `cmd:"" group:"Memories" help:"Bring back a retired memory."`
 	Archive   archiveCmd   `cmd:"" group:"Memories" help:"Stop recalling a memory, but keep its file for good."`
 	Unarchive unarchiveCmd `cmd:"" group:"Memories" help:"Bring back an archived memory."`
+	Move      moveCmd      `cmd:"" group:"Memories" help:"Move a memory between this project and your personal memory."`
 	Recalled  recalledCmd  `cmd:"" group:"Memories" help:"Show which memories each recent prompt received."`
 	Capture   captureCmd   `cmd:"" group:"Memories" help:"Draw memories from a conversation now."`
 	Why       whyCmd       `cmd:"" group:"Memories" help:"Show the session, quotes and commit behind a memory."`
@@ -113,12 +115,23 @@ func main() {
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second signal ends the process
-	switch err := parsed.Run(newApp(ctx, c.Dir, c.JSON)); {
+	switch err := run(parsed, newApp(ctx, c.Dir, c.JSON), c.User); {
 	case errors.Is(err, context.Canceled):
 		os.Exit(130)
 	case err != nil:
 		fail(1, err)
 	}
+}
+
+// run performs the command, in the store that the command line names.
+func run(parsed *kong.Context, a *app, user bool) error {
+	command, _, _ := strings.Cut(parsed.Command(), " ")
+	release, err := a.chooseStore(command, user)
+	if err != nil {
+		return err
+	}
+	defer release()
+	return parsed.Run(a)
 }
 
 // attempted returns the command that a faulty command line was meant for.
@@ -130,6 +143,6 @@ func attempted(err error) string {
 }
 
 func fail(code int, err error) {
-	fmt.Fprintln(os.Stderr, "daybook:", plain.Text(err.Error()))
+	fmt.Fprintln(os.Stderr, "daybook:", plain.Text(advice(err.Error())))
 	os.Exit(code)
 }

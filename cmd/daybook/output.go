@@ -12,7 +12,7 @@ import (
 func say(text string) { fmt.Println(plain.Text(text)) }
 
 // hint prints a line that is no part of the result.
-func hint(text string) { fmt.Fprintln(os.Stderr, plain.Text(text)) }
+func hint(text string) { fmt.Fprintln(os.Stderr, plain.Text(advice(text))) }
 
 // emit prints a result as JSON if that was asked for, and else calls human.
 func emit[T any](a *app, result T, human func()) error {

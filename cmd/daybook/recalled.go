@@ -51,11 +51,14 @@ func (c *recalledCmd) Run(a *app) error {
 				say("    nothing (" + strings.ReplaceAll(r.Silent, "_", " ") + ")")
 			}
 			for _, m := range r.Memories {
-				if m.Score > 0 {
-					say(fmt.Sprintf("    %s (%.2f)", m.Named, m.Score))
-				} else {
-					say("    " + m.String())
+				line := "    " + m.String()
+				if m.Personal {
+					line += " (personal)"
 				}
+				if m.Score > 0 {
+					line += fmt.Sprintf(" (%.2f)", m.Score)
+				}
+				say(line)
 			}
 		}
 	})

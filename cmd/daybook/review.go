@@ -37,6 +37,7 @@ func (reviewListCmd) Run(a *app) error {
 		printHeld(all.Held)
 		printConflicts(all.Conflicts)
 		printDoubts(all.LintResult)
+		remindOfPersonal()
 	})
 }
 

@@ -103,7 +103,9 @@ func written(a *app, what string, w api.Written, err error) error {
 		switch w.Status {
 		case api.StatusRejected:
 		case api.StatusPending:
-			say(`pending: the journal has it, and "daybook wait" returns once it is filed`)
+			say(advice(`pending: the journal has it, and "daybook wait" returns once it is filed`))
+		case api.StatusHeld:
+			say(advice(`held: nothing changes until a person accepts it in "daybook review"`))
 		default:
 			say(fmt.Sprintf("%s %s/%s (revision %d)", strings.ReplaceAll(w.Status, "_", " "), w.Category, w.ID, w.Revision))
 		}

@@ -72,7 +72,7 @@ func printConsequences(w api.Written) {
 		say("dropped the files that are gone: " + plain.Line(strings.Join(w.Dropped, ", ")))
 	}
 	if len(w.Nearest) > 0 {
-		say(fmt.Sprintf(`nearest; if it reverses one, run "daybook supersede ID %s":`, w.ID))
+		say(advice(fmt.Sprintf(`nearest; if it reverses one, run "daybook supersede ID %s":`, w.ID)))
 		for _, near := range w.Nearest {
 			say("  " + titled(near))
 		}

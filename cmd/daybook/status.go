@@ -55,7 +55,7 @@ func describeMeaning(m api.MeaningStatus) string {
 func printStatus(s api.Status) {
 	t := terminal.NewTable(os.Stdout)
 	t.Row("project", s.Project)
-	if !s.Enabled {
+	if !s.Enabled && !onPersonal {
 		t.Row("hooks", `off; "daybook enable" turns them on`)
 	}
 	t.Row("memories", fmt.Sprintf("%d active, %d retired, %d archived", s.Counts.Active, s.Counts.Retired, s.Counts.Archived))
@@ -69,8 +69,12 @@ func printStatus(s api.Status) {
 		t.Row("", strings.Join(active, ", "))
 	}
 	t.Row("recall", describeMeaning(s.Meaning))
-	t.Row("capture", describeCapture(s.Capture))
-	t.Row("cues", describeCues(s.Cues))
+	if onPersonal {
+		t.Row("review", plain.Count(s.Capture.Held, "proposal waits", "proposals wait"))
+	} else {
+		t.Row("capture", describeCapture(s.Capture))
+		t.Row("cues", describeCues(s.Cues))
+	}
 	if s.Sync.Joined || s.Sync.Error != "" {
 		t.Row("sync", describeSync(s.Sync))
 	}

@@ -47,7 +47,7 @@ func (c *uninstallCmd) Run(a *app) (err error) {
 		}
 	}
 	if c.Purge && err == nil {
-		err = errors.Join(os.RemoveAll(project.DataDir()), os.RemoveAll(project.CacheDir()), os.RemoveAll(filepath.Dir(project.UserConfig())))
+		err = errors.Join(purgeData(), os.RemoveAll(project.CacheDir()), os.RemoveAll(filepath.Dir(project.UserConfig())))
 	}
 	if err != nil {
 		return err
@@ -81,6 +81,9 @@ func (c *uninstallCmd) printWhere(known []knownProject) {
 		if !c.Purge {
 			say("    journal: " + p.Journal)
 		}
+	}
+	if project.HasStore(project.PersonalDir()) {
+		say("  personal: " + project.PersonalDir())
 	}
 	if !c.Purge {
 		say("  backups: " + project.BackupDir())

@@ -20,6 +20,8 @@ type Caller struct {
 	// Worktree is where the caller's related files are.
 	Worktree string `json:"worktree"`
 	Reason   string `json:"reason,omitempty"`
+	// Project is the root of the project from which the personal store is called.
+	Project string `json:"project,omitempty"`
 }
 
 // Again returns the same caller, for a new request.

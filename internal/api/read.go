@@ -25,7 +25,7 @@ type ShowRequest struct {
 type Shown struct {
 	Record   *events.Record `json:"record"`
 	Revision int            `json:"revision"`
-	Path     string         `json:"path,omitempty"` // of its view, from the project's root; none once cleaned
+	Path     string         `json:"path,omitempty"` // of its view, from the project's root unless it is personal; none once cleaned
 	Cues     []string       `json:"cues,omitempty"`
 
 	Supersedes   []Supersession `json:"supersedes,omitempty"` // the latest first

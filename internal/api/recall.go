@@ -78,7 +78,8 @@ type Recall struct {
 // A RecalledMemory has no score if it was given as a standing rule.
 type RecalledMemory struct {
 	Named
-	Score float64 `json:"score,omitempty"`
+	Score    float64 `json:"score,omitempty"`
+	Personal bool    `json:"personal,omitempty"`
 }
 
 // A LintRequest names the checkout whose files count.

@@ -55,6 +55,7 @@ type MoveRequest struct {
 const (
 	StatusRejected  = "rejected"
 	StatusPending   = "pending" // committed, and dedup has not answered yet
+	StatusHeld      = "held"    // it waits for review
 	StatusUnchanged = "unchanged"
 )
 

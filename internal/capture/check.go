@@ -29,6 +29,7 @@ type offered struct {
 	Action, Target string
 	Reason         string // of a retirement
 	Cues, Evidence []string
+	Personal       bool
 	Record         struct {
 		Category   string          `json:"category,omitempty"`
 		Title      string          `json:"title,omitempty"`
@@ -49,6 +50,7 @@ func (j *job) check(raw json.RawMessage) (d events.Draft, flaw string) {
 	o.Record.Tags = o.Record.Tags[:min(len(o.Record.Tags), mostTags)]
 	o.Record.Files = slices.DeleteFunc(o.Record.Files, func(path string) bool { return j.relative(path) != path })
 	d.Notes.Cues, d.Proposal.Evidence = cuelist.Tidy(o.Cues), o.Evidence
+	d.Proposal.Personal = o.Personal
 	d.Notes.NewCues = len(d.Notes.Cues) > 0
 	file, _ := json.Marshal(o.Record) // it was just decoded
 	record, err := events.ParseRecord(file, "")

@@ -136,6 +136,7 @@ func (j *job) draft(ctx context.Context) (err error) {
 			}
 		}
 	}
+	j.handOverPersonal()
 	return nil
 }
 

@@ -202,6 +202,9 @@ func (l *Ledger) scanFiles(ctx context.Context, w *worktree, wanted func(*findin
 
 // commitFindings commits what the findings call for.
 func (l *Ledger) commitFindings(ctx context.Context, w *worktree, found []finding) error {
+	if l.project.IsPersonal() { // Anyone may have written a file, and only a person may change this store.
+		return nil
+	}
 	var batch []events.Event
 	for _, f := range found {
 		l.note(w, &f)

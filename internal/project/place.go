@@ -34,6 +34,8 @@ func (p Project) journalOfPath() string { return filepath.Join(p.userDir(), "jou
 // place returns where the journal belongs: in the repository, or else under the folder's id.
 func (p Project) place() string {
 	switch {
+	case p.personal:
+		return p.JournalDir
 	case p.git.exists():
 		return p.git.journalDir()
 	case p.folderID() != "":
@@ -155,7 +157,7 @@ func (p Project) Current() Project {
 func (p Project) Gone() bool { return inode.Of(p.Root) != p.folder || !isDir(p.Root) }
 
 // EnteredGit reports whether "git init" has been run in the project since it was found.
-func (p Project) EnteredGit() bool { return !p.git.exists() && isWorktree(p.Root) }
+func (p Project) EnteredGit() bool { return !p.personal && !p.git.exists() && isWorktree(p.Root) }
 
 // Misplaced reports whether MoveJournal has work to do.
 func (p Project) Misplaced() bool { return p.JournalDir != p.place() }

@@ -37,7 +37,11 @@ type Project struct {
 	git    repository // zero outside git
 	home   string
 	folder inode.ID // of Root
+
+	personal bool
 }
+
+var errNoHome = errors.New("HOME is not set; daybook keeps its backups and settings there")
 
 // Find returns the project around dir. An empty dir stands for the working directory.
 func Find(dir string) (Project, error) {
@@ -50,10 +54,13 @@ func Find(dir string) (Project, error) {
 	}
 	home, err := os.UserHomeDir()
 	if err != nil {
-		return Project{}, errors.New("HOME is not set; daybook keeps its backups and settings there")
+		return Project{}, errNoHome
 	}
 	if resolved, err := resolve(home); err == nil {
 		home = resolved
+	}
+	if store, ok := personalAround(launch, home); ok {
+		return store, nil
 	}
 
 	p := Project{Root: launch, Worktree: launch, Launch: launch, home: home}

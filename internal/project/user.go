@@ -56,8 +56,11 @@ func (p Project) spelledUserDir() string {
 }
 
 // Enabled reports whether hooks act in this project. They do unless the user said otherwise, except
-// in the home directory and the file system's root.
+// in the home directory and the file system's root. They never act in the personal store.
 func (p Project) Enabled() bool {
+	if p.personal {
+		return false
+	}
 	if choice := firstLine(filepath.Join(p.userDir(), switchFile)); choice != "" {
 		return choice == "on"
 	}
@@ -79,6 +82,9 @@ func (p Project) SetEnabled(on bool) error {
 
 // Register adds the project to those that Known returns.
 func (p Project) Register() error {
+	if p.personal {
+		return nil
+	}
 	return errors.Join(
 		p.list(),
 		writeLine(filepath.Join(p.userDir(), folderFile), p.folderID()),

@@ -22,12 +22,12 @@ func (r *Recaller) briefing(ctx context.Context, o occasion) offer {
 	var summaries, rules []*events.Memory
 	r.ledger.Read(func(s *state.State) { summaries = summariesFor(s, keep, branch) })
 	summary := r.summaryOwners.firstOwn(ctx, here, summaries)
-	r.ledger.Read(func(s *state.State) {
-		// A resumed session knows better than its own summary where it stopped.
-		if summary != nil && (!o.Resumed || summary.Notes.Session != o.Session) {
-			found.items = append(found.items, item{Memory: summary, form: injected.Full})
-		}
-		rules = standingRules(s, keep)
+	// A resumed session knows better than its own summary where it stopped.
+	if summary != nil && (!o.Resumed || summary.Notes.Session != o.Session) {
+		found.items = append(found.items, item{Memory: summary, form: injected.Full})
+	}
+	r.readBoth(func(s *state.State) {
+		rules = append(rules, standingRules(s, keep)...)
 		for m := range s.All() {
 			if m != summary && priorityOf(m.Record) == optional && keep(m) {
 				found.index = append(found.index, m)
@@ -42,7 +42,7 @@ func (r *Recaller) briefing(ctx context.Context, o occasion) offer {
 // forSubagent offers the rules that a subagent cannot learn from its task.
 func (r *Recaller) forSubagent(_ context.Context, o occasion) offer {
 	var rules []*events.Memory
-	r.ledger.Read(func(s *state.State) { rules = standingRules(s, Filter(o.cfg)) })
+	r.readBoth(func(s *state.State) { rules = append(rules, standingRules(s, Filter(o.cfg))...) })
 	return offer{intro: "This project's saved constraints and preferences", items: titlesOf(rules), briefing: true}
 }
 

@@ -42,6 +42,7 @@ func layOutBriefing(found offer, budget int) page {
 	expand(p.items, room-length(p.index), injected.Full)
 
 	missing := len(found.items) - len(p.items) + len(found.index) - listed
+	p.personal = hasPersonal(p.items) || slices.ContainsFunc(found.index[:listed], isPersonal)
 	if listed > 0 || slices.ContainsFunc(p.items, func(it item) bool { return it.form < injected.Full }) {
 		p.footer = howToOpen
 	}

@@ -30,9 +30,12 @@ func (r *Recaller) within(dir string) (project.Project, bool) {
 	return p, err == nil && p.Root == r.project.Root
 }
 
-// viewPath returns a path to a record's view that opens from the session's directory.
-func (r *Recaller) viewPath(record *events.Record, cwd string) string {
-	path := views.PlaceOf(record).Path()
+// viewPath returns a path to a memory's view that opens from the session's directory.
+func (r *Recaller) viewPath(m *events.Memory, cwd string) string {
+	path := views.PlaceOf(m.Record).Path()
+	if m.Personal {
+		return filepath.Join(project.PersonalDir(), path)
+	}
 	if filepath.Clean(cwd) != r.project.Root {
 		return filepath.Join(r.project.Root, path)
 	}

@@ -22,6 +22,7 @@ func (r *Recaller) forCommands(_ context.Context, o occasion) offer {
 	// Without a session, nothing could tell the second try from the first.
 	mayStop := o.cfg.Retrieval.StopCommands && o.Session != ""
 	for _, c := range commands[:min(len(commands), maxCommands)] {
+		first := len(found.items)
 		for _, hit := range r.mentioning(c, Filter(o.cfg)) {
 			it := item{Memory: hit.Memory, score: hit.Score}
 			switch named := slices.ContainsFunc(textsOf(hit.Record), c.NamedIn); {
@@ -36,6 +37,7 @@ func (r *Recaller) forCommands(_ context.Context, o occasion) offer {
 			}
 			found.items = append(found.items, it)
 		}
+		yieldToProject(found.items[first:])
 		found.items = append(found.items, r.successors(c, Filter(o.cfg))...)
 	}
 	slices.SortStableFunc(found.items, func(a, b item) int { return int(b.form - a.form) })
@@ -55,12 +57,12 @@ func (r *Recaller) forCommands(_ context.Context, o occasion) offer {
 // themselves, so that no number of other memories can hide one.
 func (r *Recaller) mentioning(c command.Command, keep state.Filter) (hits []state.Hit) {
 	const candidates = 32
-	r.ledger.Read(func(s *state.State) {
-		hits, _ = s.MatchWords(c.String(), candidates, func(m *events.Memory) bool { return isRule(m) && keep(m) })
+	r.readBoth(func(s *state.State) {
+		rules, _ := s.MatchWords(c.String(), candidates, func(m *events.Memory) bool { return isRule(m) && keep(m) })
 		others, _ := s.MatchWords(c.String(), candidates, func(m *events.Memory) bool {
 			return !isRule(m) && m.Record.Category != events.CategorySessionSummary && keep(m)
 		})
-		hits = append(hits, others...)
+		hits = slices.Concat(hits, rules, others)
 	})
 	return hits
 }
@@ -69,7 +71,7 @@ func (r *Recaller) mentioning(c command.Command, keep state.Filter) (hits []stat
 // stops nothing, but the agent may be acting on it.
 func (r *Recaller) successors(c command.Command, keep state.Filter) (items []item) {
 	const candidates = 8
-	r.ledger.Read(func(s *state.State) {
+	r.readBoth(func(s *state.State) {
 		hits, _ := s.MatchWords(c.String(), candidates, func(m *events.Memory) bool { return !m.Active() && s.Current(m) != nil })
 		for _, old := range hits {
 			if m := s.Current(old.Memory); keep(m) && slices.ContainsFunc(textsOf(old.Record), c.NamedIn) {

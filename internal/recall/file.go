@@ -22,12 +22,13 @@ func (r *Recaller) forFile(_ context.Context, o occasion) offer {
 		return offer{}
 	}
 	var hits []state.Hit
-	r.ledger.Read(func(s *state.State) {
-		hits = s.Covering(Filter(o.cfg), filepath.ToSlash(path), filepath.ToSlash(filepath.Join(r.project.Root, path)))
+	r.readBoth(func(s *state.State) {
+		hits = append(hits, s.Covering(Filter(o.cfg), filepath.ToSlash(path), filepath.ToSlash(filepath.Join(r.project.Root, path)))...)
 	})
 	categories := events.Categories()
 	slices.SortFunc(hits, func(a, b state.Hit) int {
 		return cmp.Or(
+			cmp.Compare(item{Memory: a.Memory}.scope(), item{Memory: b.Memory}.scope()), // the project's first
 			cmp.Compare(b.Score, a.Score),
 			slices.Index(categories, a.Record.Category)-slices.Index(categories, b.Record.Category),
 			newestFirst(a.Memory, b.Memory))

@@ -85,10 +85,12 @@ func (r *Recaller) inject(ctx context.Context, o occasion, found offer, budget i
 	branch, _ := here.Head()
 	found.unmerged = r.branches.Unmerged(ctx, branch)
 	found.prepare = func(it item) item {
-		it.stale, it.unmerged = r.stale.Files(here.Worktree, it.Memory), found.unmerged(it.Memory)
-		r.ledger.Read(func(s *state.State) { it.replaced = s.Replaced(it.Memory) })
+		if !it.Personal { // its files and its branch are no one project's
+			it.stale, it.unmerged = r.stale.Files(here.Worktree, it.Memory), found.unmerged(it.Memory)
+		}
+		r.readHome(it.Memory, func(s *state.State) { it.replaced = s.Replaced(it.Memory) })
 		it.Memory = secrets.Memory(it.Memory) // an earlier release may have stored one
-		it.path = r.viewPath(it.Record, o.Cwd)
+		it.path = r.viewPath(it.Memory, o.Cwd)
 		return it
 	}
 

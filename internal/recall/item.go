@@ -73,7 +73,7 @@ func (it item) statement() string {
 
 // remarks puts a first remark and the warnings in brackets, if there are any.
 func (it item) remarks(first string) string {
-	remarks := []string{first, state.Lapsed(it.Record)}
+	remarks := []string{it.scope(), first, state.Lapsed(it.Record)}
 	if len(it.stale) > 0 {
 		remarks = append(remarks, "may be stale")
 	}
@@ -89,7 +89,7 @@ func (it item) remarks(first string) string {
 // card gives the memory's substance in about budget characters. The title, the path and the warnings are
 // never cut.
 func (it item) card(budget int) string {
-	head := "<memory" + attribute("category", string(it.Record.Category)) + attribute("path", it.path) +
+	head := "<memory" + attribute("category", string(it.Record.Category)) + attribute("scope", it.scope()) + attribute("path", it.path) +
 		attribute("confidence", string(it.confidence)) + attribute("date", date(it.Record))
 	sections := it.Record.Sections()
 	var choices strings.Builder

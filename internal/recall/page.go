@@ -30,10 +30,11 @@ const (
 
 // A page is what the model is given at one moment.
 type page struct {
-	intro  string
-	items  []item // each with its text
-	index  string
-	footer string
+	intro    string
+	items    []item // each with its text
+	index    string
+	footer   string
+	personal bool // an item or a title of the index is
 }
 
 func (p page) stops() bool {
@@ -60,6 +61,9 @@ func (p page) String() string {
 	if data.Len() > 0 || p.index != "" {
 		out.WriteString(p.intro + dataCaution + data.String() + p.index)
 	}
+	if p.personal {
+		out.WriteString(personalNote)
+	}
 	return out.String() + p.footer + closing
 }
 
@@ -74,6 +78,9 @@ func frame(found offer) int {
 	}
 	if len(found.index) > 0 || slices.ContainsFunc(found.items, func(it item) bool { return !isInstruction(it.Memory) }) {
 		n += length(found.intro + dataCaution)
+	}
+	if hasPersonal(found.items) || slices.ContainsFunc(found.index, isPersonal) {
+		n += length(personalNote)
 	}
 	return n
 }
@@ -97,6 +104,7 @@ func layOutMatches(found offer, budget int) page {
 			p.items = append(p.items, it)
 		}
 	}
+	p.personal = hasPersonal(p.items)
 	if len(p.items) < len(found.items) {
 		p.footer = more
 	}

@@ -19,6 +19,7 @@ import (
 	"daybook/internal/project"
 	"daybook/internal/recall/branches"
 	"daybook/internal/recall/injected"
+	"daybook/internal/recall/personal"
 	"daybook/internal/recall/rank"
 	"daybook/internal/recall/stale"
 	"daybook/projections/state"
@@ -36,6 +37,7 @@ type Retriever interface {
 type Options struct {
 	Project   project.Project
 	Ledger    *ledger.Ledger
+	Personal  *personal.Reader
 	Retriever Retriever
 	Config    func() *config.Config
 	Notices   notice.Board
@@ -49,6 +51,7 @@ type Options struct {
 type Recaller struct {
 	project   project.Project
 	ledger    *ledger.Ledger
+	personal  *personal.Reader
 	retriever Retriever
 	config    func() *config.Config
 	notices   notice.Board
@@ -69,7 +72,7 @@ type Recaller struct {
 // New returns a Recaller that knows what the last one injected.
 func New(o Options) *Recaller {
 	return &Recaller{
-		project: o.Project, ledger: o.Ledger, retriever: o.Retriever, config: o.Config,
+		project: o.Project, ledger: o.Ledger, personal: o.Personal, retriever: o.Retriever, config: o.Config,
 		notices: o.Notices, activity: o.Activity, stale: o.Stale, branches: o.Branches, log: o.Log,
 		injected: injected.Open(filepath.Join(o.Project.JournalDir, "cache", "given")),
 	}
@@ -100,7 +103,7 @@ func (r *Recaller) Recall(ctx context.Context, request *Request) Answer {
 	}
 	found := offer{skip: skipOff}
 	if isOn(o.cfg, moment) {
-		found = choose(ctx, o)
+		found = r.withoutOverridden(choose(ctx, o), Filter(o.cfg))
 	}
 	if found.extension > 0 {
 		return Answer{Extension: found.extension}

@@ -48,8 +48,8 @@ func (r *Recaller) Recalled(ctx context.Context, q api.RecalledRequest) ([]api.R
 			Memories: []api.RecalledMemory{}, Silent: e.Detail, JudgeError: e.judgeError,
 		}
 		for _, given := range e.Memories {
-			if m := r.ledger.Memory(given.Key); m != nil {
-				recalls[i].Memories = append(recalls[i].Memories, api.RecalledMemory{Named: api.Name(m.Record), Score: given.Score})
+			if m := r.memory(given.Key); m != nil {
+				recalls[i].Memories = append(recalls[i].Memories, api.RecalledMemory{Named: api.Name(m.Record), Score: given.Score, Personal: m.Personal})
 			}
 		}
 	}

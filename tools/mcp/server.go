@@ -14,6 +14,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
@@ -61,6 +62,7 @@ type server struct {
 // A call is one use of a tool.
 type call struct {
 	project  project.Project
+	from     string // the root of the session's project, if project is the personal store
 	actor    events.Actor
 	warnings []string
 }
@@ -69,6 +71,9 @@ type call struct {
 // the field and the fix, where a schema's would list how six categories each failed to match.
 func addTool[Args, Result any](s *server, tool *sdk.Tool, run func(context.Context, *call, Args) (Result, error)) {
 	schema := schemaFor[Args]()
+	if slices.Contains(scopedTools, tool.Name) {
+		schema.Properties[scopeKey] = scopeSchema()
+	}
 	tool.InputSchema = schema
 	s.AddTool(tool, func(ctx context.Context, request *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
 		var args Args
@@ -77,9 +82,13 @@ func addTool[Args, Result any](s *server, tool *sdk.Tool, run func(context.Conte
 			return failure(err), nil
 		}
 		c, err := s.begin(request, stamp)
+		if err == nil {
+			err = c.enterScope(tool.Name, request.Params.Arguments)
+		}
 		if err != nil {
 			return failure(err), nil
 		}
+		defer client.Keep(c.project)()
 		result, err := run(ctx, c, args)
 		if err != nil {
 			return failure(err), nil
@@ -110,7 +119,7 @@ func decode[Args any](raw json.RawMessage, required []string, args *Args) (stamp
 		given[m.Key] = !jsondoc.IsNull(m.Value)
 		if m.Key == host.StampKey {
 			_ = json.Unmarshal(m.Value, &stamp) // one that no hook wrote counts for nothing
-		} else {
+		} else if m.Key != scopeKey {
 			own = append(own, m)
 		}
 	}
@@ -151,7 +160,7 @@ func (s *server) begin(request *sdk.CallToolRequest, stamp host.Stamp) (*call, e
 }
 
 func (c *call) caller(reason string) api.Caller {
-	return api.Caller{Actor: c.actor, Origin: api.OriginOf(c.project), Worktree: c.project.Worktree, Reason: reason}.Again()
+	return api.Caller{Actor: c.actor, Origin: api.OriginOf(c.project), Worktree: c.project.Worktree, Project: c.from, Reason: reason}.Again()
 }
 
 // ask performs an operation of the service, and keeps its warnings.

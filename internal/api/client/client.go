@@ -63,6 +63,7 @@ func Call[Request, Result any](ctx context.Context, c Client, op rpc.Op[Request,
 type encoder func(rpc.Mount) ([]byte, error)
 
 func (c Client) call(ctx context.Context, op string, encode encoder) ([]byte, error) {
+	defer Keep(c.Project)()
 	for attempt := 1; ; attempt++ {
 		l, err := c.connect(ctx)
 		if errors.Is(err, errMoved) && attempt < attempts {

@@ -12,6 +12,7 @@ const (
 	serviceLock = "service.lock" // held by the service for as long as it lives
 	startLock   = "start.lock"   // held by the one client that is starting it
 	busyLock    = "busy.lock"    // shared by services while they are not listening
+	keepLock    = "keep.lock"    // shared by the clients that use the personal store
 )
 
 // Lock returns the lock that makes a process the service of dir.

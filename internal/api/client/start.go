@@ -137,7 +137,11 @@ func (c Client) start(ctx context.Context, last Info) (tried bool, err error) {
 }
 
 func (c Client) spawn(log *os.File) (*exec.Cmd, error) {
-	cmd, err := c.command(context.Background(), "serve")
+	args := []string{"serve"}
+	if c.Project.IsPersonal() {
+		args = append(args, "--idle", personalIdle)
+	}
+	cmd, err := c.command(context.Background(), args...)
 	if err != nil {
 		return nil, err
 	}

@@ -44,6 +44,8 @@ type Ledger interface {
 type Ranker struct {
 	Ledger  Ledger
 	Vectors *vectors.Store
+	// Personal, if set, returns the ranker of the user's personal memories, or nil. They are then ranked too.
+	Personal func() *Ranker
 }
 
 // A Query asks for the memories that fit a text.
@@ -84,6 +86,7 @@ type Reading struct {
 	noMeaning  error
 	words      map[events.Key]float64
 	candidates []events.Key
+	personal   personalReading
 }
 
 // add puts forward memories that share words with the text.
@@ -103,6 +106,16 @@ func (r Ranker) read(ctx context.Context, text string, n int, keep state.Filter)
 	reading, isWord := &Reading{words: map[events.Key]float64{}}, r.Vectors.Vocabulary()
 	r.Ledger.Read(func(s *state.State) { reading.text = s.Respell(text, isWord) })
 	reading.probe, reading.noMeaning = r.Vectors.Probe(ctx, reading.text) // the slow step, with no lock held
+	r.compare(reading, n, keep)
+	if numbers := numbersIn(text); len(numbers) > 0 {
+		r.Ledger.Read(func(s *state.State) { reading.addNumbered(s, numbers) })
+	}
+	reading.personal = r.readPersonal(text, reading, n, keep)
+	return reading
+}
+
+// compare puts forward the n memories that are nearest to a reading's words, and the n nearest to its probe.
+func (r Ranker) compare(reading *Reading, n int, keep state.Filter) {
 	r.Ledger.Read(func(s *state.State) {
 		leads := func(m *events.Memory) bool { return keep(m) || heir(s, m, keep) != nil }
 		var hits []state.Hit
@@ -113,10 +126,6 @@ func (r Ranker) read(ctx context.Context, text string, n int, keep state.Filter)
 			reading.candidates = append(reading.candidates, r.Vectors.Nearest(reading.probe, n, admit)...)
 		}
 	})
-	if numbers := numbersIn(text); len(numbers) > 0 {
-		r.Ledger.Read(func(s *state.State) { reading.addNumbered(s, numbers) })
-	}
-	return reading
 }
 
 // heir returns the active memory that stands for a superseded one, if keep admits it. Otherwise it returns nil.
@@ -132,37 +141,9 @@ func heir(s *state.State, m *events.Memory, keep state.Filter) *events.Memory {
 func (r Ranker) Retrieve(ctx context.Context, q Query) Result {
 	text := r.read(ctx, q.Text, max(q.Limit, candidates), q.Keep)
 	r.addFolder(text, q)
-	keys := text.candidates
-	if q.Topic != nil {
-		keys = slices.Concat(keys, q.Topic.candidates)
-	}
-	best := map[events.Key]Match{}
-	consider := func(m Match) {
-		if earlier, seen := best[m.Key]; !seen || m.Score > earlier.Score {
-			best[m.Key] = m
-		}
-	}
-	var size int
-	r.Ledger.Read(func(s *state.State) {
-		for _, key := range keys {
-			m := s.Memory(key)
-			if m == nil {
-				continue
-			}
-			match := r.match(m, text, q.Topic)
-			if q.Keep(m) {
-				consider(match)
-			}
-			if current := heir(s, m, q.Keep); current != nil {
-				match.Memory, match.Through = current, m
-				consider(match)
-			}
-		}
-		for _, category := range events.Categories() {
-			size += s.Active(category)
-		}
-	})
-	matches := slices.Collect(maps.Values(best))
+	matches, size := r.collect(text, q.Topic, q.Keep)
+	personal, personalSize := text.personal.collect(q)
+	matches, size = append(matches, personal...), size+personalSize
 	gate := grade(matches, size)
 	favourFolder(matches, q.Folder, size)
 	for i, m := range matches {
@@ -172,7 +153,42 @@ func (r Ranker) Retrieve(ctx context.Context, q Query) Result {
 	}
 	matches = slices.DeleteFunc(matches, func(m Match) bool { return m.Words == 0 && m.Fit == Unrelated })
 	slices.SortFunc(matches, byScore)
+	putProjectFirst(matches)
 	return Result{Matches: matches[:max(0, min(q.Limit, len(matches)))], Gate: gate, Text: text.text, NoMeaning: text.noMeaning}
+}
+
+// collect scores the memories that a text and its topic put forward. It also returns how many are active.
+func (r Ranker) collect(text, topic *Reading, keep state.Filter) (matches []Match, size int) {
+	keys := text.candidates
+	if topic != nil {
+		keys = slices.Concat(keys, topic.candidates)
+	}
+	best := map[events.Key]Match{}
+	consider := func(m Match) {
+		if earlier, seen := best[m.Key]; !seen || m.Score > earlier.Score {
+			best[m.Key] = m
+		}
+	}
+	r.Ledger.Read(func(s *state.State) {
+		for _, key := range keys {
+			m := s.Memory(key)
+			if m == nil {
+				continue
+			}
+			match := r.match(m, text, topic)
+			if keep(m) {
+				consider(match)
+			}
+			if current := heir(s, m, keep); current != nil {
+				match.Memory, match.Through = current, m
+				consider(match)
+			}
+		}
+		for _, category := range events.Categories() {
+			size += s.Active(category)
+		}
+	})
+	return slices.Collect(maps.Values(best)), size
 }
 
 // match scores a memory. The topic can raise a score but never lower it, since a short prompt may just as

@@ -157,7 +157,7 @@ func (s *Store) saveRegularly(ctx context.Context) {
 		case <-ctx.Done():
 			return
 		case <-tick.C:
-			s.table().save(s.path)
+			s.Save()
 		}
 	}
 }

@@ -47,10 +47,16 @@ func New(l Ledger, journalDir, modelPath string, log *slog.Logger) *Store {
 	return s
 }
 
+// ReadOnly returns the vectors that another service saved in a journal directory. It serves only Similarity and Nearest.
+func ReadOnly(journalDir string) *Store { return New(nil, journalDir, "", nil) }
+
+// Save writes the file now, if it is behind.
+func (s *Store) Save() { s.table().save(s.path) }
+
 // Close keeps the vectors for the next service, and releases the model. Run must have returned.
 func (s *Store) Close() {
 	s.reconcile() // an erasure may have been the last event
-	s.table().save(s.path)
+	s.Save()
 	s.model.close()
 }
 

@@ -22,6 +22,7 @@ func (s *Server) hook(ctx context.Context, e *host.Event) (host.Reply, error) {
 		login = nil
 	}
 	s.capture.Touch(e.Session, login, e.Unattended)
+	s.tellOfPersonal(e)
 	if !e.TriggersCapture() {
 		return s.sessions.Handle(ctx, e)
 	}

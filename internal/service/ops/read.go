@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"html"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -32,6 +33,9 @@ func (s *Server) show(ctx context.Context, r api.ShowRequest) (api.Shown, error)
 	s.addStanding(&shown, m.Key)
 	if !m.Cleaned() {
 		shown.Path = views.PlaceOf(m.Record).Path()
+	}
+	if shown.Path != "" && s.project.IsPersonal() { // The caller is in a project, which may have a file at that path.
+		shown.Path = filepath.Join(s.project.Root, shown.Path)
 	}
 	return shown, nil
 }

@@ -49,6 +49,8 @@ func (s *Server) proposalOf(ctx context.Context, r api.SaveRequest, category eve
 	switch {
 	case !s.config.Load().Categories[category].Enabled:
 		return proposal, fmt.Errorf("categories.%s.enabled is false in the configuration", category)
+	case s.project.IsPersonal() && category == events.CategorySessionSummary:
+		return proposal, errors.New("a session summary belongs to its project, and cannot be personal")
 	case r.Force && r.Caller.Actor.Kind != events.ActorUser:
 		return proposal, api.OnlyPerson("pass --force")
 	case r.Supersedes == "":

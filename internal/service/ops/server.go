@@ -24,6 +24,7 @@ import (
 	"daybook/internal/project"
 	"daybook/internal/recall"
 	"daybook/internal/recall/branches"
+	"daybook/internal/recall/personal"
 	"daybook/internal/recall/rank"
 	"daybook/internal/recall/stale"
 	"daybook/internal/recall/vectors"
@@ -98,6 +99,10 @@ type Server struct {
 	logFiles  logFiles
 	troubled  bool // the journal opened with warnings
 
+	personal     *personal.Reader
+	personalNews atomic.Pointer[string] // the last condition that tellOfPersonal found
+	bulletinMu   sync.Mutex             // held while the personal store publishes
+
 	attended, unattended atomic.Bool // which kinds of session have called
 
 	workers     sync.WaitGroup
@@ -115,6 +120,9 @@ func Start(ctx context.Context, o Options) (*Server, error) {
 		s.Close()
 		return nil, err
 	}
+	if s.project.IsPersonal() {
+		s.servePersonal()
+	}
 	return s, nil
 }
 
@@ -129,7 +137,7 @@ func open(ctx context.Context, o Options) (*Server, error) {
 	var err error
 	s.ledger, err = ledger.Open(ctx, ledger.Options{
 		Project: s.project, Journal: s.journal, Snapshot: o.Snapshot, Notices: s.notices, Progress: s.progress, Log: s.log,
-		Scrub: s.clearLog,
+		Scrub: s.scrub,
 	})
 	if err != nil {
 		return nil, err
@@ -139,8 +147,11 @@ func open(ctx context.Context, o Options) (*Server, error) {
 	s.branches = branches.New(s.project, s.config.Load, s.log)
 	s.vectors = vectors.New(s.ledger, s.project.JournalDir, o.ModelPath, s.log)
 	s.ranker = rank.Ranker{Ledger: s.ledger, Vectors: s.vectors}
+	s.personal = personal.NewReader(project.PersonalDir())
+	withPersonal := s.ranker // Only recall has it, so nothing personal reaches a draft or a result.
+	withPersonal.Personal = s.personal.Ranker
 	s.recaller = recall.New(recall.Options{
-		Project: s.project, Ledger: s.ledger, Retriever: s.ranker,
+		Project: s.project, Ledger: s.ledger, Personal: s.personal, Retriever: withPersonal,
 		Config: s.config.Load, Notices: s.notices, Activity: s.activity, Stale: s.stale, Branches: s.branches, Log: s.log,
 	})
 	s.sessions = session.New(session.Options{
@@ -193,6 +204,9 @@ func (s *Server) Close() {
 	s.stopWorkers()
 	s.workers.Wait()
 	s.writeLogFiles(context.Background())
+	if err := s.publish(context.Background()); err != nil { // a consumer may have written since the last operation
+		s.log.Error("the bulletin could not be published", "error", err)
+	}
 	s.recaller.Close()
 	s.vectors.Close()
 	s.ledger.Close()

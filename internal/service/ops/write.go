@@ -20,7 +20,15 @@ const (
 	maxReason     = 4 << 10
 )
 
+// command returns the command for a write that takes effect at once.
 func (s *Server) command(c api.Caller) (events.Command, error) {
+	if s.mayOnlyPropose(c) {
+		return events.Command{}, errOnlyProposals
+	}
+	return s.commandOf(c)
+}
+
+func (s *Server) commandOf(c api.Caller) (events.Command, error) {
 	switch {
 	case c.Request.IsZero() || c.Actor.Kind != events.ActorUser && c.Actor.Kind != events.ActorAgent:
 		return events.Command{}, errors.New("bad request: it does not say who is asking")
@@ -49,7 +57,7 @@ func (s *Server) once(ctx context.Context, c api.Caller, decide func(*state.Stat
 
 // batchOnce is once for several events, of which the first is the request's outcome.
 func (s *Server) batchOnce(ctx context.Context, c api.Caller, decide func(*state.State, events.Command) ([]events.Event, error)) error {
-	cmd, err := s.command(c)
+	cmd, err := s.commandOf(c)
 	if err != nil {
 		return err
 	}
@@ -62,6 +70,9 @@ func (s *Server) batchOnce(ctx context.Context, c api.Caller, decide func(*state
 			return nil, nil
 		}
 		batch, err := decide(st, cmd)
+		if err == nil && s.mayOnlyPropose(c) {
+			batch, err = asProposal(st, cmd, c, batch)
+		}
 		if err != nil {
 			return nil, err
 		}
