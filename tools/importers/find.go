@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -17,7 +16,6 @@ import (
 	"daybook/internal/lib/gitcat"
 	"daybook/internal/project"
 	"daybook/internal/project/memdir"
-	"daybook/tools/importers/internal/adr"
 	"daybook/tools/importers/internal/claudemem"
 	"daybook/tools/importers/internal/rules"
 	"daybook/tools/importers/internal/source"
@@ -73,7 +71,7 @@ type finder struct {
 // foreign names the folders whose files are other people's, or are made or made up.
 var foreign = []string{
 	"node_modules", "bower_components", "vendor", "vendored", "third_party", "third-party", "thirdparty", "3rdparty", "external", "deps",
-	"pods", "site-packages", "venv", ".venv", "dist", "target", ".git",
+	"pods", "site-packages", "venv", ".venv", "dist", "target", "backup", "backups", ".git",
 	"testdata", "fixtures", "__fixtures__", "test", "tests", "__tests__", "example", "examples", "template", "templates",
 	"skills", "agents", "commands", "issue_template",
 }
@@ -162,40 +160,6 @@ func (f *finder) open(name, resolved string) source.File {
 	file := source.Open(f.top, target)
 	file.Name = name
 	return file
-}
-
-// findRecords reads the files that are decision records, as one source for each folder.
-func (f *finder) findRecords(ctx context.Context, names []string) error {
-	names = slices.DeleteFunc(names, func(name string) bool {
-		return !source.HasExt(name, adr.Extensions...) || strings.HasPrefix(name, project.MemoryDir+"/")
-	})
-	files, err := source.Map(ctx, names, func(name string) source.File {
-		if file := source.Open(f.top, name); file.Err == nil && adr.Is(file) {
-			return file
-		}
-		return source.File{}
-	})
-	if err != nil {
-		return err
-	}
-	folders := map[string][]source.File{}
-	for _, file := range files {
-		if file.Name != "" {
-			folders[path.Dir(file.Name)] = append(folders[path.Dir(file.Name)], file)
-		}
-	}
-	for _, folder := range slices.Sorted(maps.Keys(folders)) {
-		records := folders[folder]
-		items, err := adr.ReadAll(ctx, records, f.project.Worktree, f.project.Worktree)
-		if err != nil {
-			return err
-		}
-		if len(records) == 1 {
-			folder = records[0].Name
-		}
-		f.add(kindADR, folder, items)
-	}
-	return nil
 }
 
 // findElsewhere reads what other memories hold. One that cannot be read does not stop the others.
