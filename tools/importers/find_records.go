@@ -21,7 +21,7 @@ import (
 // signs are built on first use, since every command pays for what a package does as it loads.
 var signs = sync.OnceValue(func() (s struct{ word, number, title, context, decision *regexp.Regexp }) {
 	s.word = regexp.MustCompile(`(?i)(^|[^a-z])m?adrs?([^a-z]|$)|d[eé]cis[iõ]|entscheidung|決定|决策`)
-	s.number = regexp.MustCompile(`^0\d{2,}[-_. ]`)
+	s.number = regexp.MustCompile(`^0\d{3,}[-_. ]`)
 	s.title = regexp.MustCompile(`(?im)^[#=]+ +\W*(adr\W*\d|(architect\w* )?decision record\b)`)
 	s.context = regexp.MustCompile(`(?im)^([#=]+ +)?context( and problem statement)?$`)
 	s.decision = regexp.MustCompile(`(?im)^([#=]+ +)?decision( outcome)?$`)

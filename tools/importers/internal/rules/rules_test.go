@@ -42,10 +42,10 @@ func TestAFileIsCutIntoRules(t *testing.T) {
 		"# Shop\nYou are an expert in Node.js.\n## 1. Style\n- Tabs\n### Names\nShort\n## 🧪 Tests:\nReal ones": {
 			"Shop: Style = - Tabs\n\nNames:\n\nShort", "Shop: Tests = Real ones",
 		},
-		"```markdown\n## A\nOne\n## B\nTwo\n```\n":       {"A = One", "B = Two"},
-		"# Style\nTabs\n# Tests\nReal ones":              {"Style = Tabs", "Tests = Real ones"},
-		"# Errors\nWrap them.\n## ❌ Bad\n`panic(err)`":   {"Errors = Wrap them.\n\n❌ Bad:\n\n`panic(err)`"},
-		"You are a Go expert.\n\n- Use tabs\n- No panic": {"Use tabs = Use tabs", "No panic = No panic"},
+		"```markdown\n## A\nOne\n## B\nTwo\n```\n":              {"A = One", "B = Two"},
+		"# Style\nTabs\n# Tests\nReal ones\n# See also\nA book": {"Style = Tabs", "Tests = Real ones"},
+		"# Errors\nWrap them.\n## ❌ Bad\n`panic(err)`":          {"Errors = Wrap them.\n\n❌ Bad:\n\n`panic(err)`"},
+		"You are a Go expert.\n\n- Use tabs\n- No panic":        {"Use tabs = Use tabs", "No panic = No panic"},
 		"Never:\n- push\n- merge\n\nLog so:\n\n```\nlog()\n```": {
 			"Never = Never:\n\n- push\n- merge", "Log so = Log so:\n\n```\nlog()\n```",
 		},

@@ -14,10 +14,11 @@ import (
 const longest = 1500
 
 // patterns are built on first use, since every command pays for what a package does as it loads.
-var patterns = sync.OnceValue(func() (p struct{ aside, persona, ornament, backlog, glob, fenced *regexp.Regexp }) {
+var patterns = sync.OnceValue(func() (p struct{ aside, persona, pointers, ornament, backlog, glob, fenced *regexp.Regexp }) {
 	p.aside = regexp.MustCompile(`(?i)^[\d. ]*(✅|❌|\P{L}*(((good|bad|correct|incorrect|wrong) )?examples?\b|` +
 		`(good|bad|correct|incorrect|wrong|do|don.?t|do not|avoid|before|after|why|rationale)\P{L}*$))`)
 	p.persona = regexp.MustCompile(`(?i)^you are (an?|the) ([^.\n]|\.\S)*\.?$`)
+	p.pointers = regexp.MustCompile(`(?i)^((table of )?contents|further reading|see also)$`)
 	p.ornament = regexp.MustCompile("^[^\\pL\\pN`@.(\\[]*(\\d+[.)][\\d.]* +)?")
 	p.backlog = regexp.MustCompile(`(?i)known (issues|bugs|problems)|left to (build|do)|next steps|\bto-?dos?\b|tech(nical)? debt`)
 	p.glob = regexp.MustCompile(`(\{[^}]*\}|[^,\n])+`)
@@ -116,9 +117,10 @@ func listed(parent string, blocks []markdown.Block) (parts []part) {
 	return parts
 }
 
-// empty reports whether a part says nothing, or only tells the model who it is.
+// empty reports whether a part says nothing, only points elsewhere, or only tells the model who it is.
 func (p part) empty() bool {
-	return len(p.blocks) == 0 || len(p.blocks) == 1 && patterns().persona.MatchString(p.blocks[0].Text)
+	return len(p.blocks) == 0 || patterns().pointers.MatchString(plainHeading(p.heading)) ||
+		len(p.blocks) == 1 && patterns().persona.MatchString(p.blocks[0].Text)
 }
 
 // plainHeading returns a heading without its markup, emoji and number.
