@@ -93,6 +93,9 @@ func TestBrowserShowsAMemorysOwnPastAndThatItIsStale(t *testing.T) {
 	require.NoError(t, os.Remove(s.Path("poll.go")))
 	b.reload()
 	b.sees(".stale", "poll.go is gone")
+	b.press("button", "Still holds")
+	b.confirms("Confirms the decision Poll")
+	b.counts(".stale", 0)
 }
 
 func TestBrowserShowsShortRunsOfALongSession(t *testing.T) {

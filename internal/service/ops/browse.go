@@ -65,8 +65,8 @@ func (b *browser) erasedFrom(past *state.State) bool {
 
 func (s *Server) staleness(ctx context.Context, r api.StalenessRequest) ([]related.Change, error) {
 	m, err := s.ledger.Resolve(r.ID)
-	if err != nil {
-		return nil, err
+	if err != nil || len(m.Record.RelatedFiles) == 0 {
+		return []related.Change{}, err
 	}
 	s.stale.Check(ctx, r.Worktree)
 	return append([]related.Change{}, s.stale.Files(r.Worktree, m)...), nil

@@ -2,7 +2,7 @@
 
 import { el, joined } from "../core/dom.js";
 import { label, moment } from "../core/format.js";
-import { region } from "../core/live.js";
+import { region, whenGrown } from "../core/live.js";
 import { href, memoryHref, nameOf } from "../core/route.js";
 import { call, readOnly } from "../core/service.js";
 import { typedPoint } from "../core/typed.js";
@@ -17,6 +17,10 @@ import { reasonOf, titled } from "../parts/text.js";
 
 /** @param {Visit} visit */
 export async function memoryPage({ id, query: { at }, place: { extent }, signal }) {
+  /** @param {string} type */
+  const concern = (type) => !at && type.startsWith("memory.");
+  /** @type {FileChange[]} */
+  let stale = [];
   const page = region(signal, async () => {
     const [shown, log, { revisions: sources }] = await Promise.all([
       call("show", { id, ...typedPoint(at) }, signal),
@@ -24,7 +28,6 @@ export async function memoryPage({ id, query: { at }, place: { extent }, signal 
       call("why", { id }, signal),
     ]);
     const { record } = shown;
-    const stale = !at && record.related_files?.length ? await call("staleness", { id }, signal) : [];
     const evidence = new Map(sources.slice(1).map((source) => [source.seq, source.evidence]));
     return [
       title(shown, at),
@@ -40,12 +43,23 @@ export async function memoryPage({ id, query: { at }, place: { extent }, signal 
         log.next && footing(el("button", { type: "button", name: "older", onclick: more }, "Earlier revisions"))),
       changeLog(record),
     ];
-  }, (type) => !at && type.startsWith("memory."));
+  }, concern);
+
+  // Looking at the files takes a while in a large store, so it does not hold up the page.
+  async function checkFiles() {
+    const found = await call("staleness", { id }, signal).catch(() => stale); // The page itself reports a failure.
+    if (found.length + stale.length === 0) return;
+    stale = found;
+    await page.redraw();
+  }
   function more() {
     extent.pages = (extent.pages ?? 1) + 1;
     page.redraw();
   }
-  return page.ready;
+  await page.ready;
+  if (!at) checkFiles();
+  whenGrown(signal, checkFiles, concern);
+  return page.element;
 }
 
 /** @type {(id: string, pages: number, signal: AbortSignal, before?: number) => Promise<RevisionLog>} */
