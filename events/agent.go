@@ -37,7 +37,7 @@ const (
 
 // An AgentRun is what one event says about a run of an agent.
 type AgentRun struct {
-	ID      string   `json:"id,omitempty"` // Claude Code's id of the subagent; none for a run recorded by hand
+	ID      string   `json:"id,omitempty"` // the host's id of the subagent; none for a run recorded by hand
 	Agent   string   `json:"agent,omitempty"`
 	Task    string   `json:"task,omitempty"`
 	Message string   `json:"message,omitempty"` // how it ended

@@ -43,7 +43,8 @@ type Capture struct {
 // A Stretch is a range of bytes in a session's transcript, or else some commits.
 type Stretch struct {
 	Transcript string     `json:"transcript"`
-	From       int64      `json:"from"` // byte offsets
+	Client     string     `json:"client,omitempty"` // that wrote it, as in an Actor
+	From       int64      `json:"from"`             // byte offsets
 	To         int64      `json:"to"`
 	Categories []Category `json:"categories,omitempty"` // that triage found
 	Skipped    int        `json:"skipped,omitempty"`    // lines that could not be read
@@ -95,6 +96,7 @@ func (c *Capture) rewrite(change func(string) string) {
 	visit(&c.Model)
 	if c.Stretch != nil {
 		visit(&c.Stretch.Transcript)
+		visit(&c.Stretch.Client)
 	}
 	for i := range c.Drafts {
 		c.Drafts[i].Rewrite(change)

@@ -57,7 +57,7 @@ func (t Type) IsRevision() bool { return slices.Contains(revisionTypes, t) }
 // ActorKind is the sort of party behind an event.
 type ActorKind string
 
-// A command that Claude runs in its shell is an agent's, not the user's.
+// A command that an agent runs in its shell is an agent's, not the user's.
 const (
 	ActorUser     ActorKind = "user"
 	ActorAgent    ActorKind = "agent"
@@ -72,7 +72,9 @@ type Actor struct {
 	Kind    ActorKind `json:"kind"`
 	Name    string    `json:"name,omitempty"`
 	Session string    `json:"session,omitempty"`
-	Host    string    `json:"host,omitempty"`
+	Host    string    `json:"host,omitempty"` // the machine
+	// Client is the coding agent that the session runs in, such as codex. It is empty for the first that daybook served.
+	Client string `json:"client,omitempty"`
 }
 
 func (a Actor) String() string {

@@ -34,6 +34,7 @@ func (e *Event) Rewrite(change func(string) string) {
 		visit(&a.Name)
 		visit(&a.Session)
 		visit(&a.Host)
+		visit(&a.Client)
 	}
 	for _, s := range []*string{&b.Reason, &b.Path, &b.Notes.Session, &b.Notes.Source, &b.Origin.Branch, &b.Origin.Commit, &b.Origin.Folder} {
 		visit(s)

@@ -11,9 +11,11 @@ import (
 	"daybook/events"
 	"daybook/internal/api"
 	"daybook/internal/config"
+	"daybook/internal/host"
 	"daybook/internal/host/claude"
 	"daybook/internal/host/claude/adapter"
 	"daybook/internal/host/claude/hookapi"
+	"daybook/internal/host/contract"
 	"daybook/internal/ledger"
 	"daybook/internal/notice"
 	"daybook/internal/project"
@@ -45,7 +47,8 @@ func New(l *ledger.Ledger, checker *stale.Checker, housekeep func(ctx context.Co
 		Project: p, Ledger: l, Personal: mine, Retriever: byWords, Config: cfg, Notices: notices, Stale: checker, Log: slog.Default(),
 	})
 	return &Handler{recaller: recaller, sessions: session.New(session.Options{
-		Host: adapter.Claude{}, Project: p, Ledger: l, Recaller: recaller, Config: cfg, Notices: notices, Housekeep: housekeep,
+		Hosts: contract.Set{adapter.Claude{}}, Project: p, Ledger: l, Recaller: recaller, Config: cfg, Notices: notices,
+		Housekeep: func(ctx context.Context, e *host.Event) { housekeep(ctx, e.Plugin) },
 	})}
 }
 

@@ -34,7 +34,7 @@ func startDeadline(exit func()) *deadline {
 // setFor moves the deadline to the one for an event.
 func (d *deadline) setFor(e *host.Event) {
 	limit := usualLimit
-	if e.CanNotifyUser() {
+	if e.UserWaits() {
 		limit = waitingLimit
 	}
 	d.set(d.started.Add(clock.Allow(limit) - margin))

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"fmt"
@@ -16,20 +17,25 @@ import (
 
 // A hook answers one event of a host.
 type hook struct {
-	dialect host.Dialect
-	call    func(context.Context, project.Project, *host.Event) (host.Reply, error) // asks the project's service
-	exit    func()                                                                  // ends the process at the deadline
+	dialect   host.Dialect
+	event     string                                                                  // the name that the command line gives it, if any
+	borrowers []host.Dialect                                                          // of the hosts that may be calling in dialect's place
+	call      func(context.Context, project.Project, *host.Event) (host.Reply, error) // asks the project's service
+	exit      func()                                                                  // ends the process at the deadline
 }
 
-func (h hook) run(stdin io.Reader, stdout io.Writer) error {
+func (h *hook) run(stdin io.Reader, stdout io.Writer) error {
 	d := startDeadline(h.exit)
 	defer d.stop()
-	e, payload, err := h.dialect.Decode(stdin)
+	e, payload, err := h.decode(stdin)
 	if err != nil {
 		return fmt.Errorf("the input should be a hook's JSON object of at most 16 MiB: %w", err)
 	}
 	d.setFor(&e)
 	h.dialect.Environment(&e)
+	if e.Kind == "" {
+		return nil
+	}
 	p, enabled := enabledProject(cmp.Or(e.Launch, e.Cwd))
 	if !enabled {
 		return nil
@@ -41,7 +47,7 @@ func (h hook) run(stdin io.Reader, stdout io.Writer) error {
 		h.relay(d, p, &e) // only for the record, so the verdict holds without a service
 		return err
 	}
-	if guard.Target(&e) != "" { // any other file is no business of the service
+	if guard.Changes(&e) || e.Kind == host.Permission { // any other file or permission is no business of the service
 		return nil
 	}
 	h.spoolTrigger(p, &e)
@@ -52,6 +58,21 @@ func (h hook) run(stdin io.Reader, stdout io.Writer) error {
 		reply = h.relay(d, p, &e)
 	}
 	return h.dialect.Encode(stdout, payload, &e, reply)
+}
+
+// decode reads the event. If a borrower has sent it, the hook goes on in that host's dialect.
+func (h *hook) decode(stdin io.Reader) (host.Event, []byte, error) {
+	e, payload, err := h.dialect.Decode(stdin, h.event)
+	for _, other := range h.borrowers {
+		if b, ok := other.(host.Borrower); ok && err == nil && b.Sent(payload) {
+			h.dialect = other
+			e, payload, err = other.Decode(bytes.NewReader(payload), h.event)
+			e.Borrowed = true
+			break
+		}
+	}
+	e.Host = h.dialect.Profile().ID
+	return e, payload, err
 }
 
 func enabledProject(dir string) (project.Project, bool) {
@@ -66,7 +87,7 @@ const runsLost = "agent-spool"
 func unreachable(e *host.Event) string { return "unreachable:" + e.Session }
 
 // relay returns the service's reply. Without one, it keeps what must not be lost and tells the user.
-func (h hook) relay(d *deadline, p project.Project, e *host.Event) host.Reply {
+func (h *hook) relay(d *deadline, p project.Project, e *host.Event) host.Reply {
 	for _, text := range []*string{&e.Prompt, &e.LastMessage, &e.Tool.Error, &e.Tool.Command, &e.Tool.Task} {
 		*text = shorten(*text)
 	}

@@ -15,12 +15,12 @@ func mayWrite(p project.Project) bool { return owner.CheckRoot(p.JournalDir) == 
 
 // spoolTrigger writes an event that triggers capture to the spool, so that the conversation is captured
 // even if no service answers in time.
-func (h hook) spoolTrigger(p project.Project, e *host.Event) {
+func (h *hook) spoolTrigger(p project.Project, e *host.Event) {
 	if !e.TriggersCapture() || e.Transcript == "" || e.Session == "" || !mayWrite(p) {
 		return
 	}
 	t := spool.Trigger{
-		Kind: spool.Kind(e.Kind), Session: e.Session, Transcript: e.Transcript, Launch: p.Launch, Cwd: e.Cwd,
+		Kind: spool.Kind(e.Kind), Host: e.Host, Session: e.Session, Transcript: e.Transcript, Launch: p.Launch, Cwd: e.Cwd,
 		Time: time.UnixMilli(e.At).UnixNano(), Unattended: e.Unattended, Hidden: !e.Login.Whole(),
 	}
 	t.Fingerprint, t.Gateway = h.dialect.Fingerprint(e.Login)

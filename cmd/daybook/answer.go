@@ -5,7 +5,7 @@ import (
 	"os"
 
 	"daybook/internal/api/client"
-	"daybook/internal/host/claude/adapter"
+	"daybook/internal/host/adapters"
 	"daybook/internal/lib/pack"
 	"daybook/internal/service"
 )
@@ -26,7 +26,7 @@ func (answerCmd) Run(a *app) error {
 	if err := pack.Unmarshal(data, &q); err != nil {
 		return err
 	}
-	data, err = pack.Marshal(service.Answer(a.ctx, service.Options{Project: p, Host: adapter.Claude{}}, q))
+	data, err = pack.Marshal(service.Answer(a.ctx, service.Options{Project: p, Hosts: adapters.All()}, q))
 	if err != nil {
 		return err
 	}

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -11,7 +10,7 @@ import (
 	"daybook/internal/api/rpc"
 	"daybook/internal/cli/terminal"
 	"daybook/internal/host"
-	"daybook/internal/host/claude"
+	"daybook/internal/host/dialects"
 	"daybook/internal/lib/plain"
 	"daybook/internal/project"
 )
@@ -32,17 +31,13 @@ type app struct {
 }
 
 func newApp(ctx context.Context, dir string, json bool) *app {
+	agent := dialects.Identity()
+	dir = dialects.LaunchDir(dir, agent)
 	return &app{
-		ctx: ctx, json: json, agent: claude.Identity(), bar: terminal.Bar{Out: os.Stderr}, warned: map[string]bool{},
-		project:  func() (project.Project, error) { return findProject(dir) }, // anew, since a call may move the journal
-		checkout: func() (project.Project, error) { return project.FindCheckout(cmp.Or(dir, claude.LaunchDir())) },
+		ctx: ctx, json: json, agent: agent, bar: terminal.Bar{Out: os.Stderr}, warned: map[string]bool{},
+		project:  func() (project.Project, error) { return project.Find(dir) }, // anew, since a call may move the journal
+		checkout: func() (project.Project, error) { return project.FindCheckout(dir) },
 	}
-}
-
-// findProject returns the project around dir. An empty dir stands for the directory in which the agent's
-// session started or, outside a session, for the working directory.
-func findProject(dir string) (project.Project, error) {
-	return project.Find(cmp.Or(dir, claude.LaunchDir()))
 }
 
 // call performs an operation of the project's service.

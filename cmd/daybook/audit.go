@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"daybook/internal/api"
+	"daybook/internal/host/dialects"
 	"daybook/internal/lib/clock"
 	"daybook/internal/lib/plain"
 	"daybook/projections/audit"
@@ -75,6 +76,9 @@ func why(line audit.Line) string {
 	}
 	if line.Author != nil {
 		notes = append(notes, "from "+line.Author.String())
+	}
+	if id := cmp.Or(line.Author, &line.Actor).Client; id != "" && id != line.Actor.Name {
+		notes = append(notes, "in "+dialects.Profile(id).Name)
 	}
 	if line.Via != "" {
 		notes = append(notes, "on "+cmp.Or(line.Actor.Host, line.Device)+" via "+line.Via)

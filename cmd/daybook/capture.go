@@ -5,16 +5,15 @@ import (
 	"fmt"
 
 	"daybook/internal/api"
-	"daybook/internal/host/claude"
-	"daybook/internal/host/claude/transcripts"
+	"daybook/internal/host/adapters"
 	"daybook/internal/lib/plain"
 )
 
-const tokenNotice = "Capture runs in the background and spends tokens on your Claude login, within daily caps that \"daybook status\" shows.\n" +
+const tokenNotice = "Capture runs in the background and spends tokens on the login of each session's own agent, within daily caps that \"daybook status\" shows.\n" +
 	`Turn it off with "daybook config set --user capture.mode off".`
 
 type captureCmd struct {
-	Transcript string `arg:"" optional:"" type:"existingfile" help:"A session's transcript; by default this project's latest."`
+	Transcript string `arg:"" optional:"" type:"existingfile" help:"A session's transcript, of any agent; by default this project's latest."`
 	History    bool   `help:"Backfill from all past transcripts of this project."`
 	DryRun     bool   `help:"Only show what would be drafted from and, with the extract drafter, the drafts. It calls no model."`
 	Yes        bool   `help:"Go on with --history without asking."`
@@ -29,14 +28,15 @@ func (c *captureCmd) Run(a *app) error {
 	if err != nil {
 		return err
 	}
-	r := api.CaptureRequest{Caller: a.caller(""), Past: c.History, DryRun: c.DryRun || c.History, Login: claude.LoginAt(p.Launch)}
+	logins := adapters.All().Logins(p.Launch)
+	r := api.CaptureRequest{Caller: a.caller(""), Past: c.History, DryRun: c.DryRun || c.History, Login: logins[0], OtherLogins: logins[1:]}
 	switch {
 	case c.Transcript != "" && c.History:
 		return errors.New("give a transcript or --history, not both")
 	case c.Transcript != "":
 		r.Transcripts = []string{c.Transcript}
 	default:
-		r.Transcripts = transcripts.List(a.ctx, p)
+		r.Transcripts = adapters.All().List(a.ctx, p)
 		if !c.History {
 			r.Transcripts = r.Transcripts[:min(1, len(r.Transcripts))]
 		}

@@ -6,6 +6,7 @@ import (
 
 	"daybook/internal/embedding/modelcache"
 	"daybook/internal/host/claude/plugin"
+	"daybook/internal/host/setup"
 )
 
 type installCmd struct {
@@ -18,15 +19,15 @@ func (installCmd) Help() string {
 }
 
 func (c *installCmd) Run(a *app) error {
-	build, err := plugin.Current()
+	build, err := setup.Current()
 	if err != nil {
 		return err
 	}
-	var report plugin.Report
+	var report setup.Report
 	if c.Folder == "" {
 		report, err = plugin.Install(a.ctx, plugin.Dir(), build)
 	} else {
-		report = plugin.Report{Dir: c.Folder, Done: []string{"Wrote the plugin to " + c.Folder + ". Load it with claude --plugin-dir."}}
+		report = setup.Report{Dir: c.Folder, Done: []string{"Wrote the plugin to " + c.Folder + ". Load it with claude --plugin-dir."}}
 		err = plugin.Write(c.Folder, build)
 	}
 	if err != nil {
@@ -41,7 +42,7 @@ func (c *installCmd) Run(a *app) error {
 	}
 	report.Done = append(report.Done, tokenNotice)
 	result := struct {
-		plugin.Report
+		setup.Report
 		Model modelcache.Status `json:"model"`
 	}{report, model}
 	return emit(a, result, func() { say(report.String()) })

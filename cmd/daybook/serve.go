@@ -3,7 +3,7 @@ package main
 import (
 	"time"
 
-	"daybook/internal/host/claude/adapter"
+	"daybook/internal/host/adapters"
 	"daybook/internal/service"
 )
 
@@ -18,5 +18,5 @@ func (c *serveCmd) Run(a *app) error {
 	if err != nil {
 		return err
 	}
-	return service.Run(a.ctx, service.Options{Project: p, Host: adapter.Claude{}, Idle: c.Idle})
+	return service.Run(a.ctx, service.Options{Project: p, Hosts: adapters.All(), Idle: c.Idle})
 }

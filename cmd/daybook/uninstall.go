@@ -10,6 +10,7 @@ import (
 	"daybook/internal/api/client"
 	"daybook/internal/cli/terminal"
 	"daybook/internal/host/claude/plugin"
+	"daybook/internal/host/setup"
 	"daybook/internal/project"
 )
 
@@ -21,7 +22,7 @@ func (uninstallCmd) Help() string { return examples(`uninstall`) }
 
 func (c *uninstallCmd) Run(a *app) (err error) {
 	var result struct {
-		plugin.Report
+		setup.Report
 		Projects []knownProject `json:"projects"`
 		Purged   bool           `json:"purged"`
 	}

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"daybook/internal/api"
-	"daybook/internal/host/claude"
+	"daybook/internal/host/adapters"
 )
 
 type waitCmd struct{}
@@ -19,8 +19,10 @@ func (waitCmd) Run(a *app) error {
 	if err != nil {
 		return err
 	}
-	if _, err := call(a, api.ProvideLogin, claude.LoginAt(p.Launch)); err != nil {
-		return err
+	for _, login := range adapters.All().Logins(p.Launch) {
+		if _, err := call(a, api.ProvideLogin, login); err != nil {
+			return err
+		}
 	}
 	result, err := call(a, api.Wait, api.None{})
 	if err != nil {

@@ -20,16 +20,16 @@ func OnlyPerson(what string) error {
 func NewCaller(p project.Project, agent host.Identity) Caller {
 	c := Caller{Worktree: p.Worktree, Origin: OriginOf(p)}
 	if agent.Name != "" {
-		c.Actor = Agent(agent.Name, agent.Session)
+		c.Actor = Agent(agent)
 	} else {
 		c.Actor = events.Actor{Kind: events.ActorUser, Name: label(userName(p))}
 	}
 	return c.Again()
 }
 
-// Agent returns the actor for an agent's name and session, as another program reported them.
-func Agent(name, session string) events.Actor {
-	return events.Actor{Kind: events.ActorAgent, Name: label(name), Session: label(session)}
+// Agent returns the actor for an agent, as another program reported it.
+func Agent(agent host.Identity) events.Actor {
+	return events.Actor{Kind: events.ActorAgent, Name: label(agent.Name), Session: label(agent.Session), Client: label(agent.Host)}
 }
 
 // OriginOf returns the branch, commit and folder in which p was found.

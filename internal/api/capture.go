@@ -39,6 +39,7 @@ type Captured struct {
 type CapturedStretch struct {
 	Seq        uint64            `json:"seq,omitempty"` // of the request
 	Session    string            `json:"session"`
+	Host       string            `json:"host"` // the name of its program
 	Transcript string            `json:"transcript"`
 	Bytes      int64             `json:"bytes"`
 	Categories []events.Category `json:"categories"`

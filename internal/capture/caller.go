@@ -10,19 +10,26 @@ import (
 
 	"daybook/internal/config"
 	"daybook/internal/host"
+	"daybook/internal/host/contract"
 	"daybook/internal/lib/clock"
 	"daybook/internal/model"
 )
 
-// drafterOf returns the drafter that the settings choose for a login.
-func (r *Runner) drafterOf(cfg *config.Config, login host.Login) string {
-	switch {
-	case cfg.Capture.Drafter != config.DrafterAuto:
+// drafterOf returns the drafter that the settings choose for a login with a host: api, extract, or the name of that
+// host's program. No setting makes it another host's.
+func (r *Runner) drafterOf(cfg *config.Config, hostID string, login host.Login) string {
+	switch h := r.Hosts.For(hostID); {
+	case !isClient(cfg.Capture.Drafter):
 		return cfg.Capture.Drafter
-	case r.Host.CanAsk(login):
-		return config.DrafterClaude
+	case cfg.Capture.Drafter != config.DrafterAuto, h.CanAsk(login):
+		return h.Profile().Program
 	}
 	return config.DrafterExtract
+}
+
+// isClient reports whether a drafter is a host's own client.
+func isClient(drafter string) bool {
+	return drafter != config.DrafterAPI && drafter != config.DrafterExtract
 }
 
 // Budget returns the caps that the configuration sets.
@@ -32,7 +39,7 @@ func Budget(cfg *config.Config) model.Budget {
 
 // A caller is how capture reaches a model.
 type caller struct {
-	host    Host
+	host    contract.Adapter
 	log     *slog.Logger
 	cfg     *config.Config
 	drafter string
@@ -66,33 +73,38 @@ func (c caller) ask(ctx context.Context, q model.Question) (answer model.Answer,
 	return answer, true, err
 }
 
-// account returns the fingerprint of the caller's login.
-func (c caller) account() uint32 {
+// An account is one with a host's vendor.
+type account struct {
+	host        string
+	fingerprint uint32
+}
+
+func (c caller) account() account {
 	fingerprint, _ := c.host.Fingerprint(c.login)
-	return fingerprint
+	return account{c.host.Profile().ID, fingerprint}
 }
 
 // limits remembers which accounts have reached their subscription's limit. It is safe for concurrent use.
 type limits struct {
 	mu        sync.Mutex
-	byAccount map[uint32]*model.LimitError
+	byAccount map[account]*model.LimitError
 }
 
 // note takes in how an account's latest call ended.
-func (l *limits) note(account uint32, err error) {
+func (l *limits) note(of account, err error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if l.byAccount == nil {
-		l.byAccount = map[uint32]*model.LimitError{}
+		l.byAccount = map[account]*model.LimitError{}
 	}
-	l.byAccount[account], _ = errors.AsType[*model.LimitError](err)
+	l.byAccount[of], _ = errors.AsType[*model.LimitError](err)
 }
 
 // reached describes the limit that keeps an account from calling now, or returns "".
-func (l *limits) reached(account uint32) string {
+func (l *limits) reached(of account) string {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if limit := l.byAccount[account]; limit != nil && clock.Now().Before(limit.Reset) {
+	if limit := l.byAccount[of]; limit != nil && clock.Now().Before(limit.Reset) {
 		return limit.Error()
 	}
 	return ""

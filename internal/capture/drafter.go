@@ -40,19 +40,19 @@ type job struct {
 	log []gitcat.Message // in place of a conversation
 }
 
-// draftRequest returns the checked drafts for a request, from whichever of claude, api and extract the
-// settings name. It returns pipeline.ErrLater if the request has to wait.
+// draftRequest returns the checked drafts for a request, from the drafter that the settings
+// choose. It returns pipeline.ErrLater if the request has to wait.
 func (r *Runner) draftRequest(ctx context.Context, request *events.Event) (events.Capture, error) {
 	if request.Body.Capture == nil {
 		return events.Capture{Final: true}, errors.New("the request was erased")
 	}
 	j := &job{Runner: r, cfg: r.Config.Load(), session: request.Actor.Session, stretch: request.Body.Capture.Stretch}
 	var obstacle string
-	j.login, obstacle = r.loginFor(j.cfg, j.session, j.stretch.Login)
-	j.result = events.Capture{Drafter: r.drafterOf(j.cfg, j.login), Outcomes: map[string]int{}}
+	j.login, obstacle = r.loginFor(j.cfg, j.stretch.Client, j.session, j.stretch.Login)
+	j.result = events.Capture{Drafter: r.drafterOf(j.cfg, j.stretch.Client, j.login), Outcomes: map[string]int{}}
 	switch {
 	case j.cfg.Capture.Effective() == config.ModeOff && request.Actor.Kind == events.ActorHook,
-		j.result.Drafter == config.DrafterClaude && obstacle != "":
+		isClient(j.result.Drafter) && obstacle != "":
 		return j.result, pipeline.ErrLater
 	case j.result.Drafter != config.DrafterExtract:
 		release, ok := r.prepareCall(j.cfg)
@@ -102,7 +102,7 @@ func (j *job) draft(ctx context.Context) (err error) {
 		return j.draftFromLog(ctx)
 	}
 	j.stretch = new(*j.stretch)
-	j.stretch.Transcript = j.Host.Locate(j.stretch.Transcript)
+	j.stretch.Transcript = j.Hosts.For(j.stretch.Client).Locate(j.stretch.Transcript)
 	j.excerpt, err = j.readExcerpt(ctx, j.stretch)
 	if err != nil {
 		j.result.Final = errors.Is(err, fs.ErrNotExist)
@@ -161,7 +161,7 @@ func (j *job) wants(c events.Category) bool {
 
 // ask makes one call, and adds its cost to the result.
 func (j *job) ask(ctx context.Context, q model.Question) (model.Answer, error) {
-	c := caller{host: j.Host, log: j.Log, limits: &j.limits, cfg: j.cfg, drafter: j.result.Drafter, login: j.login, budget: Budget(j.cfg)}
+	c := caller{host: j.Hosts.For(j.stretch.Client), log: j.Log, limits: &j.limits, cfg: j.cfg, drafter: j.result.Drafter, login: j.login, budget: Budget(j.cfg)}
 	answer, called, err := c.ask(ctx, q)
 	if called {
 		j.result.Calls++

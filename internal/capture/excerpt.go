@@ -41,7 +41,7 @@ type turn struct {
 
 func (r *Runner) readExcerpt(ctx context.Context, s *events.Stretch) (*excerpt, error) {
 	x, size := &excerpt{}, 0
-	_, err := transcript.Read(ctx, r.Host, s.Transcript, s.From, s.To, func(e transcript.Entry) bool {
+	_, err := transcript.Read(ctx, r.Hosts.For(s.Client), s.Transcript, s.From, s.To, func(e transcript.Entry) bool {
 		x.track(e, r.relative)
 		x.found.Add(e)
 		if e.Spoken() {

@@ -3,6 +3,7 @@ package capture
 import (
 	"cmp"
 	"context"
+	"strings"
 
 	"daybook/internal/config"
 	"daybook/internal/host"
@@ -33,7 +34,7 @@ func (r *Runner) IdleObstacle() string {
 func (r *Runner) idleCaller() (c caller, obstacle string) {
 	cfg := r.Config.Load()
 	login, live := r.liveLogin(cfg)
-	c = caller{host: r.Host, log: r.Log, limits: &r.limits, cfg: cfg, drafter: r.drafterOf(cfg, login), login: login, budget: Budget(cfg)}
+	c = caller{host: r.Hosts.For(login.Host()), log: r.Log, limits: &r.limits, cfg: cfg, drafter: r.drafterOf(cfg, login.Host(), login), login: login, budget: Budget(cfg)}
 	// The second half of each daily cap is kept for the conversations that are yet to come.
 	c.budget.Calls, c.budget.USD = c.budget.Calls/2, c.budget.USD/2
 	switch mode := cfg.Capture.Effective(); {
@@ -45,9 +46,9 @@ func (r *Runner) idleCaller() (c caller, obstacle string) {
 		return c, "no session is open that may be captured"
 	case c.drafter == config.DrafterExtract:
 		return c, "the drafter is extract, which uses no model"
-	case c.drafter == config.DrafterClaude && !login.Whole() && !cfg.Capture.StoredLogin:
+	case isClient(c.drafter) && !login.Whole() && !cfg.Capture.StoredLogin:
 		return c, cmp.Or(login.Hidden(), unseen) + " (capture.stored_login)"
-	case c.drafter == config.DrafterClaude && r.limits.reached(c.account()) != "":
+	case isClient(c.drafter) && r.limits.reached(c.account()) != "":
 		return c, r.limits.reached(c.account())
 	case !c.budget.Allows(model.Today()):
 		return c, "half of a daily cap is spent, and the rest is kept for capture"
@@ -85,10 +86,10 @@ func (r *Runner) idlePass(ctx context.Context) (more bool) {
 func (r *Runner) liveLogin(cfg *config.Config) (login host.Login, live bool) {
 	var latest sessionLogin
 	for session, s := range r.logins.all() {
-		allowed := session != noSession && !s.over(clock.Now()) && (!s.unattended || cfg.Capture.Unattended)
+		allowed := !strings.HasPrefix(session, noSession) && !s.over(clock.Now()) && (!s.unattended || cfg.Capture.Unattended)
 		if allowed && s.version > latest.version {
 			latest = s
 		}
 	}
-	return r.Host.Check(latest.login), latest.login != nil
+	return r.Hosts.For(latest.login.Host()).Check(latest.login).Of(latest.login.Host()), latest.login != nil
 }

@@ -38,18 +38,18 @@ func (r *Runner) Inline(ctx context.Context, t Trigger) string {
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	s, err := r.read(ctx, t.Session, t.Transcript)
+	s, err := r.read(ctx, t.Host, t.Session, t.Transcript)
 	if err != nil || r.asked[t.Session] != nil || !r.cooled(t.Session) {
 		return ""
 	}
-	if !s.has(r.Host.Said(t.LastMessage)) { // the hook cannot wait for it, so a copy counts it
+	if !s.has(r.Hosts.For(t.Host).Said(t.LastMessage)) { // the hook cannot wait for it, so a copy counts it
 		s = new(*s)
-		s.Add(transcript.Entry{Kind: transcript.Assistant, Text: r.Host.Said(t.LastMessage)})
+		s.Add(transcript.Entry{Kind: transcript.Assistant, Text: r.Hosts.For(t.Host).Said(t.LastMessage)})
 	}
 	if !s.worth(cfg, false, false) || !t.Deadline.IsZero() && time.Until(t.Deadline) < replyTime {
 		return ""
 	}
-	cmd := r.Ledger.As(events.Actor{Kind: events.ActorHook, Name: string(t.Kind), Session: t.Session})
+	cmd := r.Ledger.As(events.Actor{Kind: events.ActorHook, Name: string(t.Kind), Session: t.Session, Client: t.Host})
 	request := requestFor(cmd, s.Stretch)
 	request.ID = events.ID(ulid.Make())
 	cmd.Cause.ID, cmd.Reason = request.ID, "the agent was asked to save"

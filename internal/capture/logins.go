@@ -14,8 +14,8 @@ import (
 	"daybook/internal/secrets"
 )
 
-// noSession holds the login that ProvideLogin was given.
-const noSession = ""
+// noSession, followed by a host's ID, stands for the session of the login that ProvideLogin was given.
+const noSession = "\x00"
 
 // logins holds each session's login, in memory alone. It is safe for concurrent use.
 type logins struct {
@@ -97,13 +97,13 @@ func (l *logins) release(sessions map[string]sessionLogin) {
 }
 
 // source returns the session whose login a capture uses: its own or, after a restart, the latest with
-// a login of the same account.
-func source(sessions map[string]sessionLogin, session string, was events.Login) (from string, found bool) {
-	if own, ok := sessions[session]; ok && (own.login.Checked() || own.fingerprint == was.Mark) {
+// a login of the same account with the same host.
+func source(sessions map[string]sessionLogin, hostID, session string, was events.Login) (from string, found bool) {
+	if own, ok := sessions[session]; ok && own.login.Host() == hostID && (own.login.Checked() || own.fingerprint == was.Mark) {
 		return session, true
 	}
 	for other, s := range sessions {
-		if s.fingerprint == was.Mark && s.distinct && (!found || s.version > sessions[from].version) {
+		if s.login.Host() == hostID && s.fingerprint == was.Mark && s.distinct && (!found || s.version > sessions[from].version) {
 			from, found = other, true
 		}
 	}
@@ -139,8 +139,9 @@ func (e redactedError) Unwrap() error { return e.cause }
 
 // touchLogin is logins.touch, with the fingerprint that the host gives the login.
 func (r *Runner) touchLogin(session string, login host.Login, unattended bool) (isNew bool) {
-	fingerprint, _ := r.Host.Fingerprint(login)
-	return r.logins.touch(session, sessionLogin{login: login, fingerprint: fingerprint, distinct: r.Host.Distinct(login), unattended: unattended})
+	h := r.Hosts.For(login.Host())
+	fingerprint, _ := h.Fingerprint(login)
+	return r.logins.touch(session, sessionLogin{login: login, fingerprint: fingerprint, distinct: h.Distinct(login), unattended: unattended})
 }
 
 // releaseLogins forgets the logins of sessions that are over, but for those that a request has yet to be
@@ -161,7 +162,7 @@ func (r *Runner) releaseLogins(ctx context.Context, over map[string]sessionLogin
 		if e.Body.Capture == nil { // it was erased
 			continue
 		}
-		if from, found := source(sessions, request.Session, e.Body.Capture.Stretch.Login); found {
+		if from, found := source(sessions, request.Client, request.Session, e.Body.Capture.Stretch.Login); found {
 			delete(over, from)
 		}
 	}

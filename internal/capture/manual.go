@@ -2,10 +2,9 @@ package capture
 
 import (
 	"context"
+	"errors"
 	"fmt"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"daybook/events"
 	"daybook/internal/api"
@@ -20,13 +19,14 @@ func (r *Runner) Now(ctx context.Context, cmd events.Command, q api.CaptureReque
 	defer r.manual.Add(-1)
 	from := r.Journal.Head().Seq + 1
 	result := api.Captured{Captures: []api.CapturedStretch{}, Results: []string{}, DryRun: q.DryRun}
-	t, err := r.terminalOf(ctx, q.Login)
+	files := r.recognise(q.Transcripts)
+	terminals, err := r.terminalsOf(ctx, q, files)
 	if !q.DryRun {
 		if err != nil {
 			return result, err
 		}
 		for _, open := range r.openRequests() { // its own login may be what failed
-			defer r.lend(t, open.Session)()
+			defer r.lend(terminals[open.Client], open.Session)()
 		}
 		if err := r.drafting.await(ctx, true); err != nil {
 			return result, err
@@ -46,13 +46,13 @@ func (r *Runner) Now(ctx context.Context, cmd events.Command, q api.CaptureReque
 		}
 		result.Captures, result.Calls = append(result.Captures, c), result.Calls+c.Calls
 	}
-	r.noteAll(ctx, q)
-	for _, path := range q.Transcripts {
-		session := sessionOf(path)
+	r.noteAll(ctx, files, q.DryRun)
+	for _, file := range files {
+		t := terminals[file.host]
 		if !q.DryRun {
-			defer r.lend(t, session)()
+			defer r.lend(t, file.session)()
 		}
-		stretch, worth, err := r.requestTranscript(ctx, cmd, q, r.accountFor(t, session), session, path)
+		stretch, worth, err := r.requestTranscript(ctx, cmd, q, r.accountFor(t, file.session), file)
 		if err != nil {
 			return result, err
 		}
@@ -77,42 +77,70 @@ func (r *Runner) Now(ctx context.Context, cmd events.Command, q api.CaptureReque
 	return result, nil
 }
 
-func sessionOf(transcript string) string {
-	return strings.TrimSuffix(filepath.Base(transcript), ".jsonl")
+// A transcriptFile is a transcript that a person has named, with the host that wrote it.
+type transcriptFile struct{ host, session, path string }
+
+func (r *Runner) recognise(paths []string) (files []transcriptFile) {
+	for _, path := range paths {
+		writer, session := r.Hosts.Recognise(path)
+		files = append(files, transcriptFile{writer.Profile().ID, session, path})
+	}
+	return files
+}
+
+// terminalsOf returns the caller's terminal for each host that has a transcript or an open request, by its ID.
+func (r *Runner) terminalsOf(ctx context.Context, q api.CaptureRequest, files []transcriptFile) (_ map[string]terminal, refusals error) {
+	terminals := map[string]terminal{}
+	add := func(hostID string) {
+		if _, known := terminals[hostID]; !known {
+			t, err := r.terminalOf(ctx, hostID, q.LoginWith(hostID))
+			terminals[hostID], refusals = t, errors.Join(refusals, err)
+		}
+	}
+	for _, file := range files {
+		add(file.host)
+	}
+	for _, open := range r.openRequests() {
+		add(open.Client)
+	}
+	return terminals, refusals
 }
 
 // noteAll notes the errors and requests of all transcripts before any is judged, so that what recurs does not
 // depend on their order, and a dry run counts the calls that the real one makes.
-func (r *Runner) noteAll(ctx context.Context, q api.CaptureRequest) {
-	for _, path := range slices.Backward(q.Transcripts) { // the newest comes first, and is to be kept longest
-		r.noteTranscript(ctx, path)
-		if !q.DryRun {
-			r.sightings.Save(sessionOf(path))
+func (r *Runner) noteAll(ctx context.Context, files []transcriptFile, dryRun bool) {
+	for _, file := range slices.Backward(files) { // the newest comes first, and is to be kept longest
+		r.noteTranscript(ctx, file)
+		if !dryRun {
+			r.sightings.Save(file.session)
 		}
 	}
 }
 
-func (r *Runner) noteTranscript(ctx context.Context, path string) {
+func (r *Runner) noteTranscript(ctx context.Context, file transcriptFile) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if s, err := r.read(ctx, sessionOf(path), path); err == nil { // requesting it reports the error
-		r.sightings.Note(ctx, sessionOf(path), path, &s.found)
+	if s, err := r.read(ctx, file.host, file.session, file.path); err == nil { // requesting it reports the error
+		r.sightings.Note(ctx, file.host, file.session, file.path, &s.found)
 	}
 }
 
 // requestTranscript requests what is new in a transcript, and reports whether that is worth a capture.
-func (r *Runner) requestTranscript(ctx context.Context, cmd events.Command, q api.CaptureRequest, account events.Login, session, path string) (c api.CapturedStretch, worth bool, err error) {
+func (r *Runner) requestTranscript(ctx context.Context, cmd events.Command, q api.CaptureRequest, account events.Login, file transcriptFile) (c api.CapturedStretch, worth bool, err error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	cfg := r.Config.Load()
-	s, err := r.read(ctx, session, path)
+	cfg, session, path := r.Config.Load(), file.session, file.path
+	s, err := r.read(ctx, file.host, session, path)
 	if err != nil {
 		return c, false, err
 	}
 	if !q.Past && s.From == 0 && s.Empty() && s.Skipped > 0 {
-		return c, false, fmt.Errorf("%s has no conversation, and lines that are not JSON in UTF-8; give a transcript as %s wrote it", path, r.Host.Profile().Name)
+		return c, false, fmt.Errorf("%s has no conversation, and lines that are not JSON in UTF-8; give a transcript as its agent wrote it", path)
 	}
-	c = api.CapturedStretch{Session: session, Transcript: path, Drafter: r.drafterOf(cfg, q.Login), Bytes: s.To - s.From}
+	c = api.CapturedStretch{
+		Session: session, Host: r.Hosts.For(file.host).Profile().Program, Transcript: path,
+		Drafter: r.drafterOf(cfg, file.host, q.LoginWith(file.host)), Bytes: s.To - s.From,
+	}
 	free := c.Drafter == config.DrafterExtract
 	worth = s.worth(cfg, free, true) || r.recurs(ctx, cfg, s, free)
 	if !worth && (q.Past || free || s.Empty()) {

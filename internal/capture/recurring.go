@@ -61,7 +61,7 @@ func (r *Runner) recurs(ctx context.Context, cfg *config.Config, s *scan, free b
 // findRecurring gives the job its lessons, redacted and shortened, and its habits.
 func (j *job) findRecurring(ctx context.Context) {
 	const longestCommand = 300
-	j.sightings.Note(ctx, j.session, j.stretch.Transcript, &j.found) // the process that triaged it may have failed to
+	j.sightings.Note(ctx, j.stretch.Client, j.session, j.stretch.Transcript, &j.found) // the process that triaged it may have failed to
 	found := j.recurring(ctx, j.cfg, &j.found)
 	for _, lesson := range found.Lessons {
 		lesson.Worked = slices.Clone(lesson.Worked)

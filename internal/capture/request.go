@@ -152,8 +152,8 @@ func (r *Runner) scanFor(ctx context.Context, t spool.Trigger, last bool, lastMe
 	if s := r.scans[t.Session]; s != nil && s.trigger == t.ID && !last {
 		return s, nil
 	}
-	s, err := r.read(ctx, t.Session, t.Transcript)
-	if errors.Is(err, fs.ErrNotExist) && lastMessage != "" || err == nil && !s.has(r.Host.Said(lastMessage)) {
+	s, err := r.read(ctx, t.Host, t.Session, t.Transcript)
+	if errors.Is(err, fs.ErrNotExist) && lastMessage != "" || err == nil && !s.has(r.Hosts.For(t.Host).Said(lastMessage)) {
 		return nil, errBehind
 	}
 	return s, err
@@ -164,9 +164,9 @@ func (r *Runner) scanFor(ctx context.Context, t spool.Trigger, last bool, lastMe
 func (r *Runner) requestIfDue(ctx context.Context, t spool.Trigger, s *scan, last bool, next *schedule) error {
 	cfg := r.Config.Load()
 	s.Login = triggerAccount(t)
-	login, _ := r.loginFor(cfg, t.Session, s.Login)
-	free := r.drafterOf(cfg, login) == config.DrafterExtract
-	r.sightings.Note(ctx, t.Session, s.Transcript, &s.found)
+	login, _ := r.loginFor(cfg, t.Host, t.Session, s.Login)
+	free := r.drafterOf(cfg, t.Host, login) == config.DrafterExtract
+	r.sightings.Note(ctx, t.Host, t.Session, s.Transcript, &s.found)
 	r.sightings.Save(t.Session)
 	worth := s.worth(cfg, free, last) || r.recurs(ctx, cfg, s, free)
 	due := worth && (last || free && s.Stated() || r.cooled(t.Session))

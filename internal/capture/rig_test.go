@@ -23,6 +23,7 @@ import (
 	"daybook/internal/capture/spool"
 	"daybook/internal/config"
 	"daybook/internal/host"
+	"daybook/internal/host/adapters"
 	"daybook/internal/host/claude/adapter"
 	"daybook/internal/ledger"
 	"daybook/internal/notice"
@@ -100,7 +101,7 @@ func (r *rig) start() {
 	ctx, cancel := context.WithCancel(context.Background())
 	log := slog.New(slog.DiscardHandler)
 	o := capture.Options{
-		Host: adapter.Claude{}, Project: r.project, Config: config.For(r.project.Root), Notices: notice.NewBoard(r.project.JournalDir, log), Log: log, Idle: r.idle,
+		Hosts: adapters.All(), Project: r.project, Config: config.For(r.project.Root), Notices: notice.NewBoard(r.project.JournalDir, log), Log: log, Idle: r.idle,
 	}
 	var err error
 	o.Journal, err = journal.Open(ctx, journal.Options{Dir: r.project.JournalDir, BackupDir: r.path("backups")})

@@ -29,11 +29,13 @@ import (
 	"daybook/internal/capture/recur"
 	"daybook/internal/config"
 	"daybook/internal/host"
+	"daybook/internal/host/contract"
 	"daybook/internal/ledger"
 	"daybook/internal/lib/clock"
 	"daybook/internal/model"
 	"daybook/internal/notice"
 	"daybook/internal/project"
+	"daybook/internal/transcript"
 	"daybook/journal"
 	"daybook/projections/state"
 )
@@ -41,7 +43,7 @@ import (
 // Options are what a Runner works with. All but Retained and Idle are required.
 type Options struct {
 	Project   project.Project
-	Host      Host
+	Hosts     contract.Set
 	Journal   *journal.Journal
 	Ledger    *ledger.Ledger
 	Retriever Retriever
@@ -84,7 +86,7 @@ type Runner struct {
 func New(ctx context.Context, o Options) (*Runner, error) {
 	o.Retained = cmp.Or(o.Retained, new(Retained))
 	r := &Runner{Options: o, logins: &o.Retained.logins, scans: map[string]*scan{}, asked: map[string][]events.Event{}}
-	r.sightings = recur.NewIndex(filepath.Join(o.Project.JournalDir, "sightings"), o.Host)
+	r.sightings = recur.NewIndex(filepath.Join(o.Project.JournalDir, "sightings"), func(id string) transcript.Format { return o.Hosts.For(id) })
 	r.triaging = newLoop(o.Log, r.triagePass, nil)
 	r.drafting = newLoop(o.Log, r.draftPass, r.idlePass)
 	r.steps = pipeline.Pipeline{Ledger: o.Ledger, Get: o.Journal.Get, Draft: r.draftOnce, Completed: o.Notices.Post, Failed: r.tellFailure}
@@ -114,14 +116,16 @@ func (r *Runner) CatchUp(ctx context.Context) error { return r.catchUp(ctx, fals
 
 // catchUp is CatchUp. With force, no session waits for its cooldown.
 func (r *Runner) catchUp(ctx context.Context, force bool) error {
-	defer r.endSession(noSession)
+	for _, h := range r.Hosts {
+		defer r.endSession(noSession + h.Profile().ID)
+	}
 	if err := r.triaging.await(ctx, force); err != nil {
 		return err
 	}
 	return r.drafting.await(ctx, false)
 }
 
-// Touch notes that a session is alive, with its login if the hook brought one. Call it at every event.
+// Touch notes that a session is alive, with its login if the hook brought one, which names its host. Call it at every event.
 func (r *Runner) Touch(session string, login host.Login, unattended bool) {
 	if r.touchLogin(session, login, unattended) {
 		r.drafting.wake() // a request may be waiting for a login like this one
@@ -130,7 +134,7 @@ func (r *Runner) Touch(session string, login host.Login, unattended bool) {
 
 // ProvideLogin offers a terminal's login to the requests that wait for one like it. It is let go after
 // the next CatchUp.
-func (r *Runner) ProvideLogin(login host.Login) { r.touchLogin(noSession, login, false) }
+func (r *Runner) ProvideLogin(login host.Login) { r.touchLogin(noSession+login.Host(), login, false) }
 
 // endSession lets triage release a session's login as soon as nothing needs it.
 func (r *Runner) endSession(session string) {

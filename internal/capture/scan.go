@@ -25,22 +25,22 @@ type scan struct {
 }
 
 // read takes in the bytes that are new. A transcript that shrank is another one, and is read afresh.
-func (r *Runner) read(ctx context.Context, session, path string) (*scan, error) {
-	path = r.Host.Locate(path)
+func (r *Runner) read(ctx context.Context, hostID, session, path string) (*scan, error) {
+	path = r.Hosts.For(hostID).Locate(path)
 	size, err := transcript.Size(path)
 	if err != nil {
 		return nil, err
 	}
 	s, offset := r.scans[session], r.session(session).Offset
-	if s == nil || s.requested != offset || s.Transcript != path || size < s.To {
-		s = &scan{requested: offset, Stretch: events.Stretch{Transcript: path}}
+	if s == nil || s.requested != offset || s.Transcript != path || s.Client != hostID || size < s.To {
+		s = &scan{requested: offset, Stretch: events.Stretch{Transcript: path, Client: hostID}}
 		if offset <= size {
 			s.From, s.To = offset, offset
 		}
 		r.countEarlierWork(ctx, s)
 		r.scans[session] = s
 	}
-	p, err := transcript.Read(ctx, r.Host, path, s.To, size, func(e transcript.Entry) bool {
+	p, err := transcript.Read(ctx, r.Hosts.For(s.Client), path, s.To, size, func(e transcript.Entry) bool {
 		s.Add(e)
 		s.found.Add(e)
 		s.size += sizeOf(e)
@@ -59,7 +59,7 @@ func (r *Runner) countEarlierWork(ctx context.Context, s *scan) {
 	if r.Config.Load().Capture.Effective() == config.ModeInline {
 		return
 	}
-	_, _ = transcript.Read(ctx, r.Host, s.Transcript, 0, s.From, func(e transcript.Entry) bool { // reading the stretch reports any error
+	_, _ = transcript.Read(ctx, r.Hosts.For(s.Client), s.Transcript, 0, s.From, func(e transcript.Entry) bool { // reading the stretch reports any error
 		s.Add(e)
 		return s.Scores()[events.CategorySessionSummary] < 1
 	})
@@ -90,6 +90,7 @@ func requestFor(cmd events.Command, s events.Stretch) events.Event {
 	if len(s.Categories) > 0 {
 		cmd.Reason = fmt.Sprintf("triage found %v", s.Categories)
 	}
+	cmd.Actor.Client = s.Client
 	e := cmd.Event(events.CaptureRequested)
 	e.Body.Capture = &events.Capture{Stretch: &s}
 	return e

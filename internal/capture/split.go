@@ -24,7 +24,7 @@ func (r *Runner) split(ctx context.Context, s *scan, free bool) ([]events.Stretc
 	rest, left := s.Stretch, s.size
 	for left > maxExcerpt && len(parts) < maxParts-1 {
 		size, wanted := 0, max(full, s.size/maxParts)
-		p, err := transcript.Read(ctx, r.Host, rest.Transcript, rest.From, rest.To, func(e transcript.Entry) bool {
+		p, err := transcript.Read(ctx, r.Hosts.For(s.Client), rest.Transcript, rest.From, rest.To, func(e transcript.Entry) bool {
 			size += sizeOf(e)
 			return size < wanted
 		})

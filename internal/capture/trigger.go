@@ -17,6 +17,7 @@ import (
 type Trigger struct {
 	ID         string // of the trigger in the spool, or "" if the hook could not write it
 	Kind       spool.Kind
+	Host       string // as in host.Profile.ID
 	Session    string
 	Transcript string
 	Unattended bool

@@ -24,8 +24,9 @@ const (
 
 // The drafters.
 const (
-	DrafterAuto    = "auto" // claude where it is on PATH, else extract
-	DrafterClaude  = "claude"
+	DrafterAuto    = "auto"   // host where its client is on PATH, else extract
+	DrafterHost    = "host"   // the client of the host that the conversation came from
+	drafterHostOld = "claude" // the first release's word for the same
 	DrafterAPI     = "api"
 	DrafterExtract = "extract"
 )
@@ -77,7 +78,7 @@ func (c *Config) captureKeys() []key {
 	mode.allow = func(before, after string, userSet bool) bool {
 		return !userSet || before == `"background"` || after == `"off"`
 	}
-	drafter := choice("capture.drafter", &p.Drafter, DrafterAuto, DrafterClaude, DrafterAPI, DrafterExtract)
+	drafter := choice("capture.drafter", &p.Drafter, DrafterAuto, DrafterHost, drafterHostOld, DrafterAPI, DrafterExtract)
 	drafter.allow = func(_, after string, userSet bool) bool { return after == `"extract"` || !userSet && after != `"api"` }
 	keys := []key{
 		mode, drafter,

@@ -2,6 +2,7 @@ package host
 
 import (
 	"os"
+	"slices"
 	"time"
 
 	"daybook/internal/api/rpc"
@@ -16,6 +17,7 @@ const (
 	SessionStart  Kind = "SessionStart"
 	Prompt        Kind = "UserPromptSubmit"
 	BeforeTool    Kind = "PreToolUse"
+	Permission    Kind = "PermissionRequest" // the host is about to ask the user whether a tool may run
 	AfterTool     Kind = "PostToolUse"
 	ToolFailure   Kind = "PostToolUseFailure"
 	SubagentStart Kind = "SubagentStart"
@@ -48,7 +50,8 @@ const (
 // An Event is one call of a hook. The fields that do not apply to its kind are empty.
 type Event struct {
 	Kind       Kind     `json:"kind"`
-	At         int64    `json:"at,omitempty"` // when it happened, in Unix milliseconds
+	Host       string   `json:"host,omitempty"` // as in Profile.ID
+	At         int64    `json:"at,omitempty"`   // when it happened, in Unix milliseconds
 	Session    string   `json:"session,omitempty"`
 	Subagent   Subagent `json:"subagent,omitzero"` // in which it happened, if any
 	Launch     string   `json:"launch,omitempty"`  // the directory in which the session started
@@ -59,6 +62,10 @@ type Event struct {
 	// then in the service's spelling, and Tool.Command still in the session's.
 	Mount rpc.Mount `json:"mount,omitzero"`
 	Home  string    `json:"home,omitempty"`
+
+	// The host drops a reply's Context or Message at this call, so nothing may count as given or told.
+	NoContext bool `json:"no_context,omitempty"`
+	NoNotice  bool `json:"no_notice,omitempty"`
 
 	Start Start `json:"start,omitempty"`
 
@@ -73,6 +80,7 @@ type Event struct {
 	Trigger     string `json:"trigger,omitempty"`      // the id under which the hook has spooled the event for capture
 
 	Plugin     string `json:"plugin,omitempty"`     // the folder from which the host loaded daybook
+	Borrowed   bool   `json:"borrowed,omitempty"`   // the hook was installed for another host; see Borrower
 	Unattended bool   `json:"unattended,omitempty"` // no person watches the session
 	Login      Login  `json:"login,omitempty"`      // sent only where the user can be notified or capture is triggered
 
@@ -105,13 +113,22 @@ type Tool struct {
 	Name string   `json:"name,omitempty"` // for a MemoryTool, daybook's own name for it, such as "save"
 	Call string   `json:"call,omitempty"` // the host's id of the call
 
-	File         string `json:"file,omitempty"` // absolute, or relative to the event's Cwd
-	Command      string `json:"command,omitempty"`
-	Task         string `json:"task,omitempty"` // of the subagent that it launches
-	SubagentType string `json:"subagent_type,omitempty"`
+	File         string   `json:"file,omitempty"`       // absolute, or relative to the event's Cwd
+	MoreFiles    []string `json:"more_files,omitempty"` // that the same call touches
+	Command      string   `json:"command,omitempty"`
+	Task         string   `json:"task,omitempty"` // of the subagent that it launches
+	SubagentType string   `json:"subagent_type,omitempty"`
 
 	Error       string `json:"error,omitempty"`       // in the tool's words, without those that the host adds
 	Interrupted bool   `json:"interrupted,omitempty"` // it failed because the user stopped it
+}
+
+// Files returns all files that the call touches.
+func (t *Tool) Files() []string {
+	if t.File == "" {
+		return t.MoreFiles
+	}
+	return append([]string{t.File}, t.MoreFiles...)
 }
 
 // ToService implements rpc.PathRequest.
@@ -121,14 +138,21 @@ func (e *Event) ToService(m rpc.Mount) error {
 	}
 	e.Mount, e.Home = m, os.Getenv("HOME")
 	e.Launch, e.Cwd, e.Tool.File = m.ServicePath(e.Launch), m.ServicePath(e.Cwd), m.ServicePath(e.Tool.File)
+	e.Tool.MoreFiles = slices.Clone(e.Tool.MoreFiles) // the hook may send the event again
+	for i, file := range e.Tool.MoreFiles {
+		e.Tool.MoreFiles[i] = m.ServicePath(file)
+	}
 	if m.Apart {
 		e.Plugin = "" // The service would refresh whatever it has at that path.
 	}
 	return nil
 }
 
-// CanNotifyUser reports whether the user is waiting at this event, and so is shown the notices.
-func (e *Event) CanNotifyUser() bool { return e.Kind == SessionStart || e.Kind == Prompt }
+// UserWaits reports whether the user is waiting at this event.
+func (e *Event) UserWaits() bool { return e.Kind == SessionStart || e.Kind == Prompt }
+
+// CanNotifyUser reports whether the user is shown the notices at this event.
+func (e *Event) CanNotifyUser() bool { return e.UserWaits() && !e.NoNotice }
 
 // TriggersCapture reports whether the conversation so far can be captured at this event.
 func (e *Event) TriggersCapture() bool {

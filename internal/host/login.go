@@ -37,11 +37,31 @@ func (l Login) Get(name string) string {
 	return ""
 }
 
+// Only returns the variables that start with any of the prefixes.
+func (l Login) Only(prefixes ...[]string) Login {
+	all := slices.Concat(prefixes...)
+	return slices.DeleteFunc(slices.Clone(l), func(variable string) bool {
+		return !slices.ContainsFunc(all, func(prefix string) bool { return strings.HasPrefix(variable, prefix) })
+	})
+}
+
 // A login holds what is known about it as variables too, so that it stays a list of texts on the wire.
 const (
+	hostVariable      = "DAYBOOK_LOGIN_HOST"
 	hiddenVariable    = "DAYBOOK_LOGIN_HIDDEN"
 	uncheckedVariable = "DAYBOOK_LOGIN_UNCHECKED=1"
 )
+
+// Of notes the ID of the host whose login this is. An empty login stays empty.
+func (l Login) Of(host string) Login {
+	if len(l) == 0 || host == l.Host() {
+		return l
+	}
+	return append(Login{hostVariable + "=" + host}, l...)
+}
+
+// Host returns what Of noted.
+func (l Login) Host() string { return l.Get(hostVariable) }
 
 // Hide notes that the session's account is chosen by something that the variables do not show, and what that is.
 func (l Login) Hide(why string) Login { return append(slices.Clip(l), hiddenVariable+"="+why) }

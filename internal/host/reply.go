@@ -5,7 +5,7 @@ import "time"
 // A Decision is a verdict on a tool call. Without one, the user's own permission settings decide.
 type Decision string
 
-// The verdicts that a reply to BeforeTool can give.
+// The verdicts that a reply to BeforeTool or Permission can give.
 const (
 	Allow Decision = "allow" // the call runs without asking the user
 	Deny  Decision = "deny"

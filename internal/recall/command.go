@@ -20,7 +20,7 @@ func (r *Recaller) forCommands(_ context.Context, o occasion) offer {
 	found := offer{intro: "Saved notes on this command"}
 	commands := command.Distinct(o.Commands)
 	// Without a session, nothing could tell the second try from the first.
-	mayStop := o.cfg.Retrieval.StopCommands && o.Session != ""
+	mayStop := o.cfg.Retrieval.StopCommands && o.Session != "" && !o.Ran
 	for _, c := range commands[:min(len(commands), maxCommands)] {
 		first := len(found.items)
 		for _, hit := range r.mentioning(c, Filter(o.cfg)) {

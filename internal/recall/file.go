@@ -11,20 +11,13 @@ import (
 	"daybook/projections/state"
 )
 
-// forFile offers the memories about a file that the agent has read or written, the closest first.
+// forFile offers the memories about the files that the agent has read or written, the closest first.
 func (r *Recaller) forFile(_ context.Context, o occasion) offer {
-	file := o.File
-	if !filepath.IsAbs(file) {
-		file = filepath.Join(o.Cwd, file)
-	}
-	path, ok := r.inWorktree(filepath.Clean(file))
-	if !ok {
-		return offer{}
-	}
+	const maxFiles = 32
 	var hits []state.Hit
-	r.readBoth(func(s *state.State) {
-		hits = append(hits, s.Covering(Filter(o.cfg), filepath.ToSlash(path), filepath.ToSlash(filepath.Join(r.project.Root, path)))...)
-	})
+	for _, file := range o.Files[:min(len(o.Files), maxFiles)] {
+		hits = append(hits, r.covering(o, file)...)
+	}
 	categories := events.Categories()
 	slices.SortFunc(hits, func(a, b state.Hit) int {
 		return cmp.Or(
@@ -34,10 +27,29 @@ func (r *Recaller) forFile(_ context.Context, o occasion) offer {
 			newestFirst(a.Memory, b.Memory))
 	})
 	found := offer{intro: "Saved notes on the file that you just used", limit: o.cfg.Retrieval.MaxInject}
+	seen := map[events.Key]bool{}
 	for _, hit := range hits {
-		found.items = append(found.items, item{Memory: hit.Memory, score: hit.Score, form: injected.Full})
+		if !seen[hit.Key] {
+			found.items = append(found.items, item{Memory: hit.Memory, score: hit.Score, form: injected.Full})
+		}
+		seen[hit.Key] = true
 	}
 	return found
+}
+
+// covering returns the memories about one file.
+func (r *Recaller) covering(o occasion, file string) (hits []state.Hit) {
+	if !filepath.IsAbs(file) {
+		file = filepath.Join(o.Cwd, file)
+	}
+	path, ok := r.inWorktree(filepath.Clean(file))
+	if !ok {
+		return nil
+	}
+	r.readBoth(func(s *state.State) {
+		hits = append(hits, s.Covering(Filter(o.cfg), filepath.ToSlash(path), filepath.ToSlash(filepath.Join(r.project.Root, path)))...)
+	})
+	return hits
 }
 
 // inWorktree returns a file's path from the top of whichever of the project's worktrees holds it.

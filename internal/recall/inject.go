@@ -99,8 +99,16 @@ func (r *Recaller) inject(ctx context.Context, o occasion, found offer, budget i
 		layOut = layOutBriefing
 	}
 	p := layOut(found, budget)
+	// A budget counts characters. For a host that counts bytes, it shrinks by as much as the page is too long.
+	for o.Limit.Bytes && budget > 0 && len(p.String()) > o.Limit.Size {
+		budget = min(budget, length(p.String())) * o.Limit.Size / (len(p.String()) + 1)
+		p = layOut(found, budget)
+	}
 	if len(p.items) == 0 && p.index == "" {
 		return skipped(skipBudget)
+	}
+	if o.OnlyStop && !p.stops() {
+		return skipped(skipNoMatch)
 	}
 	answer := Answer{ForModel: p.String(), Stop: p.stops()}
 	if o.cfg.Retrieval.Announce && !found.briefing && !answer.Stop { // the host shows the reason for a stop itself

@@ -95,11 +95,14 @@ type occasion struct {
 
 // Recall answers a request.
 func (r *Recaller) Recall(ctx context.Context, request *Request) Answer {
+	if request.OnlyStop && request.Moment != AtCommand {
+		return Answer{}
+	}
 	defer r.stale.Nudge()
 	started, o := time.Now(), occasion{request, r.config()}
 	choose, moment := r.moment(o)
-	if o.MaxChars > 0 {
-		moment.MaxChars = min(moment.MaxChars, o.MaxChars)
+	if o.Limit.Size > 0 {
+		moment.MaxChars = min(moment.MaxChars, o.Limit.Size)
 	}
 	found := offer{skip: skipOff}
 	if isOn(o.cfg, moment) {

@@ -45,8 +45,9 @@ type Request struct {
 
 	Text     string // the prompt, or the error of the tool
 	Kind     PromptKind
-	File     string     // absolute, or relative to Cwd
+	Files    []string   // absolute, or relative to Cwd
 	Commands [][]string // that the shell is about to run, each a program and its arguments
+	Ran      bool       // the commands have run already, and cannot be stopped
 	Resumed  bool       // the session that starts has run before
 
 	// Messages returns up to n of the latest things that the person and the assistant said, oldest first.
@@ -58,9 +59,16 @@ type Request struct {
 	// Loaded returns what the host has given the model by itself. It may be nil.
 	Loaded func() Loaded
 
-	MaxChars int       // the most context that the host passes on whole; zero for no limit
+	Limit    Limit
+	OnlyStop bool      // nothing reaches the model but the reason for stopping a command
 	Deadline time.Time // after which no answer reaches the model; zero for none
 	Extended bool      // the deadline includes the extension that an earlier Answer asked for
+}
+
+// A Limit is the most context that a host passes on whole. The zero Limit is none.
+type Limit struct {
+	Size  int
+	Bytes bool // Size counts bytes, and not characters
 }
 
 func (r *Request) late() bool { return !r.Deadline.IsZero() && time.Now().After(r.Deadline) }

@@ -39,7 +39,7 @@ func answer(ctx context.Context, opts Options, q client.Question) ([]byte, error
 	defer j.Close()
 	p.JournalDir = scratchDir(p.JournalDir)
 	return ops.PerformReadOnly(ctx, ops.Options{
-		Project: p, Host: opts.Host, Journal: j, Snapshot: <-snapshot, Process: noProcess{}, Log: slog.New(slog.DiscardHandler),
+		Project: p, Hosts: opts.Hosts, Journal: j, Snapshot: <-snapshot, Process: noProcess{}, Log: slog.New(slog.DiscardHandler),
 	}, q.Op, q.Request)
 }
 

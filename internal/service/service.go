@@ -19,6 +19,7 @@ import (
 	"daybook/internal/api/client"
 	"daybook/internal/api/rpc"
 	"daybook/internal/embedding/modelcache"
+	"daybook/internal/host/contract"
 	"daybook/internal/ledger"
 	"daybook/internal/lib/version"
 	"daybook/internal/project"
@@ -29,7 +30,7 @@ import (
 // Options configure Run.
 type Options struct {
 	Project project.Project
-	Host    ops.Host
+	Hosts   contract.Set
 	Idle    time.Duration // without a request, after which the service exits; zero for never
 }
 
@@ -155,7 +156,7 @@ func serve(ctx context.Context, opts Options, log *slog.Logger, how ops.OpenOpti
 	_ = busyLock.Unlock()
 
 	s.server, s.failure = ops.Start(ctx, ops.Options{
-		Project: opts.Project, Host: opts.Host, Journal: j, Opened: how, Snapshot: <-snapshot, Retained: retained, Process: s, Log: log,
+		Project: opts.Project, Hosts: opts.Hosts, Journal: j, Opened: how, Snapshot: <-snapshot, Retained: retained, Process: s, Log: log,
 		ModelPath: modelcache.User().Path(),
 	})
 	if s.failure != nil {

@@ -9,6 +9,7 @@ import (
 
 	"daybook/internal/activity"
 	"daybook/internal/host"
+	"daybook/internal/host/dialects"
 	"daybook/internal/host/guard"
 	"daybook/internal/host/guard/shell"
 	"daybook/internal/project"
@@ -17,19 +18,17 @@ import (
 // guard returns the verdict on a shell command, if there is one. It records that, and also the verdicts
 // on other tools, which daybook-hook has given by itself. It also returns the commands that a shell will run.
 func (h *Handler) guard(e *host.Event) (verdict host.Reply, commands [][]string) {
-	p, err := project.Find(e.Launch)
-	if err != nil {
-		p = h.opts.Project
-	}
+	p := h.projectOf(e)
 	entry := activity.Entry{Type: "guard.deny"}
-	switch path := guard.Target(e); {
+	switch {
 	case e.Tool.Kind == host.MemoryTool:
 		entry.Type, entry.Detail = "guard.allow", e.Tool.Name
-	case path != "":
-		entry.Detail = string(guard.Locate(p, path))
+	case guard.Changes(e):
+		_, area := guard.Target(p, e)
+		entry.Detail = string(area)
 	case e.Tool.Kind == host.Shell:
-		effects := readShell(p, h.opts.Host.Profile(), e)
-		entry.Detail, verdict = guardShell(p, h.opts.Host.Profile(), effects)
+		effects := readShell(p, h.profile(e), e)
+		entry.Detail, verdict = guardShell(p, h.profile(e), effects)
 		if verdict.Decision != host.Deny {
 			commands = effects.Commands
 		}
@@ -38,6 +37,14 @@ func (h *Handler) guard(e *host.Event) (verdict host.Reply, commands [][]string)
 		h.record(e, entry)
 	}
 	return verdict, commands
+}
+
+// projectOf returns the project as the session's worktree has it.
+func (h *Handler) projectOf(e *host.Event) project.Project {
+	if p, err := project.Find(e.Launch); err == nil {
+		return p
+	}
+	return h.opts.Project
 }
 
 func readShell(p project.Project, h host.Profile, e *host.Event) shell.Effects {
@@ -54,7 +61,9 @@ func guardShell(p project.Project, h host.Profile, effects shell.Effects) (strin
 			return string(area), area.Deny(h, filepath.Clean(w.Path))
 		}
 	}
-	hidesAgent := func(variable string) bool { return variable == "*" || slices.Contains(h.IdentityVariables, variable) }
+	hidesAgent := func(variable string) bool {
+		return variable == "*" || slices.Contains(dialects.IdentityVariables(), variable)
+	}
 	if effects.Runs("daybook") && slices.ContainsFunc(effects.Changed, hidesAgent) {
 		return "identity", host.Denial("Run daybook with this session's environment as it is, so that its audit trail names who acted. " +
 			"If it says that only a person may do something, ask the user to.")

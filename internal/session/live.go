@@ -102,3 +102,23 @@ func (l *liveSessions) forget(name string) {
 	delete(l.seen, name)
 	_ = os.Remove(filepath.Join(l.dir, name)) // a file that stays stops counting after liveFor
 }
+
+// unbriefed is the name under which it is noted, like a session, that one has lost its briefing.
+func unbriefed(session string) string { return "unbriefed\x00" + session }
+
+// oweBriefing notes that a session has lost its briefing, at an event that cannot carry another.
+func (l *liveSessions) oweBriefing(session string) {
+	l.observe(&host.Event{Session: unbriefed(session)})
+}
+
+// takeBriefing reports whether a briefing is owed to a session, which it then no longer is.
+func (l *liveSessions) takeBriefing(session string) bool {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	name := fileName(unbriefed(session))
+	_, owed := l.seen[name]
+	if owed {
+		l.forget(name)
+	}
+	return owed
+}

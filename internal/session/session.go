@@ -16,12 +16,12 @@ import (
 	"daybook/internal/activity"
 	"daybook/internal/config"
 	"daybook/internal/host"
+	"daybook/internal/host/contract"
 	"daybook/internal/ledger"
 	"daybook/internal/lib/plain"
 	"daybook/internal/notice"
 	"daybook/internal/project"
 	"daybook/internal/recall"
-	"daybook/internal/transcript"
 )
 
 const (
@@ -29,27 +29,17 @@ const (
 	maxNoticeChars = 1000
 )
 
-// A Host is what sessions need of the adapter for their host.
-type Host interface {
-	host.Dialect
-	transcript.Format
-	// ReadSubagent returns what the host's files say so far of the subagent in which e happened.
-	ReadSubagent(e *host.Event) host.SubagentWork
-	// Instructions returns the files that the host itself gives the model, in a session that starts in p.Launch.
-	Instructions(p project.Project, login host.Login) []host.Instruction
-}
-
 // Options are what a Handler works with. All are required.
 type Options struct {
-	Host     Host
+	Hosts    contract.Set
 	Project  project.Project
 	Ledger   *ledger.Ledger
 	Recaller *recall.Recaller
 	Config   func() *config.Config
 	Notices  notice.Board
 	Activity activity.Log
-	// Housekeep is called whenever a session starts, with the folder from which the host loaded daybook.
-	Housekeep func(ctx context.Context, plugin string)
+	// Housekeep is called whenever a session starts, with the event of that.
+	Housekeep func(ctx context.Context, e *host.Event)
 }
 
 // A Handler answers the hooks of all sessions of one project. It is safe for concurrent use.
@@ -99,6 +89,12 @@ func (h *Handler) answer(ctx context.Context, e *host.Event) (reply host.Reply, 
 		}
 	case host.BeforeTool:
 		reply, commands = h.guard(e)
+	case host.Permission:
+		h.guard(e) // for the record
+	case host.AfterTool:
+		if e.Tool.Kind == host.Shell { // for a host that adds no context before a tool
+			commands = readShell(h.projectOf(e), h.profile(e), e).Commands
+		}
 	}
 	recalled := h.recall(ctx, e, commands)
 	if recalled.Extension > 0 {
@@ -109,11 +105,11 @@ func (h *Handler) answer(ctx context.Context, e *host.Event) (reply host.Reply, 
 	} else {
 		reply.Context = recalled.ForModel
 	}
-	if recalled.ForUser != "" {
+	if recalled.ForUser != "" && !e.NoNotice {
 		notices = append(notices, recalled.ForUser)
 	}
 	if e.CanNotifyUser() && !e.Abandoned() { // a notice is handed out only once
-		notices = append(notices, h.writes.take(ctx, h.opts.Host.Profile().Agent)...)
+		notices = append(notices, h.writes.take(ctx)...)
 		notices = append(notices, h.opts.Notices.Take(maxNotices)...)
 	}
 	reply.Message = message(notices)
@@ -130,7 +126,7 @@ func (h *Handler) start(ctx context.Context, e *host.Event) (notices []string, e
 	case err != nil:
 		notices = append(notices, "Edits to the files in "+project.MemoryDir+" could not be taken in, so this session starts without them: "+err.Error())
 	}
-	h.opts.Housekeep(ctx, e.Plugin)
+	h.opts.Housekeep(ctx, e)
 	h.loaded.Delete(e.Launch) // the host has just read its files anew
 	h.suggestInit(e)
 	h.opts.Notices.RaiseOnly("config", h.opts.Config().Warnings)
@@ -141,6 +137,8 @@ func (h *Handler) start(ctx context.Context, e *host.Event) (notices []string, e
 	}
 	return notices, nil
 }
+
+func (h *Handler) profile(e *host.Event) host.Profile { return h.opts.Hosts.For(e.Host).Profile() }
 
 func (h *Handler) record(e *host.Event, entry activity.Entry) {
 	entry.Hook, entry.Session = string(e.Kind), e.Session

@@ -33,7 +33,7 @@ func (h *Handler) track(ctx context.Context, e *host.Event) {
 // TrackMissed takes in the spooled starts and ends of sessions and subagents. One that is taken in
 // twice counts once.
 func (h *Handler) TrackMissed(ctx context.Context) error {
-	for _, missed := range spool.ListMissed(h.opts.Project.JournalDir, h.opts.Host) {
+	for _, missed := range spool.ListMissed(h.opts.Project.JournalDir, h.opts.Hosts[0]) {
 		h.live.observeMissed(&missed.Event)
 		if err := h.journalRuns(ctx, &missed.Event); err != nil {
 			return err
@@ -46,7 +46,7 @@ func (h *Handler) TrackMissed(ctx context.Context) error {
 // journalRuns journals what an event says of the session's subagents. It records what happened, so no
 // roster applies.
 func (h *Handler) journalRuns(ctx context.Context, e *host.Event) error {
-	cmd := h.opts.Ledger.As(events.Actor{Kind: events.ActorHook, Name: string(e.Kind), Session: e.Session})
+	cmd := h.opts.Ledger.As(events.Actor{Kind: events.ActorHook, Name: string(e.Kind), Session: e.Session, Client: e.Host})
 	run := events.AgentRun{ID: e.Subagent.ID, Agent: excerpt(e.Subagent.Type), At: cmp.Or(events.Instant(e.At), cmd.Now)}
 	kind := events.AgentStarted
 	switch e.Kind {
@@ -85,7 +85,7 @@ func (h *Handler) write(ctx context.Context, decide func(*state.State) []events.
 
 // describeEnd fills in how a run went. Only an error of the API is a failure: wording is no evidence of one.
 func (h *Handler) describeEnd(e *host.Event, run *events.AgentRun) events.Type {
-	work := h.opts.Host.ReadSubagent(e)
+	work := h.opts.Hosts.For(e.Host).ReadSubagent(e)
 	run.Task, run.Message = excerpt(work.Task), excerpt(cmp.Or(e.LastMessage, work.Answer))
 	for _, tool := range work.Tools[:min(len(work.Tools), events.MaxAgentTools)] {
 		run.Tools = append(run.Tools, excerpt(tool))

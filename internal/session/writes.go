@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"daybook/events"
+	"daybook/internal/host/dialects"
 	"daybook/internal/ledger"
 	"daybook/internal/lib/durable"
 	"daybook/internal/lib/plain"
@@ -78,22 +79,27 @@ func (w *agentWrites) saveCursor() error {
 }
 
 // take sums up what agents have written since it was last called, in one notice or none.
-func (w *agentWrites) take(ctx context.Context, agent string) []string {
+func (w *agentWrites) take(ctx context.Context) []string {
 	untold := w.advance()
 	var descriptions []string
+	var agent string // who made the last write that is named
 	for i, seq := range untold {
 		if len(descriptions) == namedWrites {
 			descriptions = append(descriptions, "and made "+plain.Count(len(untold)-i, "more write", "more writes"))
 			break
 		}
 		if e, err := w.ledger.Event(ctx, seq); err == nil && !e.Erased {
-			descriptions = append(descriptions, describeWrite(&e))
+			description := describeWrite(&e)
+			if writer := dialects.Profile(e.Author().Client).Agent; writer != agent {
+				agent, description = writer, writer+" "+description
+			}
+			descriptions = append(descriptions, description)
 		}
 	}
 	if len(descriptions) == 0 {
 		return nil
 	}
-	return []string{fmt.Sprintf(`%s %s. See "daybook audit --actor agent --since %d".`, agent, strings.Join(descriptions, ", "), untold[0])}
+	return []string{fmt.Sprintf(`%s. See "daybook audit --actor agent --since %d".`, strings.Join(descriptions, ", "), untold[0])}
 }
 
 // advance returns the writes after the cursor, and moves the cursor past them.

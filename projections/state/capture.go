@@ -26,6 +26,7 @@ type Session struct {
 type Request struct {
 	Ref       events.Ref     `json:"ref"`
 	Session   string         `json:"session"`
+	Client    string         `json:"client,omitempty"` // as in an Actor
 	Failures  int            `json:"failures"`
 	Failure   uint64         `json:"failure"` // the Seq of the latest
 	Retry     events.Instant `json:"retry"`   // zero once the retries are used up
@@ -58,7 +59,7 @@ func (c *captures) apply(e *events.Event, proposal uint64) {
 	switch e.Type {
 	case events.CaptureRequested:
 		if details.Stretch != nil {
-			put(&c.Open, e.ID, Request{Ref: e.Ref(), Session: e.Actor.Session})
+			put(&c.Open, e.ID, Request{Ref: e.Ref(), Session: e.Actor.Session, Client: details.Stretch.Client})
 			c.session(e.Actor.Session, func(s *Session) { s.Offset, s.Last = details.Stretch.To, e.Time })
 		}
 	case events.CaptureDrafted, events.CaptureFailed, events.CaptureCompleted:

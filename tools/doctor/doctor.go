@@ -8,7 +8,7 @@ import (
 
 	"daybook/internal/api"
 	"daybook/internal/config"
-	"daybook/internal/host/claude/plugin"
+	"daybook/internal/host/setup"
 	"daybook/internal/project"
 )
 
@@ -58,7 +58,7 @@ func (e *exam) run(name string, check func() string) {
 func Examine(ctx context.Context, p project.Project, askService func() (api.Status, error)) []Finding {
 	e := &exam{project: p, config: config.For(p.Root).Load()}
 	status, err := askService()
-	build, unknown := plugin.Current()
+	build, unknown := setup.Current()
 	e.run("installation", func() string { return e.installation(build, unknown) })
 	e.run("plugin", func() string { return e.plugin(ctx, build) })
 	e.run("permissions", e.permissions)

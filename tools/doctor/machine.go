@@ -15,12 +15,13 @@ import (
 	"daybook/internal/embedding/minilm"
 	"daybook/internal/embedding/modelcache"
 	"daybook/internal/host/claude/plugin"
+	"daybook/internal/host/setup"
 	"daybook/internal/lib/owner"
 	"daybook/internal/lib/plain"
 	"daybook/internal/project"
 )
 
-func (e *exam) installation(build plugin.Build, unknown error) string {
+func (e *exam) installation(build setup.Build, unknown error) string {
 	if unknown != nil {
 		e.note(failure, "Run daybook by its full path.", "daybook cannot find its own folder: %v", unknown)
 	} else if _, err := exec.LookPath(filepath.Join(build.BinDir, "daybook-hook")); err != nil {
@@ -35,7 +36,7 @@ func (e *exam) installation(build plugin.Build, unknown error) string {
 	return "daybook " + build.Version + " in " + build.BinDir
 }
 
-func (e *exam) plugin(ctx context.Context, build plugin.Build) string {
+func (e *exam) plugin(ctx context.Context, build setup.Build) string {
 	advice, err := plugin.Inspect(ctx, plugin.Dir(), build)
 	if err != nil {
 		e.note(failure, "daybook install", "%v", err)

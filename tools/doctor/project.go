@@ -40,15 +40,15 @@ func (e *exam) drafter(ctx context.Context, status api.CaptureStatus) string {
 		return fmt.Sprintf("none is needed while capture is %s", capture.Effective())
 	}
 	drafter := capture.Drafter
-	switch _, err := exec.LookPath(claudedrafter.Program); {
-	case err != nil && drafter == config.DrafterClaude:
+	switch _, err := exec.LookPath("claude"); {
+	case err != nil && drafter == "claude":
 		e.note(failure, "Put claude on PATH, or: daybook config set --user capture.drafter extract", `capture.drafter is claude, but "claude" is not on PATH.`)
 	case err != nil && drafter == config.DrafterAuto:
 		return `extract, which asks no model, since "claude" is not on PATH`
 	case drafter == config.DrafterAuto:
-		drafter = config.DrafterClaude
+		drafter = "claude"
 	}
-	if client := (claudedrafter.Client{}); drafter == config.DrafterClaude && client.Path() != "" {
+	if client := (claudedrafter.Client{}); drafter == "claude" && client.Path() != "" {
 		if err := client.Check(ctx); err != nil {
 			e.note(failure, "Deal with what it names, or: daybook config set --user capture.drafter extract", "%v", err)
 		}

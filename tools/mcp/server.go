@@ -24,7 +24,7 @@ import (
 	"daybook/internal/api/client"
 	"daybook/internal/api/rpc"
 	"daybook/internal/host"
-	"daybook/internal/host/claude"
+	"daybook/internal/host/dialects"
 	"daybook/internal/lib/jsondoc"
 	"daybook/internal/lib/plain"
 	"daybook/internal/lib/version"
@@ -43,11 +43,21 @@ const (
 
 // Serve answers one client, for the project around dir, until in ends or ctx is done.
 func Serve(ctx context.Context, dir string, in io.ReadCloser, out io.WriteCloser) error {
+	return ServeHost(ctx, "", dir, in, out)
+}
+
+// ServeHost is Serve for the coding agent whose program has the given name. Without one it goes by the environment,
+// and by the name that the client gives.
+func ServeHost(ctx context.Context, name, dir string, in io.ReadCloser, out io.WriteCloser) error {
+	agent, err := dialects.Starter(name)
+	if err != nil {
+		return err
+	}
 	s := &server{
 		Server: sdk.NewServer(
 			&sdk.Implementation{Name: "daybook", Version: version.Current().String()},
 			&sdk.ServerOptions{Instructions: instructions}),
-		dir: cmp.Or(dir, claude.LaunchDir()), session: cmp.Or(claude.SessionID(), "mcp-"+strings.ToLower(rand.Text())),
+		dir: dialects.LaunchDir(dir, agent), agent: agent, named: name != "", session: "mcp-" + strings.ToLower(rand.Text()),
 	}
 	s.addTools()
 	return s.Run(ctx, &sdk.IOTransport{Reader: in, Writer: out})
@@ -56,7 +66,9 @@ func Serve(ctx context.Context, dir string, in io.ReadCloser, out io.WriteCloser
 type server struct {
 	*sdk.Server
 	dir     string
-	session string // for calls that no hook has stamped
+	agent   host.Identity // that started the server
+	named   bool          // the command line has said so
+	session string        // for calls whose session nothing names
 }
 
 // A call is one use of a tool.
@@ -148,15 +160,34 @@ func (s *server) begin(request *sdk.CallToolRequest, stamp host.Stamp) (*call, e
 	case !p.Enabled():
 		return nil, fmt.Errorf(`daybook is off in %s; the user can turn it on with "daybook enable"`, p.Root)
 	}
-	name, session := "mcp", s.session
-	if info := request.ClientInfo(); info != nil && info.Name != "" {
-		name = claude.ActorName(info.Name)
-	}
-	if use, _ := request.Params.Meta[claude.ToolCallKey].(string); use != "" && use == stamp.ToolUse {
-		name, session = cmp.Or(stamp.Agent, name), cmp.Or(stamp.Session, session)
+	agent := s.client(request)
+	profile := dialects.Profile(agent.Host)
+	session, _ := request.Params.Meta[profile.SessionKey].(string)
+	agent.Session = cmp.Or(session, agent.Session, s.session)
+	if use, _ := request.Params.Meta[profile.CallKey].(string); use != "" && use == stamp.ToolUse {
+		agent.Name, agent.Session = cmp.Or(stamp.Agent, agent.Name), cmp.Or(stamp.Session, agent.Session)
 		p = p.Follow(stamp.Cwd)
 	}
-	return &call{project: p, actor: api.Agent(name, session)}, nil
+	return &call{project: p, actor: api.Agent(agent)}, nil
+}
+
+// client returns the agent that makes a request. A host that daybook knows gets the name that its shell commands have.
+func (s *server) client(request *sdk.CallToolRequest) host.Identity {
+	if s.named {
+		return s.agent
+	}
+	agent := s.agent
+	agent.Name = "mcp"
+	if info := request.ClientInfo(); info != nil && info.Name != "" {
+		agent.Name = info.Name
+	}
+	for _, d := range dialects.All() {
+		if profile := d.Profile(); profile.MCPClient == agent.Name {
+			agent, _ = dialects.Starter(profile.Program) // each host that has a dialect has marks
+			break
+		}
+	}
+	return agent
 }
 
 func (c *call) caller(reason string) api.Caller {

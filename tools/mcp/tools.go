@@ -6,7 +6,7 @@ import (
 	"daybook/events"
 )
 
-// addTools offers the tools. A new one needs permission unless hookapi.MemoryTool names it. None is
+// addTools offers the tools. A new one needs permission unless host.MemoryTools names it. None is
 // destructive, since the journal keeps every revision.
 func (s *server) addTools() {
 	tool := func(name string, readOnly bool, description string) *sdk.Tool {

@@ -7,7 +7,7 @@ import (
 
 	"daybook/events"
 	"daybook/internal/api"
-	"daybook/internal/host/claude"
+	"daybook/internal/host/dialects"
 )
 
 // about is what the page has to know before it shows anything. None of it needs the service.
@@ -29,7 +29,7 @@ type category struct {
 
 func (v viewer) about(context.Context, api.None) (about, error) {
 	a := about{
-		Project: filepath.Base(v.Project.Root), Actor: api.NewCaller(v.Project, claude.Identity()).Actor,
+		Project: filepath.Base(v.Project.Root), Actor: api.NewCaller(v.Project, dialects.Identity()).Actor,
 		Types: events.Types(), Unstated: events.Unstated,
 	}
 	for _, name := range events.Categories() {

@@ -9,7 +9,7 @@ import (
 	"daybook/internal/api"
 	"daybook/internal/api/client"
 	"daybook/internal/api/rpc"
-	"daybook/internal/host/claude"
+	"daybook/internal/host/dialects"
 )
 
 var errAgent = errors.New(`an agent started this viewer, so it only reads; run "daybook ui" in a terminal of your own`)
@@ -33,7 +33,7 @@ type action struct {
 // the agent then knows the address too, so a request could come from either.
 func asUser[Request, Result any](c client.Client, op rpc.Op[Request, Result], request func(action, api.Caller) Request) call[action, Result] {
 	return func(ctx context.Context, a action) (result Result, err error) {
-		caller := api.NewCaller(c.Project, claude.Identity())
+		caller := api.NewCaller(c.Project, dialects.Identity())
 		if caller.Actor.Kind != events.ActorUser {
 			return result, errAgent
 		}

@@ -27,7 +27,7 @@ const (
 type unreachable struct{ error }
 
 // ErrBlocked says that the system refuses this process a unix socket.
-var ErrBlocked = errors.New("unix sockets are blocked here, as in Claude Code's Bash sandbox, so the service cannot be reached; " +
+var ErrBlocked = errors.New("unix sockets are blocked here, as in an agent's sandbox, so the service cannot be reached; " +
 	"use daybook's MCP tools or slash commands, or run this in a terminal of your own")
 
 // CheckOwner returns an error if root is about to write another user's journal, memory files or backups.

@@ -187,7 +187,7 @@ func nextTry(now time.Time, failures int, cause error) time.Time {
 }
 
 func (p *Pipeline) command(r state.Request) events.Command {
-	return p.Ledger.As(events.Actor{Kind: events.ActorConsumer, Name: Name, Session: r.Session})
+	return p.Ledger.As(events.Actor{Kind: events.ActorConsumer, Name: Name, Session: r.Session, Client: r.Client})
 }
 
 // record appends one step of a request.

@@ -27,17 +27,18 @@ type Index struct {
 	store store
 }
 
-// NewIndex returns the index that is kept in dir. It reads nothing until it is needed.
-func NewIndex(dir string, format transcript.Format) *Index {
+// NewIndex returns the index that is kept in dir. format returns that of the host with an ID. It reads
+// nothing until it is needed.
+func NewIndex(dir string, format func(host string) transcript.Format) *Index {
 	return &Index{store: store{dir: dir, format: format}}
 }
 
 // Note adds what was found in a stretch of a session, in memory. Noting it again changes nothing.
-func (x *Index) Note(ctx context.Context, session, path string, f *Finder) {
+func (x *Index) Note(ctx context.Context, host, session, path string, f *Finder) {
 	x.mu.Lock()
 	defer x.mu.Unlock()
 	if len(f.sightings) > 0 && x.store.load(ctx) {
-		x.store.add(session, path, f.sightings)
+		x.store.add(host, session, path, f.sightings)
 	}
 }
 

@@ -39,8 +39,8 @@ func recurring(t *testing.T, start time.Time, evidence []string, sessions ...[]s
 	var f *Finder
 	for i, lines := range sessions {
 		f = find(start, lines...)
-		x.Note(t.Context(), fmt.Sprint(i), "transcript", f)
-		x.Note(t.Context(), fmt.Sprint(i), "transcript", f)
+		x.Note(t.Context(), "", fmt.Sprint(i), "transcript", f)
+		x.Note(t.Context(), "", fmt.Sprint(i), "transcript", f)
 	}
 	return x.Recurring(f, func() []string { return evidence })
 }

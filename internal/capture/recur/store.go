@@ -20,7 +20,7 @@ const maxSessions = 100
 // A store keeps a file for each session. It is a cache: without it, counting starts again.
 type store struct {
 	dir      string
-	format   transcript.Format
+	format   func(host string) transcript.Format
 	loaded   bool
 	sessions []*session // the one that was noted last comes last
 }
@@ -28,6 +28,7 @@ type store struct {
 // A session is what its file holds, and what stands at those places in its transcript.
 type session struct {
 	ID         string  `json:"id"`
+	Host       string  `json:"host,omitempty"`
 	Transcript string  `json:"transcript"`
 	Offsets    []int64 `json:"offsets"` // of lines
 	Noted      int64   `json:"noted"`   // in Unix nanoseconds
@@ -65,7 +66,7 @@ func (s *store) load(ctx context.Context) bool {
 	}
 	found = latest(found, maxSessions)
 	for _, kept := range found {
-		kept.read(ctx, s.format)
+		kept.read(ctx, s.format(kept.Host))
 	}
 	if ctx.Err() == nil {
 		s.sessions, s.loaded = found, true
@@ -85,8 +86,8 @@ func (s *session) read(ctx context.Context, format transcript.Format) {
 	}
 }
 
-func (s *store) add(id, path string, sightings []sighting) {
-	noted := &session{ID: id}
+func (s *store) add(host, id, path string, sightings []sighting) {
+	noted := &session{ID: id, Host: host}
 	if i := slices.IndexFunc(s.sessions, func(other *session) bool { return other.ID == id }); i >= 0 {
 		noted = s.sessions[i]
 		s.sessions = slices.Delete(s.sessions, i, i+1)

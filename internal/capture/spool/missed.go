@@ -23,17 +23,17 @@ func missedDir(journalDir string) string { return filepath.Join(dir(journalDir),
 // PutMissed keeps the ids, paths and time of an event, since a hook cannot redact its text.
 func PutMissed(journalDir string, e *host.Event) error {
 	_, err := put(missedDir(journalDir), e.At, host.Event{
-		Kind: e.Kind, At: e.At, Session: e.Session, Subagent: e.Subagent, Transcript: e.Transcript, Start: e.Start,
+		Kind: e.Kind, Host: e.Host, At: e.At, Session: e.Session, Subagent: e.Subagent, Transcript: e.Transcript, Start: e.Start,
 	})
 	return err
 }
 
-// ListMissed returns the missed events, oldest first.
+// ListMissed returns the missed events, oldest first. dialect is that of the first release's host.
 func ListMissed(journalDir string, dialect host.Dialect) (missed []Missed) {
 	for file, m := range list[Missed](missedDir(journalDir)) {
 		if m.Payload != nil {
 			at := m.At
-			m.Event, _, _ = dialect.Decode(bytes.NewReader(m.Payload)) // an event of no kind is ignored
+			m.Event, _, _ = dialect.Decode(bytes.NewReader(m.Payload), "") // an event of no kind is ignored
 			m.At = at
 		}
 		m.file = file

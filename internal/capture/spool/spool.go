@@ -29,6 +29,7 @@ type Trigger struct {
 	ID string `json:"-"` // its file's name, which Put returns and List fills in
 
 	Kind        Kind   `json:"event"`
+	Host        string `json:"host,omitempty"` // as in host.Profile.ID
 	Session     string `json:"session"`
 	Transcript  string `json:"transcript"`
 	Launch      string `json:"launch"`

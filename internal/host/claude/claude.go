@@ -23,8 +23,8 @@ const (
 	attendedVariable = "CLAUDE_CODE_SESSION_ATTENDED"
 )
 
-// actorName is what the journal calls Claude Code's main agent.
-const actorName = "claude"
+// Program is the name of the client on the PATH. The journal calls its main agent the same.
+const Program = "claude"
 
 // Host is Claude Code, as a host.Dialect.
 type Host struct{}
@@ -32,17 +32,14 @@ type Host struct{}
 // Profile returns the fixed facts about Claude Code.
 func (Host) Profile() host.Profile {
 	return host.Profile{
-		Name: "Claude Code", Agent: "Claude", MaxContext: 10_000, ToolPrefix: hookapi.ToolPrefix,
-		LaunchVariable: launchVariable, IdentityVariables: []string{markerVariable, sessionVariable},
+		Program: Program, Name: "Claude Code", Agent: "Claude", MaxContext: 10_000, LaunchVariable: launchVariable,
+		ToolPrefix: hookapi.ToolPrefix, MCPClient: "claude-code", CallKey: "claudecode/toolUseId",
 	}
 }
 
-// Identity returns the agent that started this process, if Claude Code did.
-func Identity() host.Identity {
-	if os.Getenv(markerVariable) == "" {
-		return host.Identity{}
-	}
-	return host.Identity{Name: actorName, Session: SessionID()}
+// Marks returns the variables that Claude Code sets in its agent's shell.
+func Marks() host.Marks {
+	return host.Marks{Name: Program, Flags: []string{markerVariable}, Sessions: []string{sessionVariable}}
 }
 
 // LaunchDir returns the directory in which the session that started this process began, or "".

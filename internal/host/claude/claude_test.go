@@ -25,7 +25,7 @@ func TestToolCallsAreTranslated(t *testing.T) {
 		`"tool_name": "mcp__plugin_daybook_memory__save", "tool_use_id": "1"`: {Kind: host.MemoryTool, Name: "save", Call: "1"},
 		`"tool_name": "mcp__other__save", "error": "Exit code unknown"`:       {Name: "mcp__other__save", Error: "Exit code unknown"},
 	} {
-		e, _, err := Host{}.Decode(strings.NewReader("{" + fields + "}"))
+		e, _, err := Host{}.Decode(strings.NewReader("{"+fields+"}"), "")
 		require.NoError(t, err)
 		assert.Equal(t, want, e.Tool, fields)
 	}

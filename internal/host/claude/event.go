@@ -11,7 +11,7 @@ import (
 )
 
 // Decode reads one payload of a hook.
-func (Host) Decode(r io.Reader) (host.Event, []byte, error) {
+func (Host) Decode(r io.Reader, _ string) (host.Event, []byte, error) {
 	in, payload, err := hookapi.Decode(r)
 	return eventOf(&in), payload, err
 }
@@ -75,7 +75,7 @@ func toolOf(in *hookapi.Input) host.Tool {
 // ToolKind says what the tool of the given name does.
 func ToolKind(name string) host.ToolKind {
 	switch name {
-	case "Bash":
+	case "Bash", "Monitor", "PowerShell":
 		return host.Shell
 	case "Read":
 		return host.ReadFile

@@ -42,7 +42,7 @@ func (Host) Check(unchecked host.Login) host.Login {
 	pid, err := strconv.Atoi(unchecked.Get(clientNote))
 	hasClient := err == nil
 	if hasClient {
-		arguments, environment = startOfProcess(pid)
+		arguments, environment = host.StartOfProcess(pid)
 	}
 	l := loginIn(unchecked)
 	why := cmp.Or(hiddenVariable(l, environment), hiddenBySettings(l, append(projectSettings(launch), flagSettings(arguments, launch)...)))

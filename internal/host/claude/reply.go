@@ -37,20 +37,11 @@ func outputOf(e *host.Event, r host.Reply) hookapi.Output {
 	return out
 }
 
-// stamped returns the call's arguments with the caller's stamp, in place of any that the model wrote.
+// stamped returns the arguments of a payload's call with the caller's stamp.
 func stamped(payload []byte, e *host.Event) json.RawMessage {
 	var call struct {
-		Arguments map[string]json.RawMessage `json:"tool_input"`
+		Arguments json.RawMessage `json:"tool_input"`
 	}
-	if json.Unmarshal(payload, &call) != nil || call.Arguments == nil {
-		return nil // the server will say what is wrong with them
-	}
-	stamp := host.Stamp{Session: e.Session, Agent: e.Subagent.Type, ToolUse: e.Tool.Call}
-	if e.Cwd != e.Launch {
-		stamp.Cwd = e.Cwd
-	}
-	// Strings and JSON that was just decoded always encode.
-	call.Arguments[host.StampKey], _ = json.Marshal(stamp)
-	arguments, _ := json.Marshal(call.Arguments)
-	return arguments
+	_ = json.Unmarshal(payload, &call) // it has been decoded before
+	return host.Stamped(call.Arguments, e)
 }

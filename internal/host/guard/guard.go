@@ -12,24 +12,33 @@ import (
 	"daybook/internal/project"
 )
 
-// Target returns the file that a tool is about to change, or "" for any other event.
-func Target(e *host.Event) string {
-	if e.Kind != host.BeforeTool || e.Tool.Kind != host.WriteFile {
-		return ""
+// Changes reports whether a file tool is about to change files.
+func Changes(e *host.Event) bool {
+	return e.Kind == host.BeforeTool && e.Tool.Kind == host.WriteFile && len(e.Tool.Files()) > 0
+}
+
+// Target returns the first file that a tool is about to change and may not, with its area. If there is none, that is Elsewhere.
+func Target(p project.Project, e *host.Event) (string, Area) {
+	if !Changes(e) {
+		return "", Elsewhere
 	}
-	return Abs(e.Cwd, e.Tool.File)
+	for _, file := range e.Tool.Files() {
+		path := Abs(e.Cwd, file)
+		if area := Locate(p, path); area != Elsewhere {
+			return path, area
+		}
+	}
+	return "", Elsewhere
 }
 
 // Decide returns the verdict on a file tool or on one of daybook's MCP tools. The reply is empty if there
 // is none.
 func Decide(p project.Project, h host.Profile, e *host.Event) host.Reply {
-	if e.Kind == host.BeforeTool && e.Tool.Kind == host.MemoryTool {
+	if (e.Kind == host.BeforeTool || e.Kind == host.Permission) && e.Tool.Kind == host.MemoryTool {
 		return host.Reply{Decision: host.Allow}
 	}
-	if path := Target(e); path != "" {
-		return Locate(p, path).Deny(h, path)
-	}
-	return host.Reply{}
+	path, area := Target(p, e)
+	return area.Deny(h, path)
 }
 
 // Deny returns the denial of a write to path, which is in a. The reply is empty for Elsewhere.

@@ -28,7 +28,7 @@ func (s *Server) startCapture(ctx context.Context, from uint64) (err error) {
 		Log: s.log, Retained: &s.retained.cues, Sync: s.team.CatchUp, Ranker: s.ranker,
 	})
 	s.capture, err = capture.New(ctx, capture.Options{
-		Project: s.project, Host: s.host, Journal: s.journal, Ledger: s.ledger, Retriever: s.ranker, Config: s.config,
+		Project: s.project, Hosts: s.hosts, Journal: s.journal, Ledger: s.ledger, Retriever: s.ranker, Config: s.config,
 		Notices: s.notices, Activity: s.activity, Log: s.log, Retained: &s.retained.capture, Idle: s.cues.Work,
 	})
 	if err != nil {

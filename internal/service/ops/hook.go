@@ -17,7 +17,7 @@ func (s *Server) hook(ctx context.Context, e *host.Event) (host.Reply, error) {
 	} else {
 		s.attended.Store(true)
 	}
-	login := e.Login
+	login := e.Login.Of(e.Host)
 	if e.Mount.Apart && !login.Checked() { // its client is no process that the service could check
 		login = nil
 	}
@@ -36,7 +36,9 @@ func (s *Server) hook(ctx context.Context, e *host.Event) (host.Reply, error) {
 	if err != nil {
 		return reply, err
 	}
-	reply.Context = s.capture.Inline(ctx, trigger)
+	if !e.NoContext {
+		reply.Context = s.capture.Inline(ctx, trigger)
+	}
 	return reply, nil
 }
 
@@ -47,7 +49,7 @@ func exists(path string) bool {
 
 func triggerOf(e *host.Event) capture.Trigger {
 	t := capture.Trigger{
-		ID: e.Trigger, Kind: spool.Kind(e.Kind), Session: e.Session, Transcript: e.Transcript,
+		ID: e.Trigger, Kind: spool.Kind(e.Kind), Host: e.Host, Session: e.Session, Transcript: e.Transcript,
 		Unattended: e.Unattended, LastMessage: e.LastMessage, Continued: e.Continued,
 	}
 	if e.Deadline != 0 {

@@ -9,6 +9,7 @@ import (
 	"daybook/internal/api/client"
 	"daybook/internal/api/rpc"
 	"daybook/internal/host"
+	"daybook/internal/host/contract"
 	"daybook/internal/lib/panics"
 )
 
@@ -69,8 +70,12 @@ func (s *Server) operations() map[string]rpc.Handler {
 	register(ops, api.Leave, s.leave)
 	// Recall masks each memory before it lays it out, so a hook's reply need not be searched again.
 	ops[string(host.Relay)] = rpc.Serve(func(ctx context.Context, e host.Event) (host.Reply, error) { return s.hook(ctx, &e) })
-	legacy, serve := s.host.LegacyRelay(s.hook)
-	ops[legacy] = serve
+	for _, h := range s.hosts {
+		if old, ok := h.(contract.Legacy); ok {
+			legacy, serve := old.LegacyRelay(s.hook)
+			ops[legacy] = serve
+		}
+	}
 	return ops
 }
 

@@ -18,6 +18,7 @@ import (
 	"daybook/internal/capture"
 	"daybook/internal/capture/cues"
 	"daybook/internal/config"
+	"daybook/internal/host/contract"
 	"daybook/internal/ledger"
 	"daybook/internal/lib/panics"
 	"daybook/internal/notice"
@@ -57,7 +58,7 @@ type OpenOptions struct {
 // Options are what a Server works with. All but Retained and ModelPath are required.
 type Options struct {
 	Project  project.Project
-	Host     Host
+	Hosts    contract.Set
 	Journal  *journal.Journal
 	Opened   OpenOptions      // how Journal was opened
 	Snapshot *ledger.Snapshot // from ledger.ReadSnapshot
@@ -71,7 +72,7 @@ type Options struct {
 // A Server performs operations on one opening of a journal. It is safe for concurrent use.
 type Server struct {
 	project  project.Project
-	host     Host
+	hosts    contract.Set
 	journal  *journal.Journal
 	opened   OpenOptions
 	process  Process
@@ -129,7 +130,7 @@ func Start(ctx context.Context, o Options) (*Server, error) {
 // open returns a Server without its background work.
 func open(ctx context.Context, o Options) (*Server, error) {
 	s := &Server{
-		project: o.Project, host: o.Host, journal: o.Journal, opened: o.Opened,
+		project: o.Project, hosts: o.Hosts, journal: o.Journal, opened: o.Opened,
 		process: o.Process, progress: o.Process.ShowProgress, log: o.Log,
 		config: config.For(o.Project.Root), notices: notice.NewBoard(o.Project.JournalDir, o.Log), retained: cmp.Or(o.Retained, new(Retained)),
 	}
@@ -155,11 +156,11 @@ func open(ctx context.Context, o Options) (*Server, error) {
 		Config: s.config.Load, Notices: s.notices, Activity: s.activity, Stale: s.stale, Branches: s.branches, Log: s.log,
 	})
 	s.sessions = session.New(session.Options{
-		Host: s.host, Project: s.project, Ledger: s.ledger, Recaller: s.recaller,
+		Hosts: s.hosts, Project: s.project, Ledger: s.ledger, Recaller: s.recaller,
 		Config: s.config.Load, Notices: s.notices, Activity: s.activity, Housekeep: s.housekeep,
 	})
 	s.enforce = consumers.Enforce{Ledger: s.consumerLedger(), Live: s.sessions.Live}
-	s.importer = importing.New(s.consumerLedger(), s.journal, s.host.Profile().Agent, s.log)
+	s.importer = importing.New(s.consumerLedger(), s.journal, s.log)
 	s.team = team.New(team.Local{
 		Ledger: s.ledger, Journal: s.journal, Dir: s.project.JournalDir, Notices: s.notices, Progress: s.progress,
 	})
@@ -194,7 +195,7 @@ func (s *Server) startWorkers(ctx context.Context) error {
 	s.spawn(ctx, "vectors", func() { s.vectors.Run(ctx) })
 	s.spawn(ctx, "stale files", func() { s.stale.Run(ctx) })
 	s.spawn(ctx, "log files", func() { s.keepLogFiles(ctx) })
-	s.spawn(ctx, "plugin", func() { s.refreshPlugin("") })
+	s.spawn(ctx, "plugin", s.refreshInstallations)
 	return nil
 }
 

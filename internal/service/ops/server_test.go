@@ -9,7 +9,7 @@ import (
 	"daybook/events"
 	"daybook/internal/api"
 	"daybook/internal/api/rpc"
-	"daybook/internal/host/claude/adapter"
+	"daybook/internal/host/adapters"
 	"daybook/internal/ledger"
 	"daybook/internal/lib/pack"
 	"daybook/internal/project"
@@ -46,7 +46,7 @@ func (f *fixture) start(p project.Project, how OpenOptions) {
 	require.NoError(f.t, err)
 	f.Server, err = Start(f.t.Context(), Options{
 		Project: p, Journal: j, Opened: how, Snapshot: ledger.ReadSnapshot(p.JournalDir), Process: f,
-		Host: adapter.Claude{}, Log: slog.New(slog.DiscardHandler),
+		Hosts: adapters.All(), Log: slog.New(slog.DiscardHandler),
 	})
 	require.NoError(f.t, err)
 }

@@ -14,28 +14,11 @@ import (
 	"daybook/internal/host/claude"
 )
 
-// Program is the name of the client on the PATH.
-const Program = "claude"
-
 // errTooOld is the failure of a client that lacks a flag.
 var errTooOld = errors.New("daybook needs Claude Code " + claude.LowestVersion + ` or later; run "claude update"`)
 
-// Path returns the client's program, or "" if the login's PATH has none. Relative entries, which a
-// repository could fill, do not count.
-func (c Client) Path() string {
-	var dirs string
-	for _, variable := range c.environ() {
-		if value, ok := strings.CutPrefix(variable, "PATH="); ok {
-			dirs = value
-		}
-	}
-	for _, dir := range filepath.SplitList(dirs) {
-		if path, err := exec.LookPath(filepath.Join(dir, Program)); err == nil && filepath.IsAbs(dir) {
-			return path
-		}
-	}
-	return ""
-}
+// Path returns the client's program, or "" if the login's PATH has none.
+func (c Client) Path() string { return c.program().Path() }
 
 // executable returns the program to start.
 func (c Client) executable() (string, error) {
@@ -76,7 +59,7 @@ func (c Client) Check(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, 30*time.Second)
 	defer cancel()
 	cmd := exec.CommandContext(ctx, path, "--version")
-	cmd.Env, cmd.WaitDelay = c.environ(), time.Second
+	cmd.Env, cmd.WaitDelay = c.program().Environ(), time.Second
 	out, _ := cmd.Output() // a client that does not say its version is given a try
 	if version, _, _ := strings.Cut(strings.TrimSpace(string(out)), " "); claude.TooOld(version) {
 		return fmt.Errorf("%s has the version %s, but %w", path, version, errTooOld)

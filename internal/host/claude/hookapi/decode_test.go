@@ -15,6 +15,9 @@ import (
 	"pgregory.net/rapid"
 )
 
+// The limits of host.ReadPayload.
+const maxInput, longBody = 16 << 20, 32 << 10
+
 // write returns a call of Write whose path comes after its body.
 func write(body string) string {
 	quoted, _ := json.Marshal(body)
@@ -45,7 +48,7 @@ func TestDecodeKeepsOtherLongText(t *testing.T) {
 	assert.Equal(t, prompt, in.Prompt)
 
 	_, _, err = Decode(strings.NewReader(`{"prompt":"` + strings.Repeat("x", maxInput) + `"}`))
-	assert.ErrorIs(t, err, errTooLarge)
+	assert.ErrorContains(t, err, "larger")
 }
 
 func TestDecodeSkipsAnotherToolsArguments(t *testing.T) {

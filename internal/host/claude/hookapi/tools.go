@@ -1,6 +1,10 @@
 package hookapi
 
-import "strings"
+import (
+	"strings"
+
+	"daybook/internal/host"
+)
 
 // The decisions of a PreToolUse hook. Without one, the user's own permission settings decide.
 const (
@@ -11,13 +15,8 @@ const (
 // ToolPrefix is what Claude Code puts before the names of the plugin's MCP tools.
 const ToolPrefix = "mcp__plugin_daybook_memory__"
 
-// MemoryTool reports whether name is one of the plugin's MCP tools that need no permission. That is all
-// but configure, since a setting can turn recall off or make a limit retire memories.
+// MemoryTool reports whether name is one of the plugin's MCP tools that need no permission.
 func MemoryTool(name string) bool {
-	switch tool, ours := strings.CutPrefix(name, ToolPrefix); tool {
-	case "search", "list", "get", "save", "update", "retire", "restore", "history",
-		"archive", "unarchive", "status", "audit", "gc", "settings", "supersede", "confirm", "keep_both", "review":
-		return ours
-	}
-	return false
+	tool, ours := strings.CutPrefix(name, ToolPrefix)
+	return ours && host.NeedsNoPermission(tool)
 }

@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"daybook/internal/host/setup"
 	"daybook/internal/lib/durable"
 )
 
@@ -19,7 +20,7 @@ const receiptName = ".daybook.json"
 // A receipt marks a folder as ours. It lists a file before that file is written, and names a build
 // only once all of that build's files are in place, so interrupted work is recognized and redone.
 type receipt struct {
-	Build
+	setup.Build
 	Files []string `json:"files"`
 }
 
@@ -50,7 +51,7 @@ func (r receipt) write(dir string) error {
 // Write makes dir hold the plugin for b, ready for "claude --plugin-dir". It replaces the files of
 // any other build, and removes those that b does not have. If that would overwrite a file that
 // daybook did not write, as in the folder of another plugin, it fails and changes nothing.
-func Write(dir string, b Build) error {
+func Write(dir string, b setup.Build) error {
 	old, _, err := readReceipt(dir)
 	if err == nil {
 		err = replace(dir, old, b)
@@ -66,16 +67,16 @@ func Write(dir string, b Build) error {
 //
 // It leaves alone a folder that is missing, is not daybook's, is newer than b, or runs another
 // daybook-hook that still exists. When the folder is current it costs one small read.
-func Refresh(dir string, b Build) (changed bool, err error) {
+func Refresh(dir string, b setup.Build) (changed bool, err error) {
 	if dir == "" { // An unset CLAUDE_PLUGIN_ROOT does not mean the working directory.
 		return false, nil
 	}
 	old, ours, err := readReceipt(dir)
-	if err != nil || !ours || old.Build == b || old.compare(b) > 0 {
+	if err != nil || !ours || old.Build == b || old.Compare(b) > 0 {
 		return false, err
 	}
-	if installed, err := os.Stat(old.hook()); err == nil && old.BinDir != "" {
-		if old.compare(b) == 0 || !leadsTo(b.hook(), installed) {
+	if installed, err := os.Stat(old.Hook()); err == nil && old.BinDir != "" {
+		if old.Compare(b) == 0 || !leadsTo(b.Hook(), installed) {
 			return false, nil
 		}
 		// The installed path may be a link that outlives upgrades, where b's is what it resolves to.
@@ -94,11 +95,11 @@ func leadsTo(name string, file fs.FileInfo) bool {
 }
 
 // replace takes dir from the state that old describes to the files of b.
-func replace(dir string, old receipt, b Build) error {
-	if err := b.check(); err != nil {
+func replace(dir string, old receipt, b setup.Build) error {
+	if err := b.Check(); err != nil {
 		return err
 	}
-	files, err := b.render()
+	files, err := render(b)
 	if err != nil {
 		return err
 	}

@@ -11,9 +11,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"daybook/internal/lib/jsondoc"
-
+	"daybook/internal/host/setup"
 	"daybook/internal/lib/durable"
+	"daybook/internal/lib/jsondoc"
 )
 
 func put(t *testing.T, path, text string) {
@@ -22,10 +22,10 @@ func put(t *testing.T, path, text string) {
 }
 
 // newBuild returns a build with a daybook-hook of its own.
-func newBuild(t *testing.T, version string) Build {
+func newBuild(t *testing.T, version string) setup.Build {
 	t.Helper()
-	b := Build{BinDir: t.TempDir(), Version: version}
-	put(t, b.hook(), "")
+	b := setup.Build{BinDir: t.TempDir(), Version: version}
+	put(t, b.Hook(), "")
 	return b
 }
 
@@ -45,7 +45,7 @@ func tree(t *testing.T, dir string) map[string]string {
 }
 
 // fresh returns the files that a first Write of b makes.
-func fresh(t *testing.T, b Build) map[string]string {
+func fresh(t *testing.T, b setup.Build) map[string]string {
 	t.Helper()
 	dir := t.TempDir()
 	require.NoError(t, Write(dir, b))
@@ -64,8 +64,8 @@ func amend(t *testing.T, dir string, edit func(*receipt)) {
 func TestHooksRunTheBinaryWithoutAShell(t *testing.T) {
 	for _, name := range []string{"bin", "with space", `it's "quoted" \ $HOME`, "기억\n<&>", "{{version}}"} {
 		t.Run(name, func(t *testing.T) {
-			b := Build{BinDir: filepath.Join(t.TempDir(), name), Version: "1.2.3"}
-			put(t, b.hook(), "")
+			b := setup.Build{BinDir: filepath.Join(t.TempDir(), name), Version: "1.2.3"}
+			put(t, b.Hook(), "")
 			files := fresh(t, b)
 
 			type hook struct {
@@ -81,7 +81,7 @@ func TestHooksRunTheBinaryWithoutAShell(t *testing.T) {
 			for event, groups := range config.Hooks {
 				for _, group := range groups {
 					// Empty arguments select the exec form; absent ones would mean a shell.
-					assert.Equal(t, []hook{{"command", b.hook(), []string{}}}, group.Hooks, event)
+					assert.Equal(t, []hook{{"command", b.Hook(), []string{}}}, group.Hooks, event)
 				}
 			}
 		})
@@ -107,7 +107,7 @@ func TestEveryFileIsFilledIn(t *testing.T) {
 }
 
 func TestWriteRefusesABuildThatCannotRun(t *testing.T) {
-	for want, b := range map[string]Build{
+	for want, b := range map[string]setup.Build{
 		"not of the form 1.2.3":   newBuild(t, "latest"),
 		"not an absolute path":    {"bin", "1.0.0"},
 		`without "${"`:            {"/opt/${CLAUDE_PROJECT_DIR}", "1.0.0"},
@@ -187,10 +187,10 @@ func TestRefresh(t *testing.T) {
 			case same:
 				running.BinDir, after.BinDir = installed.BinDir, installed.BinDir
 			case gone:
-				require.NoError(t, os.Remove(installed.hook()))
+				require.NoError(t, os.Remove(installed.Hook()))
 			case link:
-				require.NoError(t, os.Remove(installed.hook()))
-				require.NoError(t, os.Symlink(running.hook(), installed.hook()))
+				require.NoError(t, os.Remove(installed.Hook()))
+				require.NoError(t, os.Symlink(running.Hook(), installed.Hook()))
 				after.BinDir = installed.BinDir
 			}
 			if tc.changed {
@@ -214,7 +214,7 @@ func TestRefreshLeavesWhatIsNotOurs(t *testing.T) {
 	t.Chdir(ours)
 
 	for _, dir := range []string{theirs, filepath.Join(theirs, "missing"), ""} {
-		changed, err := Refresh(dir, Build{b.BinDir, "2.0.0"})
+		changed, err := Refresh(dir, setup.Build{b.BinDir, "2.0.0"})
 		require.NoError(t, err)
 		assert.False(t, changed, dir)
 	}

@@ -4,12 +4,14 @@ import (
 	"context"
 	"slices"
 	"strings"
+
+	"daybook/internal/host/setup"
 )
 
 // Inspect changes nothing, and returns what keeps the plugin in dir from working for b.
-func Inspect(ctx context.Context, dir string, b Build) ([]Advice, error) {
-	reinstall := func(text string) ([]Advice, error) {
-		return []Advice{{Text: text, Commands: []string{"daybook install"}}}, nil
+func Inspect(ctx context.Context, dir string, b setup.Build) ([]setup.Advice, error) {
+	reinstall := func(text string) ([]setup.Advice, error) {
+		return []setup.Advice{{Text: text, Commands: []string{"daybook install"}}}, nil
 	}
 	written, ours, err := readReceipt(dir)
 	switch {
@@ -17,8 +19,8 @@ func Inspect(ctx context.Context, dir string, b Build) ([]Advice, error) {
 		return nil, err
 	case !ours:
 		return reinstall("The plugin is not installed.")
-	case written.check() != nil:
-		return reinstall("The plugin runs " + written.hook() + ", which is not there.")
+	case written.Check() != nil:
+		return reinstall("The plugin runs " + written.Hook() + ", which is not there.")
 	case written.BinDir != b.BinDir:
 		return reinstall("The plugin runs the daybook in " + written.BinDir + ", not this one.")
 	case !haveClaude():
@@ -32,15 +34,15 @@ func Inspect(ctx context.Context, dir string, b Build) ([]Advice, error) {
 	if i < 0 {
 		return reinstall("The plugin is not registered with Claude Code.")
 	}
-	var r Report
-	r.adviseOnObstacles(plugins[i], plugins)
+	var r setup.Report
+	adviseOnObstacles(&r, plugins[i], plugins)
 	return r.Advice, nil
 }
 
 // adviseOnObstacles says what is in the way of a plugin that is registered.
-func (r *Report) adviseOnObstacles(ours listing, plugins []listing) {
+func adviseOnObstacles(r *setup.Report, ours listing, plugins []listing) {
 	if !ours.Enabled {
-		r.advise("This project's settings disable the plugin. To use it here, run:", command{"enable", pluginID})
+		advise(r, "This project's settings disable the plugin. To use it here, run:", command{"enable", pluginID})
 	}
 	for _, p := range plugins {
 		if !p.Enabled || !strings.HasPrefix(p.ID, "claude-memory@") {
@@ -50,7 +52,13 @@ func (r *Report) adviseOnObstacles(ours listing, plugins []listing) {
 		if p.ProjectPath != "" {
 			where = " in " + p.ProjectPath
 		}
-		r.advise("claude-memory is still enabled, so memories would be recalled twice. "+
+		advise(r, "claude-memory is still enabled, so memories would be recalled twice. "+
 			"daybook takes over its files. To disable it, run"+where+":", command{"disable", p.ID, "--scope", p.Scope})
 	}
+}
+
+// Installed reports whether dir holds the plugin, whole or damaged.
+func Installed(dir string) bool {
+	_, ours, err := readReceipt(dir)
+	return ours || err != nil
 }

@@ -5,7 +5,8 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
-	"strings"
+
+	"daybook/internal/host/setup"
 )
 
 // The plugin's folder is also a marketplace, which offers this one plugin.
@@ -14,38 +15,8 @@ const (
 	pluginID        = "daybook@" + marketplaceName
 )
 
-// Report tells the user what Install or Uninstall did, and what is left for them to do.
-type Report struct {
-	// Dir is the absolute path of the plugin's folder.
-	Dir string `json:"dir"`
-	// Registered is true once Claude Code has confirmed that the plugin is installed.
-	Registered bool `json:"registered"`
-	// Done has one sentence for each step taken.
-	Done []string `json:"done"`
-	// Advice lists what the user should do next.
-	Advice []Advice `json:"advice,omitempty"`
-}
-
-// Advice is a sentence for the user, and the command lines that it asks them to run.
-type Advice struct {
-	Text     string   `json:"text"`
-	Commands []string `json:"commands"`
-}
-
-// String returns the report as lines for a terminal.
-func (r Report) String() string {
-	lines := slices.Clone(r.Done)
-	for _, advice := range r.Advice {
-		lines = append(lines, "", advice.Text)
-		for _, c := range advice.Commands {
-			lines = append(lines, "  "+c)
-		}
-	}
-	return strings.Join(lines, "\n")
-}
-
-func (r *Report) advise(text string, commands ...command) {
-	advice := Advice{Text: text}
+func advise(r *setup.Report, text string, commands ...command) {
+	advice := setup.Advice{Text: text}
 	for _, c := range commands {
 		advice.Commands = append(advice.Commands, c.String())
 	}
@@ -55,12 +26,12 @@ func (r *Report) advise(text string, commands ...command) {
 // Install writes the plugin to dir and registers it for the user, through the claude on PATH.
 // If there is none, it still succeeds, and the report advises how to register later. After an
 // error the report says how far it got.
-func Install(ctx context.Context, dir string, b Build) (Report, error) {
+func Install(ctx context.Context, dir string, b setup.Build) (setup.Report, error) {
 	dir, err := filepath.Abs(dir)
 	if err != nil {
-		return Report{}, err
+		return setup.Report{}, err
 	}
-	r := Report{Dir: dir}
+	r := setup.Report{Dir: dir}
 	if err := Write(dir, b); err != nil {
 		return r, err
 	}
@@ -70,7 +41,7 @@ func Install(ctx context.Context, dir string, b Build) (Report, error) {
 	// enables a plugin that was disabled.
 	register := []command{{"marketplace", "add", dir}, {"install", pluginID}}
 	if !haveClaude() {
-		r.advise(`The plugin is not registered, because "claude" is not on PATH. `+
+		advise(&r, `The plugin is not registered, because "claude" is not on PATH. `+
 			`Once it is, run "daybook install" again, or:`, register...)
 		return r, nil
 	}
@@ -79,11 +50,11 @@ func Install(ctx context.Context, dir string, b Build) (Report, error) {
 			return r, err
 		}
 	}
-	return r, r.confirm(ctx, b)
+	return r, confirm(ctx, &r, b)
 }
 
 // confirm checks a registration against what Claude Code lists, and advises on what is in its way.
-func (r *Report) confirm(ctx context.Context, b Build) error {
+func confirm(ctx context.Context, r *setup.Report, b setup.Build) error {
 	plugins, err := list[listing](ctx, "list")
 	if err != nil {
 		return err
@@ -101,19 +72,19 @@ func (r *Report) confirm(ctx context.Context, b Build) error {
 	r.Registered = true
 	r.Done = append(r.Done, fmt.Sprintf("Registered %s %s with Claude Code. New sessions load it.", pluginID, b.Version))
 
-	r.adviseOnObstacles(plugins[i], plugins)
+	adviseOnObstacles(r, plugins[i], plugins)
 	return nil
 }
 
 // Uninstall unregisters the plugin and removes its files from dir. If claude fails, the files stay,
 // so that Claude Code is not left with a broken plugin. If claude is not on PATH, they go, and the
 // report advises how to unregister later.
-func Uninstall(ctx context.Context, dir string) (Report, error) {
+func Uninstall(ctx context.Context, dir string) (setup.Report, error) {
 	dir, err := filepath.Abs(dir)
 	if err != nil {
-		return Report{}, err
+		return setup.Report{}, err
 	}
-	r := Report{Dir: dir}
+	r := setup.Report{Dir: dir}
 
 	// Removing a marketplace uninstalls its plugins from every scope, but fails when repeated.
 	unregister := command{"marketplace", "remove", marketplaceName}
@@ -139,7 +110,7 @@ func Uninstall(ctx context.Context, dir string) (Report, error) {
 		r.Done = append(r.Done, fmt.Sprintf("Removed the plugin from %s.", dir))
 	}
 	if removed && !reachable {
-		r.advise(`"claude" is not on PATH. If Claude Code still lists the plugin, run:`, unregister)
+		advise(&r, `"claude" is not on PATH. If Claude Code still lists the plugin, run:`, unregister)
 	}
 	if len(r.Done) == 0 {
 		r.Done = append(r.Done, "The plugin is not installed.")

@@ -15,6 +15,7 @@ import (
 
 	"daybook/events"
 	"daybook/internal/api"
+	"daybook/internal/host/dialects"
 	"daybook/internal/lib/panics"
 	"daybook/internal/secrets"
 	"daybook/journal"
@@ -34,14 +35,13 @@ type Ledger interface {
 type Importer struct {
 	ledger  Ledger
 	journal *journal.Journal
-	agent   string // what notices call an agent that imports
 	log     *slog.Logger
 	dryRuns sync.Map // a *dryRunTarget for the id of each dry run
 }
 
 // New returns an Importer that writes through l, and reads dedup's answers from l's journal j.
-func New(l Ledger, j *journal.Journal, agent string, log *slog.Logger) *Importer {
-	return &Importer{ledger: l, journal: j, agent: agent, log: log}
+func New(l Ledger, j *journal.Journal, log *slog.Logger) *Importer {
+	return &Importer{ledger: l, journal: j, log: log}
 }
 
 // Import proposes each item that is new, or has changed since it was last proposed. So a batch that is
@@ -107,7 +107,7 @@ func (s *Importer) Import(ctx context.Context, cmd events.Command, r api.ImportR
 	})
 	s.warnOfWindows(room, warn)
 	if !r.DryRun && r.Caller.Actor.Kind == events.ActorAgent {
-		s.ledger.Tell(s.agent + ` imported memories. See "daybook audit --actor import".`)
+		s.ledger.Tell(dialects.Profile(r.Caller.Actor.Client).Agent + ` imported memories. See "daybook audit --actor import".`)
 	}
 	if err := s.ledger.ViewError(); err != nil {
 		warn("the journal has the import, but the files do not: " + err.Error())

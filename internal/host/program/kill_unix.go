@@ -1,6 +1,6 @@
 //go:build !windows
 
-package drafter
+package program
 
 import (
 	"os/exec"

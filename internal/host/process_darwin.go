@@ -1,4 +1,4 @@
-package claude
+package host
 
 import (
 	"strings"
@@ -6,9 +6,9 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// startOfProcess returns the arguments and the environment with which a process was started, or none if
+// StartOfProcess returns the arguments and the environment with which a process was started, or none if
 // they cannot be read.
-func startOfProcess(pid int) (arguments, environment []string) {
+func StartOfProcess(pid int) (arguments, environment []string) {
 	// The block has the number of arguments, the program's path, padding, the arguments and the environment.
 	const countSize = 4
 	block, err := unix.SysctlRaw("kern.procargs2", pid)
@@ -22,4 +22,13 @@ func startOfProcess(pid int) (arguments, environment []string) {
 		return nil, nil
 	}
 	return texts[:count], texts[count:]
+}
+
+// parentOf returns the id of a process's parent, or 0.
+func parentOf(pid int) int {
+	info, err := unix.SysctlKinfoProc("kern.proc.pid", pid)
+	if err != nil {
+		return 0
+	}
+	return int(info.Eproc.Ppid)
 }

@@ -1,4 +1,4 @@
-package drafter
+package program
 
 import "os/exec"
 
