@@ -28,8 +28,7 @@ func (c *captureCmd) Run(a *app) error {
 	if err != nil {
 		return err
 	}
-	logins := adapters.All().Logins(p.Launch)
-	r := api.CaptureRequest{Caller: a.caller(""), Past: c.History, DryRun: c.DryRun || c.History, Login: logins[0], OtherLogins: logins[1:]}
+	r := withLogins(p.Launch, api.CaptureRequest{Caller: a.caller(""), Past: c.History, DryRun: c.DryRun || c.History})
 	switch {
 	case c.Transcript != "" && c.History:
 		return errors.New("give a transcript or --history, not both")
@@ -60,6 +59,13 @@ func (c *captureCmd) Run(a *app) error {
 		return errors.New("not everything was captured on this terminal's login")
 	}
 	return err
+}
+
+// withLogins adds this terminal's login with each host to a request.
+func withLogins(launch string, r api.CaptureRequest) api.CaptureRequest {
+	logins := adapters.All().Logins(launch)
+	r.Login, r.OtherLogins = logins[0], logins[1:]
+	return r
 }
 
 func printCaptured(r api.Captured) {

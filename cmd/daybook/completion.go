@@ -12,6 +12,7 @@ import (
 	"daybook/events"
 	"daybook/internal/cli/completion"
 	"daybook/internal/config"
+	"daybook/internal/host/dialects"
 	"daybook/internal/project"
 )
 
@@ -64,7 +65,7 @@ func knownValues(before *kong.Context, of *kong.Value) (words []string) {
 
 // memoryIDs reads only the names of the views, so that a key press starts no service and waits for none.
 func memoryIDs(dir string) (ids []string) {
-	p, err := findProject(dir)
+	p, err := project.Find(dialects.LaunchDir(dir, dialects.Identity()))
 	if err != nil {
 		return nil
 	}

@@ -11,16 +11,15 @@ import (
 	"daybook/internal/api"
 	"daybook/internal/capture/commits"
 	"daybook/internal/config"
-	"daybook/internal/host/claude"
-	"daybook/internal/host/claude/transcripts"
+	"daybook/internal/host/adapters"
 	"daybook/internal/lib/plain"
 )
 
 // planDrafting chooses the commits and sessions that today's cap has calls for, so that none waits in front of
 // tomorrow's captures.
 func (r *initRun) planDrafting() error {
-	request := api.CaptureRequest{Caller: r.caller(""), Past: true, DryRun: true, Login: claude.LoginAt(r.here.Launch)}
-	request.Transcripts, request.Commits = transcripts.List(r.ctx, r.here), r.findCommits()
+	request := withLogins(r.here.Launch, api.CaptureRequest{Caller: r.caller(""), Past: true, DryRun: true})
+	request.Transcripts, request.Commits = adapters.All().List(r.ctx, r.here), r.findCommits()
 	plan, err := call(r.app, api.Capture, request)
 	if err != nil { // the files can still be taken in
 		r.LeftOut = append(r.LeftOut, api.LeftOut{What: "past sessions and commits", Why: err.Error()})
@@ -105,7 +104,7 @@ func (r *initRun) draftingQuestion() string {
 }
 
 func (r *initRun) draft(run events.Ref) error {
-	request := api.CaptureRequest{Caller: r.caller(""), Past: true, Login: claude.LoginAt(r.here.Launch), Cause: run}
+	request := withLogins(r.here.Launch, api.CaptureRequest{Caller: r.caller(""), Past: true, Cause: run})
 	for _, c := range r.captures {
 		if len(c.Commits) == 0 {
 			request.Transcripts = append(request.Transcripts, c.Transcript)

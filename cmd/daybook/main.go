@@ -1,4 +1,4 @@
-// Command daybook is project memory for Claude Code, kept as a journal.
+// Command daybook is project memory for coding agents, kept as a journal.
 package main
 
 import (
@@ -73,7 +73,7 @@ type cli struct {
 	Answer answerCmd `cmd:"" hidden:"" help:"Answer one request from a read-only view of the journal."`
 	Stop   stopCmd   `cmd:"" group:"Service" help:"Stop this project's service."`
 
-	Install    installCmd    `cmd:"" group:"Setup" help:"Add the plugin to Claude Code, and download the model."`
+	Install    installCmd    `cmd:"" group:"Setup" help:"Connect your coding agents, and download the model."`
 	Uninstall  uninstallCmd  `cmd:"" group:"Setup" help:"Remove the plugin and stop the services. Memories stay."`
 	Model      modelCmd      `cmd:"" group:"Setup" help:"Download, check or remove the model that lets recall match by meaning."`
 	Completion completionCmd `cmd:"" group:"Setup" help:"Print the script that completes commands in bash, zsh or fish."`
@@ -85,7 +85,7 @@ type cli struct {
 	Demo       demoCmd       `cmd:"" group:"Setup" help:"See daybook at work in a scratch project."`
 }
 
-var description = "Project memory for Claude Code, kept as a journal.\n\n" + examples(
+var description = "Project memory for coding agents, kept as a journal.\n\n" + examples(
 	`save -c decision "Use PostgreSQL because we need transactions"`,
 	`search postgres`,
 	`audit --type memory.retired`,
@@ -107,7 +107,7 @@ func main() {
 		kong.Name("daybook"),
 		kong.Description(description),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, NoExpandSubcommands: true}),
-		kong.Vars{"version": "daybook " + version.Current().String(), "categories": categoryNames()},
+		kong.Vars{"version": "daybook " + version.Current().String(), "categories": categoryNames(), "hosts": hostNames()},
 	)
 	parsed, err := parser.Parse(args)
 	if err != nil {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -9,25 +10,30 @@ import (
 	"daybook/internal/api"
 	"daybook/internal/api/client"
 	"daybook/internal/cli/terminal"
-	"daybook/internal/host/claude/plugin"
+	"daybook/internal/host/adapters"
+	"daybook/internal/host/contract"
 	"daybook/internal/host/setup"
 	"daybook/internal/project"
 )
 
 type uninstallCmd struct {
-	Purge bool `help:"Also delete every journal, the backups, the model and your settings. The memories' files stay, but their history is lost."`
+	Agents []string `arg:"" optional:"" name:"agent" help:"Only remove daybook from these agents: ${hosts}."`
+	Purge  bool     `help:"Also delete every journal, the backups, the model and your settings. The memories' files stay, but their history is lost."`
 }
 
 func (uninstallCmd) Help() string { return examples(`uninstall`) }
 
 func (c *uninstallCmd) Run(a *app) (err error) {
 	var result struct {
-		setup.Report
+		hostsReport
 		Projects []knownProject `json:"projects"`
 		Purged   bool           `json:"purged"`
 	}
 	if err := a.onlyPerson("uninstall daybook"); err != nil {
 		return err
+	}
+	if len(c.Agents) > 0 {
+		return c.fromSome(a)
 	}
 	if c.Purge && terminal.IsTerminal(os.Stdin) && !confirm("Delete the history of every project's memory, and its backups?") {
 		return errors.New("nothing was changed")
@@ -37,7 +43,7 @@ func (c *uninstallCmd) Run(a *app) (err error) {
 	if err != nil {
 		return err
 	}
-	result.Report, err = plugin.Uninstall(a.ctx, plugin.Dir())
+	result.hostsReport, err = uninstallFrom(a, adapters.All())
 	if err != nil {
 		return err
 	}
@@ -57,6 +63,30 @@ func (c *uninstallCmd) Run(a *app) (err error) {
 		say(result.String())
 		c.printWhere(result.Projects)
 	})
+}
+
+// fromSome removes daybook from the agents that are named. The others go on using it.
+func (c *uninstallCmd) fromSome(a *app) error {
+	if c.Purge {
+		return errors.New("--purge is for all agents; name none")
+	}
+	named, err := namedHosts(c.Agents)
+	if err != nil {
+		return err
+	}
+	report, err := uninstallFrom(a, named)
+	if err != nil {
+		return err
+	}
+	return emit(a, report, func() { say(cmp.Or(report.String(), "There was nothing to remove.")) })
+}
+
+func uninstallFrom(a *app, hosts contract.Set) (hostsReport, error) {
+	report, err := forEachHost(hosts, func(h contract.Adapter) (setup.Report, error) { return h.Uninstall(a.ctx) })
+	if err != nil {
+		return report, report.failure(err)
+	}
+	return report, nil
 }
 
 // leave stops a project's service. A purge first makes sure that the files hold every memory.

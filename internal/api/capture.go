@@ -16,14 +16,25 @@ const (
 
 // A CaptureRequest captures what is new in some transcripts, and retries what has failed.
 type CaptureRequest struct {
-	Caller      Caller     `json:"caller"`
-	Transcripts []string   `json:"transcripts"`
-	Past        bool       `json:"past,omitempty"`
-	DryRun      bool       `json:"dry_run,omitempty"`
-	Login       host.Login `json:"login"`
+	Caller      Caller       `json:"caller"`
+	Transcripts []string     `json:"transcripts"`
+	Past        bool         `json:"past,omitempty"`
+	DryRun      bool         `json:"dry_run,omitempty"`
+	Login       host.Login   `json:"login"`                  // with the first host
+	OtherLogins []host.Login `json:"other_logins,omitempty"` // with the others; each names its own
 
 	Commits []string   `json:"commits,omitempty"` // to draft from, newest first, but for those that have been
 	Cause   events.Ref `json:"cause,omitzero"`    // the run of init that it belongs to
+}
+
+// LoginWith returns the caller's login with the host of an ID.
+func (r CaptureRequest) LoginWith(id string) host.Login {
+	for _, login := range append([]host.Login{r.Login}, r.OtherLogins...) {
+		if len(login) > 0 && login.Host() == id {
+			return login
+		}
+	}
+	return nil
 }
 
 // Captured is the result of Capture.
@@ -39,7 +50,7 @@ type Captured struct {
 type CapturedStretch struct {
 	Seq        uint64            `json:"seq,omitempty"` // of the request
 	Session    string            `json:"session"`
-	Host       string            `json:"host"` // the name of its program
+	Host       string            `json:"host,omitempty"` // the name of its program
 	Transcript string            `json:"transcript"`
 	Bytes      int64             `json:"bytes"`
 	Categories []events.Category `json:"categories"`

@@ -16,6 +16,7 @@ import (
 	"daybook/internal/capture/recur"
 	"daybook/internal/config"
 	"daybook/internal/host"
+	"daybook/internal/host/contract"
 	"daybook/internal/lib/gitcat"
 	"daybook/internal/model"
 	"daybook/internal/project"
@@ -76,6 +77,9 @@ func (r *Runner) draftRequest(ctx context.Context, request *events.Event) (event
 	return j.result, err
 }
 
+// host returns the adapter of the host that the conversation came from.
+func (j *job) host() contract.Adapter { return j.Hosts.For(j.stretch.Client) }
+
 // prepareCall reports whether there is budget for a call and room for its result, and otherwise tells
 // the user which is missing. The room is held until release is called.
 func (r *Runner) prepareCall(cfg *config.Config) (release func(), ok bool) {
@@ -102,7 +106,7 @@ func (j *job) draft(ctx context.Context) (err error) {
 		return j.draftFromLog(ctx)
 	}
 	j.stretch = new(*j.stretch)
-	j.stretch.Transcript = j.Hosts.For(j.stretch.Client).Locate(j.stretch.Transcript)
+	j.stretch.Transcript = j.host().Locate(j.stretch.Transcript)
 	j.excerpt, err = j.readExcerpt(ctx, j.stretch)
 	if err != nil {
 		j.result.Final = errors.Is(err, fs.ErrNotExist)
@@ -161,7 +165,7 @@ func (j *job) wants(c events.Category) bool {
 
 // ask makes one call, and adds its cost to the result.
 func (j *job) ask(ctx context.Context, q model.Question) (model.Answer, error) {
-	c := caller{host: j.Hosts.For(j.stretch.Client), log: j.Log, limits: &j.limits, cfg: j.cfg, drafter: j.result.Drafter, login: j.login, budget: Budget(j.cfg)}
+	c := caller{host: j.host(), log: j.Log, limits: &j.limits, cfg: j.cfg, drafter: j.result.Drafter, login: j.login, budget: Budget(j.cfg)}
 	answer, called, err := c.ask(ctx, q)
 	if called {
 		j.result.Calls++

@@ -125,7 +125,7 @@ func (j *job) holdEchoes(ctx context.Context) {
 			from = 0
 		}
 	}
-	_, err := transcript.Read(ctx, j.Host, j.stretch.Transcript, from, j.stretch.To, func(e transcript.Entry) bool {
+	_, err := transcript.Read(ctx, j.host(), j.stretch.Transcript, from, j.stretch.To, func(e transcript.Entry) bool {
 		if e.Kind == transcript.ToolResult || e.Kind == transcript.Hook {
 			text := fold(e.Text)
 			for d, quotes := range own {

@@ -41,10 +41,10 @@ func (r *Runner) unreadCommits(ctx context.Context, q api.CaptureRequest) (stret
 			}
 		}
 	}
-	cfg := r.Config.Load()
+	cfg, reader := r.Config.Load(), r.commitsReader(q)
 	unread := slices.DeleteFunc(slices.Clone(q.Commits), func(id string) bool { return read[id] })
 	for ids := range slices.Chunk(unread, commitsPerCall) {
-		c := api.CapturedStretch{Session: "commits-" + ids[0][:min(len(ids[0]), 12)], Commits: ids, Drafter: r.drafterOf(cfg, q.Login), Calls: 1}
+		c := api.CapturedStretch{Session: "commits-" + ids[0][:min(len(ids[0]), 12)], Commits: ids, Drafter: r.drafterOf(cfg, reader, q.LoginWith(reader)), Calls: 1}
 		if cfg.Capture.Verify {
 			c.Calls++
 		}
@@ -53,11 +53,21 @@ func (r *Runner) unreadCommits(ctx context.Context, q api.CaptureRequest) (stret
 	return stretches, nil
 }
 
+// commitsReader returns the ID of the first host whose client the caller has. Commits come from no host's session.
+func (r *Runner) commitsReader(q api.CaptureRequest) string {
+	for _, h := range r.Hosts {
+		if id := h.Profile().ID; h.CanAsk(q.LoginWith(id)) {
+			return id
+		}
+	}
+	return r.Hosts[0].Profile().ID
+}
+
 // requestCommits requests a capture of the commits of c, as a session of their own.
-func (r *Runner) requestCommits(ctx context.Context, cmd events.Command, c api.CapturedStretch, account events.Login) (seq uint64, err error) {
+func (r *Runner) requestCommits(ctx context.Context, cmd events.Command, c api.CapturedStretch, t terminal) (seq uint64, err error) {
 	cmd.Actor.Session, cmd.Origin = c.Session, events.Origin{}
 	e := cmd.Event(events.CaptureRequested)
-	e.Body.Capture = &events.Capture{Stretch: &events.Stretch{Commits: c.Commits, Login: account, Past: true}}
+	e.Body.Capture = &events.Capture{Stretch: &events.Stretch{Commits: c.Commits, Client: t.host, Login: r.accountFor(t, c.Session), Past: true}}
 	e, err = r.Ledger.Append(ctx, e)
 	return e.Seq, err
 }

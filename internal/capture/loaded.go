@@ -16,7 +16,7 @@ func (j *job) loadedSection() section {
 	top := j.Project
 	top.Worktree, top.Launch = top.Root, top.Root // wherever the service was started
 	s, room := section{guidance: loadedGuidance}, most
-	for _, file := range j.Host.Instructions(top, j.login) {
+	for _, file := range j.Hosts.Instructions(j.stretch.Client, top, j.login) {
 		if room < fewest {
 			break
 		}

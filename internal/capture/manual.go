@@ -38,8 +38,9 @@ func (r *Runner) Now(ctx context.Context, cmd events.Command, q api.CaptureReque
 	}
 	for _, c := range fromLog {
 		if !q.DryRun {
+			t := terminals[r.commitsReader(q)]
 			defer r.lend(t, c.Session)()
-			c.Seq, err = r.requestCommits(ctx, cmd, c, r.accountFor(t, c.Session))
+			c.Seq, err = r.requestCommits(ctx, cmd, c, t)
 		}
 		if err != nil {
 			return result, err
@@ -88,7 +89,7 @@ func (r *Runner) recognise(paths []string) (files []transcriptFile) {
 	return files
 }
 
-// terminalsOf returns the caller's terminal for each host that has a transcript or an open request, by its ID.
+// terminalsOf returns the caller's terminal for each host that has something to draft, by its ID.
 func (r *Runner) terminalsOf(ctx context.Context, q api.CaptureRequest, files []transcriptFile) (_ map[string]terminal, refusals error) {
 	terminals := map[string]terminal{}
 	add := func(hostID string) {
@@ -99,6 +100,9 @@ func (r *Runner) terminalsOf(ctx context.Context, q api.CaptureRequest, files []
 	}
 	for _, file := range files {
 		add(file.host)
+	}
+	if len(q.Commits) > 0 {
+		add(r.commitsReader(q))
 	}
 	for _, open := range r.openRequests() {
 		add(open.Client)

@@ -35,7 +35,7 @@ func (j *job) readRecap(ctx context.Context) (c recap, err error) {
 			c.turns[n-1].text = ends(j.redacted(c.turns[n-1].text), longestRecapTurn)
 		}
 	}
-	_, err = transcript.Read(ctx, j.Host, j.stretch.Transcript, 0, j.stretch.From, func(e transcript.Entry) bool {
+	_, err = transcript.Read(ctx, j.host(), j.stretch.Transcript, 0, j.stretch.From, func(e transcript.Entry) bool {
 		c.track(e, j.relative)
 		if !e.Spoken() {
 			return true

@@ -48,7 +48,7 @@ type Handler struct {
 	live     *liveSessions
 	launches launches
 	writes   *agentWrites
-	loaded   sync.Map // a recall.Loaded for each directory in which a session has started
+	loaded   sync.Map // a recall.Loaded for each start
 }
 
 // New returns a Handler that knows which sessions were live, and what the user had been told, when the
@@ -127,7 +127,7 @@ func (h *Handler) start(ctx context.Context, e *host.Event) (notices []string, e
 		notices = append(notices, "Edits to the files in "+project.MemoryDir+" could not be taken in, so this session starts without them: "+err.Error())
 	}
 	h.opts.Housekeep(ctx, e)
-	h.loaded.Delete(e.Launch) // the host has just read its files anew
+	h.loaded.Delete(startOf(e)) // the host has just read its files anew
 	h.suggestInit(e)
 	h.opts.Notices.RaiseOnly("config", h.opts.Config().Warnings)
 	if findErr == nil && p.StrayWarning() != "" {

@@ -24,10 +24,15 @@ func (h *Handler) suggestInit(e *host.Event) {
 	}
 }
 
+// A start is where a session of a host has started.
+type start struct{ host, launch string }
+
+func startOf(e *host.Event) start { return start{e.Host, e.Launch} }
+
 // loadedIn returns what the host has given the model in the session of e. The files are read when that is
 // first needed after a session has started in the same directory.
 func (h *Handler) loadedIn(e *host.Event) recall.Loaded {
-	if kept, ok := h.loaded.Load(e.Launch); ok {
+	if kept, ok := h.loaded.Load(startOf(e)); ok {
 		return kept.(recall.Loaded)
 	}
 	p := h.opts.Project
@@ -35,10 +40,10 @@ func (h *Handler) loadedIn(e *host.Event) recall.Loaded {
 		p = launched
 	}
 	var loaded recall.Loaded
-	for _, file := range h.opts.Host.Instructions(p, e.Login) {
+	for _, file := range h.opts.Hosts.Instructions(e.Host, p, e.Login) {
 		name, _ := filepath.Rel(p.Worktree, file.Path) // a file on another volume needs no name
 		loaded.Add(filepath.ToSlash(name), file.Text)
 	}
-	h.loaded.Store(e.Launch, loaded)
+	h.loaded.Store(startOf(e), loaded)
 	return loaded
 }

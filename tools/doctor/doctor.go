@@ -3,11 +3,13 @@
 package doctor
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
 	"daybook/internal/api"
 	"daybook/internal/config"
+	"daybook/internal/host/contract"
 	"daybook/internal/host/setup"
 	"daybook/internal/project"
 )
@@ -34,6 +36,7 @@ func (f Finding) Failed() bool { return f.Level == failure }
 type exam struct {
 	project  project.Project
 	config   *config.Config
+	hosts    contract.Set // on this machine
 	check    string
 	findings []Finding
 }
@@ -56,11 +59,13 @@ func (e *exam) run(name string, check func() string) {
 //
 // Deprecated: It names internal types. Run "daybook doctor --json" instead.
 func Examine(ctx context.Context, p project.Project, askService func() (api.Status, error)) []Finding {
-	e := &exam{project: p, config: config.For(p.Root).Load()}
+	e := &exam{project: p, config: config.For(p.Root).Load(), hosts: hostsToCheck()}
 	status, err := askService()
 	build, unknown := setup.Current()
 	e.run("installation", func() string { return e.installation(build, unknown) })
-	e.run("plugin", func() string { return e.plugin(ctx, build) })
+	for _, h := range e.hosts {
+		e.run(cmp.Or(h.Profile().ID, "plugin"), func() string { return e.registration(ctx, h, build) })
+	}
 	e.run("permissions", e.permissions)
 	e.run("space", e.space)
 	e.run("config", e.settings)

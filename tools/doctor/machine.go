@@ -1,20 +1,17 @@
 package doctor
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strings"
 
 	"daybook/internal/api"
 	"daybook/internal/api/client"
 	"daybook/internal/embedding/minilm"
 	"daybook/internal/embedding/modelcache"
-	"daybook/internal/host/claude/plugin"
 	"daybook/internal/host/setup"
 	"daybook/internal/lib/owner"
 	"daybook/internal/lib/plain"
@@ -34,17 +31,6 @@ func (e *exam) installation(build setup.Build, unknown error) string {
 		e.note(warning, "daybook enable", "The hooks are off in this project.")
 	}
 	return "daybook " + build.Version + " in " + build.BinDir
-}
-
-func (e *exam) plugin(ctx context.Context, build setup.Build) string {
-	advice, err := plugin.Inspect(ctx, plugin.Dir(), build)
-	if err != nil {
-		e.note(failure, "daybook install", "%v", err)
-	}
-	for _, a := range advice {
-		e.note(warning, strings.Join(a.Commands, " && "), "%s", a.Text)
-	}
-	return "registered with Claude Code"
 }
 
 func (e *exam) model(inService api.MeaningStatus) string {

@@ -3,14 +3,12 @@ package doctor
 import (
 	"context"
 	"fmt"
-	"os/exec"
 	"path/filepath"
 	"slices"
 
 	"daybook/internal/api"
 	"daybook/internal/api/client"
 	"daybook/internal/config"
-	claudedrafter "daybook/internal/host/claude/drafter"
 	"daybook/internal/lib/plain"
 	"daybook/internal/model"
 )
@@ -39,24 +37,14 @@ func (e *exam) drafter(ctx context.Context, status api.CaptureStatus) string {
 	if !drafts {
 		return fmt.Sprintf("none is needed while capture is %s", capture.Effective())
 	}
-	drafter := capture.Drafter
-	switch _, err := exec.LookPath("claude"); {
-	case err != nil && drafter == "claude":
-		e.note(failure, "Put claude on PATH, or: daybook config set --user capture.drafter extract", `capture.drafter is claude, but "claude" is not on PATH.`)
-	case err != nil && drafter == config.DrafterAuto:
-		return `extract, which asks no model, since "claude" is not on PATH`
-	case drafter == config.DrafterAuto:
-		drafter = "claude"
-	}
-	if client := (claudedrafter.Client{}); drafter == "claude" && client.Path() != "" {
-		if err := client.Check(ctx); err != nil {
-			e.note(failure, "Deal with what it names, or: daybook config set --user capture.drafter extract", "%v", err)
-		}
+	drafter, asks := capture.Drafter, capture.Drafter == config.DrafterAPI
+	if !asks && drafter != config.DrafterExtract {
+		drafter, asks = e.clients(ctx)
 	}
 	if status.Waiting != "" {
 		e.note(warning, "Take one of those choices.", "%s", status.Waiting)
 	}
-	if drafter != config.DrafterExtract && status.Mode != "" && (status.Calls >= status.DailyCalls || status.USD >= status.DailyUSD) {
+	if asks && status.Mode != "" && (status.Calls >= status.DailyCalls || status.USD >= status.DailyUSD) {
 		e.note(warning, "Wait until tomorrow, or raise capture.daily_calls and capture.daily_usd with --user.",
 			"Today's budget is spent (%d calls, $%.2f), so captures wait.", status.Calls, status.USD)
 	}

@@ -69,6 +69,12 @@ type Installer interface {
 	Refresh(dir string, b setup.Build) error
 }
 
+// An Instructor is an Adapter that knows which files its host gives the model by itself. Daybook does not repeat them.
+type Instructor interface {
+	// Instructions returns those files, for a session that starts in p.Launch.
+	Instructions(p project.Project, login host.Login) []host.Instruction
+}
+
 // A Packager is an Installer whose host can also load daybook from any folder.
 type Packager interface {
 	// Package writes that folder, and registers nothing.
@@ -106,6 +112,14 @@ func (s Set) Recognise(path string) (writer Adapter, session string) {
 	return s[0], strings.TrimSuffix(filepath.Base(path), ".jsonl")
 }
 
+// Instructions returns the files that the host with an ID gives the model by itself, as far as they are known.
+func (s Set) Instructions(id string, p project.Project, login host.Login) []host.Instruction {
+	if instructor, ok := s.For(id).(Instructor); ok {
+		return instructor.Instructions(p, login)
+	}
+	return nil
+}
+
 // Logins returns this process's login with each host.
 func (s Set) Logins(launch string) (logins []host.Login) {
 	for _, a := range s {
@@ -126,4 +140,9 @@ func (s Set) List(ctx context.Context, p project.Project) (paths []string) {
 	}
 	slices.SortStableFunc(paths, func(a, b string) int { return changed[b].Compare(changed[a]) })
 	return paths
+}
+
+// Present returns the adapters of the hosts that are on this process's PATH, or have daybook installed.
+func (s Set) Present() Set {
+	return slices.DeleteFunc(slices.Clone(s), func(a Adapter) bool { return !a.CanAsk(nil) && !a.Installed() })
 }
