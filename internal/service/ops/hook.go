@@ -5,9 +5,11 @@ import (
 	"os"
 	"time"
 
+	"daybook/internal/api/rpc"
 	"daybook/internal/capture"
 	"daybook/internal/capture/spool"
 	"daybook/internal/host"
+	"daybook/internal/host/contract"
 )
 
 // hook answers an event of the host. It leaves capture's work to the background.
@@ -40,6 +42,18 @@ func (s *Server) hook(ctx context.Context, e *host.Event) (host.Reply, error) {
 		reply.Context = s.capture.Inline(ctx, trigger)
 	}
 	return reply, nil
+}
+
+// legacyRelays returns the operations that the hooks of earlier releases call, by name.
+func (s *Server) legacyRelays() map[string]rpc.Handler {
+	relays := map[string]rpc.Handler{}
+	for _, h := range s.hosts {
+		if old, ok := h.(contract.Legacy); ok {
+			name, serve := old.LegacyRelay(s.hook)
+			relays[name] = serve
+		}
+	}
+	return relays
 }
 
 func exists(path string) bool {

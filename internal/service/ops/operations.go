@@ -4,12 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 
 	"daybook/internal/api"
 	"daybook/internal/api/client"
 	"daybook/internal/api/rpc"
 	"daybook/internal/host"
-	"daybook/internal/host/contract"
 	"daybook/internal/lib/panics"
 )
 
@@ -70,12 +70,7 @@ func (s *Server) operations() map[string]rpc.Handler {
 	register(ops, api.Leave, s.leave)
 	// Recall masks each memory before it lays it out, so a hook's reply need not be searched again.
 	ops[string(host.Relay)] = rpc.Serve(func(ctx context.Context, e host.Event) (host.Reply, error) { return s.hook(ctx, &e) })
-	for _, h := range s.hosts {
-		if old, ok := h.(contract.Legacy); ok {
-			legacy, serve := old.LegacyRelay(s.hook)
-			ops[legacy] = serve
-		}
-	}
+	maps.Copy(ops, s.legacyRelays())
 	return ops
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 
 	"daybook/events"
@@ -33,8 +34,7 @@ func (s *Server) servePersonal() {
 	for name, op := range s.byName {
 		s.byName[name] = s.publishing(op)
 	}
-	legacy, _ := s.host.LegacyRelay(s.hook)
-	for _, name := range append([]string{legacy}, projectOperations...) {
+	for _, name := range slices.AppendSeq(slices.Clone(projectOperations), maps.Keys(s.legacyRelays())) {
 		s.byName[name] = func(context.Context, []byte) ([]byte, error) { return nil, errProjectsOnly }
 	}
 }
