@@ -47,16 +47,14 @@ func (r *Record) supersession() string {
 	return ""
 }
 
-// Supersede retires old, and links it to the active memory that replaces it. One that is retired already only
-// gets the link.
+// Supersede retires old, and links it to the memory that replaces it. One that is retired already only gets the
+// link. The caller sees to it that successor is active, or leads to an active memory other than old.
 func (c Command) Supersede(old, successor *Memory) (Event, error) {
 	switch linked, _ := old.Record.SupersededBy(); {
 	case old.Key == successor.Key:
 		return Event{}, errors.New("a memory cannot supersede itself")
 	case linked == successor.FileKey():
 		return Event{}, ErrUnchanged
-	case !successor.Active():
-		return Event{}, successor.Inactive()
 	case old.Record.Status == StatusArchived:
 		return Event{}, old.Inactive()
 	}

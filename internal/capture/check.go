@@ -44,7 +44,7 @@ type offered struct {
 func (j *job) check(raw json.RawMessage) (d events.Draft, flaw string) {
 	const mostTags, leastConfidence = 6, 0.5
 	var o offered
-	if len(raw) > maxDraftBytes || json.Unmarshal(raw, &o) != nil || !slices.Contains([]string{"create", "update", "retire"}, o.Action) {
+	if len(raw) > maxDraftBytes || json.Unmarshal(raw, &o) != nil || !slices.Contains([]string{"create", "update", "supersede", "retire"}, o.Action) {
 		return d, flawSchema
 	}
 	o.Record.Tags = o.Record.Tags[:min(len(o.Record.Tags), mostTags)]
@@ -64,21 +64,27 @@ func (j *job) check(raw json.RawMessage) (d events.Draft, flaw string) {
 		if seen := j.shown[m.Key]; seen != nil {
 			m = seen
 		}
-		d.Target, d.Proposal.Revision, d.Proposal.Retire = m.Key, m.Revision(), o.Action == "retire"
-		if d.Proposal.Retire {
-			record, err = m.Record, nil
-		} else if err != nil {
-			record, err = m.Record.Patched(file)
+		d.Proposal.Revision = m.Revision()
+		switch o.Action {
+		case "supersede": // It needs a whole record, since the old one's reasons are for what was reversed.
+			d.Proposal.Supersedes = m.Key
+			if flaw := j.mayWrite(m.Record.Category, o.Evidence); flaw != "" {
+				return d, flaw
+			}
+		case "retire":
+			d.Target, d.Proposal.Retire, record, err = m.Key, true, m.Record, nil
+		default:
+			d.Target = m.Key
+			if err != nil {
+				record, err = m.Record.Patched(file)
+			}
 		}
 	}
 	if err != nil {
 		return d, flawSchema
 	}
-	if !j.supported(o.Evidence, record.Category) {
-		return d, flawEvidence
-	}
-	if !j.wants(record.Category) {
-		return d, flawCategory
+	if flaw := j.mayWrite(record.Category, o.Evidence); flaw != "" {
+		return d, flaw
 	}
 	if d.Proposal.Retire { // Without a reason, the quote is the nearest thing to one.
 		d.Reason = cmp.Or(plain.Line(o.Reason), plain.Line(strings.Join(o.Evidence, " ")))
@@ -95,6 +101,17 @@ func (j *job) check(raw json.RawMessage) (d events.Draft, flaw string) {
 		d.Proposal.Doubt = habitDoubt(habit)
 	}
 	return d, ""
+}
+
+// mayWrite returns the flaw of a draft with these quotes that writes in a category, or "".
+func (j *job) mayWrite(category events.Category, quotes []string) (flaw string) {
+	switch {
+	case !j.supported(quotes, category):
+		return flawEvidence
+	case !j.wants(category):
+		return flawCategory
+	}
+	return ""
 }
 
 // keep redacts and tidies a draft, and adds it to the result.

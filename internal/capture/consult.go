@@ -15,7 +15,7 @@ const (
 	// Each category's own schema stands in the instructions, and a draft that breaks it is dropped alone.
 	texts       = `{"type":"array","items":{"type":"string"}}`
 	draftSchema = `{"type":"object","required":["drafts"],"properties":{"drafts":{"type":"array","items":{"type":"object",` +
-		`"required":["action","evidence"],"properties":{"action":{"enum":["create","update","retire"]},"target":{"type":"string"},"reason":{"type":"string"},` +
+		`"required":["action","evidence"],"properties":{"action":{"enum":["create","update","supersede","retire"]},"target":{"type":"string"},"reason":{"type":"string"},` +
 		`"personal":{"type":"boolean"},"record":{"type":"object","properties":{"category":{"type":"string"},"title":{"type":"string"},"tags":` + texts +
 		`,"related_files":` + texts + `,"confidence":{"type":"number"},"content":{"type":"object"}}},"cues":` + texts + `,"evidence":` + texts + `}}}}}`
 
@@ -70,6 +70,9 @@ func (j *job) verify(ctx context.Context) {
 			claim = Describe(d.Record)
 		} else if m := j.Ledger.Memory(d.Target); m != nil {
 			claim += Describe(m.Record)
+		}
+		if old := j.Ledger.Memory(d.Proposal.Supersedes); old != nil {
+			claim += "\nIt replaces this, which no longer holds: " + Describe(old.Record)
 		}
 		prompt = fmt.Appendf(prompt, "<draft number=\"%d\">%s</draft>\n", i+1, claim)
 	}

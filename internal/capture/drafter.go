@@ -1,6 +1,7 @@
 package capture
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -147,7 +148,7 @@ func (j *job) draft(ctx context.Context) (err error) {
 // revisesOwn reports whether a draft changes a memory that is as an earlier stretch of this session left it.
 // However lately that was saved, it is older than this stretch.
 func (j *job) revisesOwn(d *events.Draft) bool {
-	m := j.Ledger.Memory(d.Target)
+	m := j.Ledger.Memory(cmp.Or(d.Target, d.Proposal.Supersedes))
 	if isSummary(d) {
 		m = j.summary()
 	}

@@ -20,7 +20,9 @@ type Retriever interface {
 
 const memoryGuidance = `Each <memory> is saved already. Others may exist, but none seemed near this conversation.
 - Leave out what a memory already says.
-- If something changes or reverses a memory, "update" it: give its id as "target" and the whole new record, with a title that fits.
+- If something corrects or adds to a memory, "update" it: give its id as "target" and the whole new record.
+- If something reverses or replaces a memory, so that its id would mislead, "supersede" it: give its id as "target" and a whole
+  record of what holds now. That becomes a new memory, and the old one is retired and leads to it.
 - "retire" a memory that no longer holds, but never a decision, preference or session_summary. Say why in "reason", in one sentence.`
 
 // memorySection shows the session's summary so far, and the memories that are near the conversation.

@@ -51,6 +51,13 @@ func (p *Pipeline) complete(ctx context.Context, r state.Request, request *event
 		} else if e.Body.Rule == RuleSessionCap {
 			outcomes[string(RuleSessionCap)]++
 		}
+		before, err := p.Get(ctx, seq-1) // the retirement of what it superseded stands just before an answer
+		if err != nil {
+			return err
+		}
+		if before.Cause == e.ID && before.Body.Rule == events.RuleSuperseded {
+			news = append(news, "superseded "+before.Body.Record.Name())
+		}
 	}
 	if n := outcomes["held"]; n > 0 {
 		news = append(news, "held "+plain.Count(n, "draft", "drafts")+` for "daybook review"`)

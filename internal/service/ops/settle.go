@@ -33,9 +33,13 @@ func (s *Server) supersede(ctx context.Context, r api.SupersedeRequest) (api.Wri
 
 func superseding(st *state.State, cmd events.Command, pair []*events.Memory) ([]events.Event, error) {
 	old, successor := pair[0], pair[1]
-	if current := st.Current(old); current == successor && current != old {
+	switch current := st.Current(old); {
+	case !successor.Active():
+		return nil, successor.Inactive()
+	case old.Active() || current == nil:
+	case current == successor:
 		return nil, events.ErrUnchanged
-	} else if current != nil && current != old {
+	default:
 		return nil, fmt.Errorf("%s is already superseded by %s; supersede that one", old.Record.ID, current.Record.ID)
 	}
 	e, err := cmd.Supersede(old, successor)
