@@ -18,6 +18,14 @@ const (
 type Portable struct {
 	Record *events.Record `json:"record"`
 	Notes  events.Notes   `json:"notes,omitempty"`
+	// Successions are those that it takes part in. Both items list one, since either may come in the later batch.
+	Successions []Succession `json:"successions,omitempty"`
+}
+
+// A Succession says that one imported decision replaces another. It names each by its Notes.Source.
+type Succession struct {
+	Older string `json:"older"`
+	Newer string `json:"newer"`
 }
 
 // An ImportRequest offers one batch of items, each named by its Notes.Source.

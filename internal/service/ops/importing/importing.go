@@ -65,7 +65,8 @@ func (s *Importer) Import(ctx context.Context, cmd events.Command, r api.ImportR
 	}
 	var items []int                   // which item each proposal is
 	room := map[events.Category]int{} // for active memories, under max_retained
-	proposals, err := target.Write(ctx, func(st *state.State) (proposals []events.Event, _ error) {
+	written, err := target.Write(ctx, func(st *state.State) ([]events.Event, error) {
+		var restorations, proposals []events.Event
 		for category, limits := range s.ledger.Config().Categories {
 			room[category] = limits.MaxRetained - st.Active(category)
 		}
@@ -80,13 +81,18 @@ func (s *Importer) Import(ctx context.Context, cmd events.Command, r api.ImportR
 				results[i].Reason = "it, or a memory with its id, was erased here"
 			default:
 				offer.Key = moves.claim(record, notes)
+				restorations = append(restorations, reopen(st, cmd, &offer)...)
 				items, proposals = append(items, i), append(proposals, offer)
 			}
 		}
-		return proposals, nil
+		return append(restorations, proposals...), nil
 	})
-	if err != nil || len(proposals) == 0 {
+	if err != nil {
 		return results, err
+	}
+	proposals := written[len(written)-len(items):]
+	if len(proposals) == 0 {
+		return results, supersede(ctx, target, cmd, r.Items, warn)
 	}
 	answers, err := target.answers(ctx, proposals)
 	if err != nil {
@@ -105,6 +111,9 @@ func (s *Importer) Import(ctx context.Context, cmd events.Command, r api.ImportR
 			}
 		}
 	})
+	if err := supersede(ctx, target, cmd, r.Items, warn); err != nil {
+		return nil, err
+	}
 	s.warnOfWindows(room, warn)
 	if !r.DryRun && r.Caller.Actor.Kind == events.ActorAgent {
 		s.ledger.Tell(dialects.Profile(r.Caller.Actor.Client).Agent + ` imported memories. See "daybook audit --actor import".`)

@@ -75,6 +75,7 @@ func ReadAll(ctx context.Context, files []source.File, dir, worktree string) ([]
 	}
 	for _, s := range successions(slices.DeleteFunc(slices.Clone(entries), func(e *entry) bool { return e.Skipped != nil })) {
 		s.warnIfAtOdds()
+		s.link()
 	}
 	items := make([]source.Item, len(entries))
 	for i, e := range entries {

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"daybook/internal/api"
 )
 
 // A reference names another record, by its file or else by its number.
@@ -89,4 +91,14 @@ func (s succession) warnIfAtOdds() {
 	case older.status == superseded && newer.status == proposed:
 		older.warn(fmt.Sprintf("it counts as superseded, but its successor %s is only proposed", newer.Name))
 	}
+}
+
+// link has the import supersede the older record, if the two agree that it is no longer in force.
+func (s succession) link() {
+	if s.older.status != superseded || s.newer.status == proposed {
+		return
+	}
+	link := api.Succession{Older: s.older.Notes.Source, Newer: s.newer.Notes.Source}
+	s.older.Successions = append(s.older.Successions, link)
+	s.newer.Successions = append(s.newer.Successions, link)
 }
