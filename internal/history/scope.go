@@ -17,14 +17,21 @@ type Scope struct {
 // it twice would redo it.
 func Consequences(ctx context.Context, j Journal, origin events.Ref) (Scope, error) {
 	s := Scope{Targets{}, map[events.ID]bool{origin.ID: true}}
+	retirements := map[events.ID]events.Event{} // of what was superseded, by their causes, which follow them
 	for e, err := range j.Read(ctx, origin.Seq) {
 		if err != nil {
 			return Scope{}, err
+		}
+		if e.Body.Rule == events.RuleSuperseded && !s.caused[e.Cause] {
+			retirements[e.Cause] = e
 		}
 		if !s.caused[e.Cause] || e.Pulled() || e.Body.Rule == events.RuleUndo {
 			continue
 		}
 		s.caused[e.ID] = true
+		if retirement, ok := retirements[e.ID]; ok {
+			s.Targets[retirement.Key] = append(s.Targets[retirement.Key], retirement.Seq)
+		}
 		if (e.Type.IsRevision() || e.Type.IsMark()) && !e.Erased && e.Type != events.MemoryCleaned {
 			s.Targets[e.Key] = append(s.Targets[e.Key], e.Seq)
 		}
