@@ -206,7 +206,7 @@ func TestBadArgumentsAreNamed(t *testing.T) {
 		{"search", `{"query":"a","status":"gone"}`, "one of active"},
 		{"save", `{"category":"idea","text":"a"}`, "category should be one of decision"},
 		{"save", `{"category":"decision","text":"a","force":true}`, `unknown field "force"`},
-		{"save", `{"category":"decision","text":"a","title":"b"}`, "text goes with category, tags, related_files and cues alone"},
+		{"save", `{"category":"decision","text":"a","title":"b"}`, "text goes with category, tags, related_files, cues and supersedes alone"},
 		{"save", `{"category":"decision","title":"a","content":{"decision":"b"}}`, "content.rationale: is missing"},
 		{"save", `{"category":"decision","text":"` + strings.Repeat("a", events.MaxRecordBytes) + `"}`, "256 KiB"},
 	} {
