@@ -4,6 +4,7 @@ package adapters
 
 import (
 	claude "daybook/internal/host/claude/adapter"
+	codex "daybook/internal/host/codex/adapter"
 	"daybook/internal/host/contract"
 )
 
@@ -11,5 +12,6 @@ import (
 func All() contract.Set {
 	return contract.Set{
 		claude.Claude{},
+		codex.Codex{},
 	}
 }

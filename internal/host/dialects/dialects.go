@@ -19,6 +19,7 @@ import (
 func All() []host.Dialect {
 	return []host.Dialect{
 		claude.Host{},
+		codex.Host{},
 	}
 }
 
