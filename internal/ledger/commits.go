@@ -220,14 +220,14 @@ func (l *Ledger) outcomeOf(ctx context.Context, git *gitcat.Reader, c *committed
 
 // ownOutcome treats a commit of the user's as the edit that it recorded, unless the journal has seen that edit.
 func (l *Ledger) ownOutcome(ctx context.Context, m *events.Memory, before, after *events.Record) (none threeway.Outcome, _ error) {
-	if before == nil || before.Matches(m.Record) {
-		if known, err := l.isRevision(ctx, m, cmp.Or(after, m.Record)); err != nil || known && before == nil {
-			return none, err
-		}
+	if before != nil && before.Matches(m.Record) {
 		return threeway.Outcome{Record: after}, nil
 	}
 	if known, err := l.isRevision(ctx, m, after); err != nil || known {
 		return none, err
+	}
+	if before == nil {
+		return threeway.Outcome{Record: after}, nil
 	}
 	return threeway.Outcome{Record: threeway.Transplant(m.Record, before, after)}, nil
 }

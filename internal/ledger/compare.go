@@ -63,7 +63,7 @@ func (l *Ledger) compare(ctx context.Context, trees worktrees, top string) (drif
 	l.flush(ctx, true)
 	w, plan := trees.at(top), viewPlan{Ledger: l}
 	differing = map[views.Place]views.Problem{}
-	sort := func(found []finding) error {
+	classify := func(found []finding) error {
 		for i := range found {
 			f := &found[i]
 			if f.condition <= respelled || f.condition == foreign {
@@ -81,11 +81,11 @@ func (l *Ledger) compare(ctx context.Context, trees worktrees, top string) (drif
 		}
 		return nil
 	}
-	strays, err := l.scanFiles(ctx, w, func(*finding) bool { return true }, sort)
+	strays, err := l.scanFiles(ctx, w, func(*finding) bool { return true }, classify)
 	if err != nil {
 		return nil, nil, err
 	}
-	err = sort(l.missingFiles(w))
+	err = classify(l.missingFiles(w))
 	return append(drift, strays...), differing, err
 }
 

@@ -60,9 +60,7 @@ func (l *Ledger) toRetire(ctx context.Context, next *gitlog.Cursor, removals []c
 		if next.Share.On() && !next.Share.Tracks(c.Category) || trees.at(c.Top).hasUntracked(ctx, c.Place) {
 			continue
 		}
-		versions := l.versionsOf(ctx, git, c, m)
-		last := versions[len(versions)-1]
-		if last == nil || last.CreatedAt != "" && last.CreatedAt != m.Record.CreatedAt { // It was another memory's, with that id.
+		if c.Kind != gitlog.Replaced && !heldMemory(l.versionsOf(ctx, git, c, m), m) {
 			continue
 		}
 		outcome, err := l.outcomeOf(ctx, git, c, m)
@@ -74,6 +72,12 @@ func (l *Ledger) toRetire(ctx context.Context, next *gitlog.Cursor, removals []c
 		}
 	}
 	return retiring, nil
+}
+
+// heldMemory reports whether a removed file was m's, and not that of another memory with its id.
+func heldMemory(versions []*events.Record, m *events.Memory) bool {
+	last := versions[len(versions)-1]
+	return last != nil && (last.CreatedAt == "" || last.CreatedAt == m.Record.CreatedAt)
 }
 
 // doubtAbout returns why removals have to wait for review, or "".

@@ -6,6 +6,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"daybook/events"
 )
 
 // checkOut gives d the files that another device has committed, as git would.
@@ -73,4 +75,43 @@ func TestTheFileOfARenamedMemoryIsThatMemory(t *testing.T) {
 			assert.Len(t, cyd.records(), 1)
 		})
 	}
+}
+
+func TestCommitsAndSyncCarryTheSameMemories(t *testing.T) {
+	t.Parallel()
+	h := startHub(t, 1, "")
+	ann, bob := h.member("Ann"), h.device("Bob")
+	commit := func() {
+		ann.Run("git", "add", "-f", ".claude/memory/decisions")
+		ann.Run("git", "commit", "-qm", "Change memories")
+	}
+	pull := func() {
+		bob.Run("git", "pull", "-q", ann.Project, "main")
+		bob.do("wait")
+	}
+	id := ann.save("decision", "Deploy on Mondays")
+	commit()
+	pull()
+	bob.join()
+	ann.retitle(id, "Deploy on Tuesdays")
+	commit()
+	ann.retitle(id, "Deploy on Fridays")
+	ann.save("decision", "Sign webhooks")
+	ann.do("sync")
+	bob.do("sync")
+	want := []string{"Deploy on Fridays", "Sign webhooks"}
+	require.Equal(t, want, bob.titles())
+	assert.Empty(t, bob.Run("git", "status", "--porcelain", ".claude/memory/decisions"), "sync leaves the files to git")
+
+	pull()
+	assert.Equal(t, want, bob.titles(), "a commit that is behind takes nothing back")
+
+	commit()
+	ann.Run("git", "revert", "--no-edit", "HEAD")
+	pull()
+	ann.do("wait")
+	converge(ann, bob)
+	assert.Equal(t, []string{"Deploy on Tuesdays", "Sign webhooks"}, bob.titles())
+	assert.Equal(t, events.StatusRetired, bob.records()[1].Status)
+	assert.Empty(t, bob.conflicts())
 }

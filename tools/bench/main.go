@@ -21,11 +21,11 @@ import (
 type options struct {
 	Bin      string   `default:"bin" type:"existingdir" help:"Where daybook and daybook-hook are."`
 	Runs     int      `default:"200" help:"Runs of each quick case. Slow ones get a tenth."`
-	Only     []string `default:"warm,cold,idle,encoder,recall,replay,growth,import,team,personal" enum:"warm,cold,idle,encoder,recall,replay,growth,import,team,personal,scale" help:"The tables to measure. Scale takes minutes and 5 GB of disk."`
+	Only     []string `default:"warm,cold,idle,encoder,recall,replay,growth,import,git,team,personal" enum:"warm,cold,idle,encoder,recall,replay,growth,import,git,team,personal,scale" help:"The tables to measure. Scale takes minutes and 5 GB of disk."`
 	PeerHook string   `placeholder:"COMMAND" help:"A shell command to time beside the prompt hook. It gets the same input, in a copy of the project."`
 	PeerSave string   `placeholder:"COMMAND" help:"A shell command to time beside save. It gets the record on standard input, and its id in $ID."`
 
-	Baseline string `type:"existingdir" placeholder:"DIR" help:"Where another build's binaries are, to time beside these in the recall table."`
+	Baseline string `type:"existingdir" placeholder:"DIR" help:"Where another build's binaries are, to time beside these in the recall and git tables."`
 	Prompts  string `type:"existingfile" placeholder:"FILE" help:"The prompts of the recall table, as JSON lines with the key prompt."`
 
 	Model       string `default:"${model}" type:"path" placeholder:"FILE" help:"The embedding model's file. The default is the one that you have pulled."`
@@ -51,6 +51,7 @@ var tables = []struct {
 	{"replay", (*bench).replay},
 	{"growth", (*bench).growth},
 	{"import", (*bench).imports},
+	{"git", (*bench).commits},
 	{"team", (*bench).team},
 	{"personal", (*bench).personal},
 	{"scale", (*bench).scale},
@@ -73,11 +74,12 @@ func run(o options) (err error) {
 		return fmt.Errorf("build the empty program: %w", err)
 	}
 
+	git, _ := exec.LookPath("git") // Only one table needs it, and fails without.
 	for _, table := range tables {
 		if !slices.Contains(o.Only, table.name) {
 			continue
 		}
-		b := &bench{options: o, dir: filepath.Join(root, table.name), emptyProgram: empty}
+		b := &bench{options: o, dir: filepath.Join(root, table.name), emptyProgram: empty, git: git}
 		if err = b.enter(); err == nil {
 			err = table.measure(b)
 		}

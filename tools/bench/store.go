@@ -32,6 +32,7 @@ type bench struct {
 	options
 	dir          string
 	emptyProgram string
+	git          string // the program
 	stores       []*store
 }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"daybook/events"
 	"daybook/internal/lib/gitcat"
 	"daybook/internal/project"
 )
@@ -96,7 +97,27 @@ func (l *look) landed(ctx context.Context) ([]Change, error) {
 			c.Versions = append(c.Versions, final[path])
 		}
 	}
-	return sorted(changes), nil
+	all := sorted(changes)
+	l.joinRemoved(all)
+	return all, nil
+}
+
+// joinRemoved begins the versions of a file that has come back with what it held before it was removed, and notes
+// that for the files that are removed now.
+func (l *look) joinRemoved(changes []Change) {
+	removed := map[events.Key]string{}
+	maps.Copy(removed, l.last.Removed)
+	for i := range changes {
+		c, key := &changes[i], events.KeyOf("", changes[i].Path, "")
+		if id := removed[key]; id != "" && c.Versions[0] == "" && l.last.Adopted != "" {
+			c.Versions = slices.Insert(c.Versions, 0, id)
+		}
+		delete(removed, key)
+		if held := nonEmpty(slices.Clone(c.Versions)); c.Last() == "" && c.Kind == Landed && len(held) > 0 {
+			removed[key] = held[len(held)-1]
+		}
+	}
+	l.next.Removed = removed
 }
 
 // start returns the commit from which the tip's changes are counted, or "" for the beginning of history. It also

@@ -29,6 +29,8 @@ type Cursor struct {
 	Adopted string `json:"adopted"`
 	// Published is the newest commit of Tip's history that the remote has had.
 	Published string `json:"published"`
+	// Removed has the last content of each file that the default branch has removed, by a hash of its path.
+	Removed map[events.Key]string `json:"removed"`
 
 	Checkouts []Checkout `json:"checkouts"` // the main worktree first
 }
@@ -111,7 +113,7 @@ func HasMemories(entries []string) bool {
 
 // Advance returns the cursor for now, and the changes that lead there: those of the default branch first.
 func (c *Cursor) Advance(ctx context.Context, p project.Project, now []Position, share config.Share) (*Cursor, []Change, error) {
-	l := look{repo: gitcat.Repo{Dir: p.Root}, project: p, last: c, next: &Cursor{Share: c.settings(now[0], share)}}
+	l := look{repo: gitcat.Repo{Dir: p.Root}, project: p, last: c, next: &Cursor{Share: c.settings(now[0], share), Removed: c.Removed}}
 	if err := l.findBranch(ctx); err != nil {
 		return nil, nil, err
 	}
