@@ -81,6 +81,9 @@ func (l *Ledger) adoptAll(ctx context.Context, top string) error {
 		for _, p := range problems {
 			l.raiseFileFault(p)
 		}
+		if err := l.adoptResolvedRemovals(ctx, w); err != nil {
+			return err
+		}
 	}
 	l.makeRoom()
 	l.reportReverts()

@@ -122,6 +122,8 @@ func (l *Ledger) followGit(ctx context.Context) error {
 			clear(notes.Passed)
 		}
 	}
+	hasIndex := func(c *gitlog.Cursor) bool { return slices.Contains(c.Checkout(l.project.Root).Entries, l.indexName()) }
+	l.views.indexDue = l.views.indexDue || hasIndex(&g.Cursor) && !hasIndex(next) && next.Share.On() // It is no longer git's to keep.
 	g.Cursor, g.unsaved = *next, true
 	l.saveGitNotes()
 	l.reportGit()

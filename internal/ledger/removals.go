@@ -3,6 +3,7 @@ package ledger
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 
 	"daybook/events"
@@ -72,6 +73,35 @@ func (l *Ledger) toRetire(ctx context.Context, next *gitlog.Cursor, removals []c
 		}
 	}
 	return retiring, nil
+}
+
+// adoptResolvedRemovals retires the memories whose files the user has removed to resolve a conflict.
+func (l *Ledger) adoptResolvedRemovals(ctx context.Context, w *worktree) error {
+	if !w.Merging || !l.git.hasRule() {
+		return nil
+	}
+	cmd := l.As(events.Actor{Kind: events.ActorFile})
+	cmd.Origin, cmd.Rule, cmd.Reason = w.origin(), ruleAdopted, "a conflict was resolved by removing the file"
+	var batch []events.Event
+	index := w.index(ctx)
+	for _, path := range slices.Sorted(maps.Keys(index.Resolved)) {
+		place, _ := placeAt(path)
+		m := l.state.At(place.Category, place.Slug)
+		if m == nil || index.Staged[path] != "" || index.Unmerged[path] || fileAt(w.Top, place) != nil || checkRevisable(m) != nil {
+			continue
+		}
+		if e, err := cmd.Move(m, events.MemoryRetired); err == nil {
+			batch = append(batch, e)
+		}
+	}
+	if len(batch) == 0 {
+		return nil
+	}
+	err := l.commit(ctx, batch)
+	for _, e := range batch { // The views are paused, and these are not to come back.
+		delete(l.views.due, e.Key)
+	}
+	return err
 }
 
 // heldMemory reports whether a removed file was m's, and not that of another memory with its id.

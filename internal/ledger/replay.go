@@ -99,7 +99,7 @@ func (l *Ledger) drift(ctx context.Context) ([]views.Problem, error) {
 		break
 	}
 	if !empty && !l.leavesIndex(ctx) && !trees.main().HasIndex(l.index().Bytes()) {
-		drift = append(drift, views.Problem{Path: cmp.Or(l.sharing.index, views.IndexFile), What: "does not list the active memories"})
+		drift = append(drift, views.Problem{Path: l.indexName(), What: "does not list the active memories"})
 	}
 	slices.SortFunc(drift, byPath)
 	return drift, nil

@@ -145,7 +145,7 @@ func (p *viewPlan) belongs(ctx context.Context, w *worktree, f *finding) (bool, 
 	}
 	untracked := w.files(ctx, w.Commit)[f.Path()] == "" && w.files(ctx, tip)[f.Path()] == ""
 	switch _, waits := p.waiting[m.Key]; {
-	case waits, m.Head.Pulled:
+	case waits, m.Head.Pulled, f.condition == missing && m.Head.By == events.ActorFile && !m.Active() && untracked:
 		return false, nil
 	case m.Head.Committed: // Its removal may have been rejected, and then only the journal has it.
 		return m.Active() && untracked && atTip, nil
@@ -168,7 +168,7 @@ func (p *viewPlan) belongs(ctx context.Context, w *worktree, f *finding) (bool, 
 // leavesIndex reports whether the index is git's to keep for now. In a store that commits it, it is written only along
 // with a view, and never where it would be in the way of one that git may bring.
 func (l *Ledger) leavesIndex(ctx context.Context) bool {
-	cursor, main, name := &l.git.Cursor, l.git.now[0], cmp.Or(l.sharing.index, views.IndexFile)
+	cursor, main, name := &l.git.Cursor, l.git.now[0], l.indexName()
 	switch {
 	case !l.git.hasRule() || main.Commit == "" || cursor.Adopted == "":
 		return false
@@ -180,3 +180,5 @@ func (l *Ledger) leavesIndex(ctx context.Context) bool {
 	}
 	return slices.Contains(cursor.Entries, name) && !cursor.Share.On()
 }
+
+func (l *Ledger) indexName() string { return cmp.Or(l.sharing.index, views.IndexFile) }

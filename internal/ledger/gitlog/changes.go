@@ -35,6 +35,7 @@ type Change struct {
 	// Versions are the ids of its content: as it was, after each commit that changed it, and last as it is.
 	// An id is empty where there was no file.
 	Versions []string
+	Returned bool // the file had been removed at the last look
 
 	Top    string // the worktree, unless it is a change of the default branch
 	Branch string
@@ -110,7 +111,7 @@ func (l *look) joinRemoved(changes []Change) {
 	for i := range changes {
 		c, key := &changes[i], events.KeyOf("", changes[i].Path, "")
 		if id := removed[key]; id != "" && c.Versions[0] == "" && l.last.Adopted != "" {
-			c.Versions = slices.Insert(c.Versions, 0, id)
+			c.Versions, c.Returned = slices.Insert(c.Versions, 0, id), true
 		}
 		delete(removed, key)
 		if held := nonEmpty(slices.Clone(c.Versions)); c.Last() == "" && c.Kind == Landed && len(held) > 0 {

@@ -19,17 +19,22 @@ func endsRebase(move gitcat.Move) bool { return strings.HasSuffix(move.Action, "
 // replaced returns the files that the user's branch had changed, and that the first of the moves has changed again.
 // A conflict that is resolved for the other side leaves no trace on the default branch, so only this tells that the
 // user has given their change up. If git cannot tell any more, the change goes on counting.
-func (l *look) replaced(ctx context.Context, c *Checkout, moves []gitcat.Move) (changes []Change) {
+func (l *look) replaced(ctx context.Context, c *Checkout, moves []gitcat.Move) []Change {
 	before, after := headBefore(moves), moves[0].To
-	other := after.ID
-	if !endsRebase(moves[0]) {
-		other += "^2"
-	}
-	if before == "" || !HasMemories(l.next.Entries) && !HasMemories(c.Entries) {
+	switch {
+	case before == "" || !HasMemories(l.next.Entries) && !HasMemories(c.Entries):
 		return nil
+	case endsRebase(moves[0]):
+		return l.replacedOn(ctx, c, before, after.ID, after)
 	}
-	if landed, err := l.contains(ctx, l.next.Tip, before); err != nil || landed {
-		return nil
+	merged := after.ID + "^2" // Either side of a merge may be the user's branch.
+	return append(l.replacedOn(ctx, c, before, merged, after), l.replacedOn(ctx, c, merged, before, after)...)
+}
+
+// replacedOn returns the files that one side had changed since it left the other, and that after has changed again.
+func (l *look) replacedOn(ctx context.Context, c *Checkout, before, other string, after gitcat.Commit) (changes []Change) {
+	if ahead, err := l.repo.Log(ctx, project.MemoryDir, append(excluding(l.next.Tip), before)...); err != nil || len(ahead) == 0 {
+		return nil // The default branch's history has that side, and tells what became of it.
 	}
 	base, err := l.repo.MergeBase(ctx, before, other)
 	if err != nil || base == "" {

@@ -57,23 +57,16 @@ func Follow(revisions []Revision, versions []*events.Record) Outcome {
 
 // sinceAgreement cuts both histories where the journal last agreed with the branch.
 func sinceAgreement(revisions []Revision, versions []*events.Record) ([]Revision, []*events.Record) {
-	base := versions[0]
 	for i, r := range slices.Backward(revisions) {
+		same := slices.IndexFunc(versions, func(v *events.Record) bool { return v != nil && v.Matches(r.Record) })
 		switch {
 		case r.Committed && r.Pulled: // A teammate may have come further on the branch than this clone.
-		case r.Committed && base == nil:
+		case same >= 0:
+			return revisions[i:], versions[same:]
+		case r.Committed && versions[0] == nil:
 			return revisions[i:], slices.Concat([]*events.Record{r.Record}, versions[1:])
-		case r.Committed, base != nil && base.Matches(r.Record):
+		case r.Committed:
 			return revisions[i:], versions
-		}
-	}
-	if base != nil {
-		return revisions, versions
-	}
-	// The versions may reach back to before the journal began.
-	for i, r := range slices.Backward(revisions) {
-		if j := slices.IndexFunc(versions, func(v *events.Record) bool { return v != nil && v.Matches(r.Record) }); j >= 0 {
-			return revisions[i:], versions[j:]
 		}
 	}
 	return revisions, versions

@@ -31,6 +31,7 @@ func TestFollow(t *testing.T) {
 		"my change lands":                   {"*ax bx cx", "ax bx", "cx", ""},
 		"my change lands and is reverted":   {"*ax bx", "ax bx ax", "ax", ""},
 		"my undo outlives what it undid":    {"*ax bx ax1", "ax bx", "ax", ""},
+		"my undo lands and is overruled":    {"*ax bx ax1", "ax ax1 bx1", "bx1", ""},
 		"changes of different fields":       {"*ax bx", "ax ay", "by", ""},
 		"changes of one field":              {"*ax bx", "ax cx", "cx", "title"},
 		"a kept change stays kept":          {"*ax bx *by", "ay az", "bz", ""},
