@@ -72,6 +72,7 @@ func (r *Runner) draftRequest(ctx context.Context, request *events.Event) (event
 		err = r.logins.redactError(err)
 		j.result.Drafts, entry.Error = nil, err.Error()
 	}
+	j.handOverPersonal()
 	j.result.Millis = time.Since(started).Milliseconds()
 	entry.Millis, entry.Numbers = float64(j.result.Millis), map[string]float64{"drafts": float64(len(j.result.Drafts)), "usd": j.result.USD}
 	r.Activity.Record(entry)
@@ -141,7 +142,6 @@ func (j *job) draft(ctx context.Context) (err error) {
 			}
 		}
 	}
-	j.handOverPersonal()
 	return nil
 }
 
