@@ -176,19 +176,27 @@ linters:
             - pkg: daybook/cmd/
             - pkg: daybook/hooks
             - pkg: daybook/tools/
-        # The binaries choose the host. Tools and the test sandbox act as it or for it, and package hooks keeps its old API.
-        claude:
+        # Only the two lists choose a host. The benchmark, the demo and the tests play one, and package hooks keeps its old API.
+        hosts:
           list-mode: lax
           files:
             - "$all"
             - "!${base-path}/internal/host/claude/**"
-            - "!${base-path}/cmd/**"
+            - "!${base-path}/internal/host/codex/**"
+            - "!${base-path}/internal/host/gemini/**"
+            - "!${base-path}/internal/host/copilot/**"
+            - "!${base-path}/internal/host/dialects/**"
+            - "!${base-path}/internal/host/adapters/**"
             - "!${base-path}/hooks/**"
-            - "!${base-path}/tools/**"
+            - "!${base-path}/tools/bench/**"
+            - "!${base-path}/tools/demo/**"
             - "!${base-path}/internal/testing/**"
             - "!$test"
           deny:
             - pkg: daybook/internal/host/claude
+            - pkg: daybook/internal/host/codex
+            - pkg: daybook/internal/host/gemini
+            - pkg: daybook/internal/host/copilot
         # Test support is for tests and the benchmark.
         testing:
           list-mode: lax
@@ -196,6 +204,7 @@ linters:
             - "$all"
             - "!${base-path}/internal/testing/**"
             - "!${base-path}/tools/bench/**"
+            - "!${base-path}/internal/host/hosttest/**"
             - "!$test"
           deny:
             - pkg: daybook/internal/testing

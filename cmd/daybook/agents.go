@@ -12,7 +12,7 @@ import (
 )
 
 type agentsCmd struct {
-	Session string `placeholder:"ID" help:"Act on this session. The default is Claude Code's own, or else the latest that had a run."`
+	Session string `placeholder:"ID" help:"Act on this session. The default is the agent's own, or else the latest that had a run."`
 
 	Status   agentsStatusCmd   `cmd:"" default:"withargs" help:"Show the runs, their overlaps and the progress of the pipeline."`
 	Start    agentsStartCmd    `cmd:"" help:"Record that an agent has started."`
@@ -23,7 +23,7 @@ type agentsCmd struct {
 }
 
 func (agentsCmd) Help() string {
-	return "Claude Code's subagents are recorded by the hooks. Other agents can be recorded by hand.\n\n" + examples(
+	return "An agent's subagents are recorded by the hooks. Other agents can be recorded by hand.\n\n" + examples(
 		`agents status`,
 		`agents start researcher "Find out how tokens expire"`,
 		`agents complete researcher "They last an hour" --tools Read,Grep`,

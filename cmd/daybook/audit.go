@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"daybook/events"
 	"daybook/internal/api"
 	"daybook/internal/host/dialects"
 	"daybook/internal/lib/clock"
@@ -77,7 +78,7 @@ func why(line audit.Line) string {
 	if line.Author != nil {
 		notes = append(notes, "from "+line.Author.String())
 	}
-	if id := cmp.Or(line.Author, &line.Actor).Client; id != "" && id != line.Actor.Name {
+	if id := cmp.Or(line.Author, &line.Actor).Client; id != "" && id != line.Actor.Name || line.Type == events.CaptureRequested {
 		notes = append(notes, "in "+dialects.Profile(id).Name)
 	}
 	if line.Via != "" {

@@ -15,7 +15,7 @@ type eraseCmd struct {
 	DryRun bool   `help:"Only show what would be erased."`
 }
 
-const unreached = "Erasing does not reach earlier backups, copies of the repository, git history or Claude Code's transcripts. " +
+const unreached = "Erasing does not reach earlier backups, copies of the repository, git history or your agents' transcripts. " +
 	"If it was a secret, rotate it."
 
 var errUnconfirmed = errors.New("an erasure cannot be undone; add --yes to confirm it, or --dry-run to see what it covers")

@@ -12,22 +12,21 @@ import (
 	"daybook/internal/api/client"
 	"daybook/internal/api/rpc"
 	"daybook/internal/cli/terminal"
-	"daybook/internal/host/claude"
-	"daybook/internal/host/claude/instructions"
+	"daybook/internal/host/adapters"
 	"daybook/internal/lib/plain"
 	"daybook/internal/project"
 	"daybook/tools/importers"
 )
 
 type importCmd struct {
-	Source    string   `arg:"" help:"A folder or file, - for an export on standard input, or auto-memory for Claude Code's own memory of this project."`
+	Source    string   `arg:"" help:"A folder or file, - for an export on standard input, or auto-memory for the agent's own memory of this project."`
 	DryRun    bool     `help:"Show what would happen, and change nothing."`
 	From      []string `placeholder:"NAME" help:"The projects to take from claude-mem's database. The default is this project's folder name."`
 	Sensitive bool     `help:"Also take the observations that claude-mem marked sensitive."`
 }
 
 func (importCmd) Help() string {
-	return "It recognises a claude-memory store, an export, Claude Code's auto memory, decision records, files of rules and claude-mem's database. " +
+	return "It recognises a claude-memory store, an export, an agent's auto memory, decision records, files of rules and claude-mem's database. " +
 		"It is safe to repeat: only what is new or has changed in the source is taken, and what was edited, retired or erased here stays so.\n\n" + examples(
 		`import docs/adr --dry-run`,
 		`import ../other-project`,
@@ -44,7 +43,7 @@ func (c *importCmd) Run(a *app) error {
 	}
 	path := c.Source
 	if _, err := os.Lstat(path); err != nil && path == "auto-memory" {
-		path = instructions.Of(p, claude.LoginAt(p.Launch)).AutoMemory
+		path = adapters.All().AutoMemory(p)
 	}
 	options := a.importOptions(p, api.ImportRequest{Caller: a.caller(""), DryRun: c.DryRun}, true)
 	options.Stdin, options.From, options.Sensitive = os.Stdin, c.From, c.Sensitive
@@ -55,7 +54,7 @@ func (c *importCmd) Run(a *app) error {
 	case err == nil, errors.Is(err, importers.ErrAllSkipped):
 		err = cmp.Or(emit(a, report, func() { printImport(a, report.Kind, report) }), err)
 	case errors.Is(err, fs.ErrNotExist) && path != c.Source:
-		return fmt.Errorf("import: Claude Code has no auto memory in %s; if an autoMemoryDirectory that daybook cannot see moved it, name that folder", path)
+		return fmt.Errorf("import: there is no auto memory in %s; if an autoMemoryDirectory that daybook cannot see moved it, name that folder", path)
 	case len(report.Items) > 0 && !c.DryRun:
 		hint(fmt.Sprintf("Stopped after %s. Run the same import again to go on.", plain.Count(len(report.Items), "item", "items")))
 	}

@@ -8,8 +8,7 @@ import (
 
 	"daybook/events"
 	"daybook/internal/api"
-	"daybook/internal/host/claude"
-	"daybook/internal/host/claude/instructions"
+	"daybook/internal/host/adapters"
 	"daybook/internal/project"
 	"daybook/tools/importers"
 )
@@ -70,12 +69,12 @@ func (c *initCmd) Run(a *app) error {
 }
 
 func (r *initRun) planImports() error {
-	setup := instructions.Of(r.here, claude.LoginAt(r.here.Launch))
+	hosts := adapters.All()
 	var loaded []string
-	for _, file := range setup.Loaded() {
+	for _, file := range hosts.Instructions(hosts[0].Profile().ID, r.here, hosts[0].LoginAt(r.here.Launch)) {
 		loaded = append(loaded, file.Path)
 	}
-	sources, leftOut, err := importers.Find(r.ctx, r.here, setup.AutoMemory, loaded)
+	sources, leftOut, err := importers.Find(r.ctx, r.here, hosts.AutoMemory(r.here), loaded)
 	if err != nil {
 		return err
 	}

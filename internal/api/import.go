@@ -9,6 +9,8 @@ import (
 const (
 	Import rpc.Op[ImportRequest, []Imported] = "import"
 	Export rpc.Op[Selection, []Portable]     = "export"
+	// Digest returns what the standing rules ask for, the most binding first.
+	Digest rpc.Op[DigestRequest, []string] = "digest"
 )
 
 // A Portable is a memory without its history in the journal.
@@ -82,4 +84,9 @@ func (r *ImportReport) Add(item Imported) {
 	default:
 		r.Skipped++
 	}
+}
+
+// A DigestRequest asks for the standing rules that AGENTS.md lacks.
+type DigestRequest struct {
+	Text string `json:"text"` // of that file, without daybook's part
 }

@@ -40,7 +40,7 @@ func (l *Loaded) Add(file, text string) {
 	}
 }
 
-var emphasis = strings.NewReplacer("*", "", "`", "")
+var emphasis = strings.NewReplacer("*", "", "`", "", `\`, "")
 
 // wordsOf returns a line without its Markdown, letter case and final punctuation.
 func wordsOf(line string) string {

@@ -48,7 +48,11 @@ func (h *Handler) projectOf(e *host.Event) project.Project {
 }
 
 func readShell(p project.Project, h host.Profile, e *host.Event) shell.Effects {
-	return shell.Read(e.Tool.Command, cmp.Or(e.Cwd, p.Launch), map[string]string{
+	command := e.Tool.Command
+	if strings.EqualFold(e.Tool.Name, "PowerShell") {
+		command = shell.FromPowerShell(command)
+	}
+	return shell.Read(command, cmp.Or(e.Cwd, p.Launch), map[string]string{
 		"HOME": os.Getenv("HOME"), "XDG_CONFIG_HOME": os.Getenv("XDG_CONFIG_HOME"), "XDG_DATA_HOME": os.Getenv("XDG_DATA_HOME"),
 		h.LaunchVariable: p.Launch, "git rev-parse --show-toplevel": p.Worktree,
 	}, servicePaths(e))
@@ -62,7 +66,7 @@ func guardShell(p project.Project, h host.Profile, effects shell.Effects) (strin
 		}
 	}
 	hidesAgent := func(variable string) bool {
-		return variable == "*" || slices.Contains(dialects.IdentityVariables(), variable)
+		return variable == "*" || slices.Contains(dialects.IdentityVariables(), strings.ToUpper(variable))
 	}
 	if effects.Runs("daybook") && slices.ContainsFunc(effects.Changed, hidesAgent) {
 		return "identity", host.Denial("Run daybook with this session's environment as it is, so that its audit trail names who acted. " +

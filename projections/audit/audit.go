@@ -61,7 +61,7 @@ func Describe(e *events.Event, m *events.Memory) Line {
 // A Filter chooses events. Its zero value chooses all.
 type Filter struct {
 	Types   []events.Type  `json:"types,omitempty"`
-	Actor   string         `json:"actor,omitempty"`   // a kind, a name, kind:name, or "name (kind)"
+	Actor   string         `json:"actor,omitempty"`   // a kind, a name, a client, kind:name, or "name (kind)"
 	Session string         `json:"session,omitempty"` // its id, or the first 8 or more digits of a hexadecimal one
 	Since   events.Instant `json:"since,omitempty"`
 	Until   events.Instant `json:"until,omitempty"`
@@ -79,6 +79,9 @@ func (f *Filter) Match(e *events.Event) bool {
 
 func namesActor(text string, a events.Actor) bool {
 	names := []string{string(a.Kind), a.Name, a.String(), a.Name + " (" + string(a.Kind) + ")"}
+	if a.Client != "" {
+		names = append(names, a.Client)
+	}
 	return slices.ContainsFunc(names, func(name string) bool { return strings.EqualFold(name, text) })
 }
 

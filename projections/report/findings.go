@@ -37,7 +37,7 @@ func (f *Fold) captureFailing() []Finding {
 func (f *Fold) captureNotRunning(p Project) []Finding {
 	return when(p.Captures && f.untriaged >= 20, "CAPTURE_DEAD", Critical,
 		fmt.Sprintf("Capture has not looked at a conversation for %d prompts.", f.untriaged),
-		`The Stop hook may be missing, or the transcripts may have moved. Run "daybook install", and start Claude Code again.`)
+		`The Stop hook may be missing, or the transcripts may have moved. Run "daybook install", and start your agent again.`)
 }
 
 // lostRecalls counts only the prompts that had a match and did not get it, since most prompts need no memory.
@@ -53,7 +53,7 @@ func emptyPrompts(r *Recall) []Finding {
 	empty := r.Silences["empty_prompt"]
 	return when(r.Silent >= 10 && 2*empty > r.Silent, "ZERO_LENGTH_PROMPT", Critical,
 		fmt.Sprintf("%d of the %d prompts left in silence arrived empty.", empty, r.Silent),
-		"Claude Code may have changed what it sends to hooks. Upgrade daybook.")
+		"Your agent may have changed what it sends to hooks. Upgrade daybook.")
 }
 
 func untriggeredCategories(c *Capture) (found []Finding) {
@@ -105,5 +105,5 @@ func (f *Fold) slowdowns() (found []Finding) {
 
 func noData(r *Report) []Finding {
 	return when(len(r.Hooks) == 0, "NO_DATA", Warning, "No hook has run in these days.",
-		`An erasure or a repair empties the log. If you have used Claude Code here since, see "daybook status" and run "daybook install".`)
+		`An erasure or a repair empties the log. If you have used an agent here since, see "daybook status" and run "daybook install".`)
 }

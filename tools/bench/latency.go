@@ -29,6 +29,9 @@ func (b *bench) warm() error {
 	if err := b.compare("Hooks, with the service running", append(append(cases, tools...), b.peerHooks(stores)...)); err != nil {
 		return err
 	}
+	if err := b.compare("Each host, with the service running", append([]benchCase{b.empty()}, stores[0].hostPrompts()...)); err != nil {
+		return err
+	}
 
 	cases = []benchCase{b.empty()}
 	for _, s := range stores {
@@ -72,8 +75,11 @@ func payload(dir string, in hookapi.Input) []byte {
 
 // question returns the input for a prompt that one of the memories answers.
 func (s *store) question(dir string) []byte {
-	prompt := "Before you change the worker, what did we say about " + s.titles[s.IntN(len(s.titles))] + "?"
-	return payload(dir, hookapi.Input{Event: hookapi.UserPromptSubmit, Prompt: prompt})
+	return payload(dir, hookapi.Input{Event: hookapi.UserPromptSubmit, Prompt: s.newPrompt()})
+}
+
+func (s *store) newPrompt() string {
+	return "Before you change the worker, what did we say about " + s.titles[s.IntN(len(s.titles))] + "?"
 }
 
 func (s *store) prompt(name string) benchCase {

@@ -75,6 +75,12 @@ type Instructor interface {
 	Instructions(p project.Project, login host.Login) []host.Instruction
 }
 
+// A Rememberer is an Adapter whose host has a memory of its own, which can be imported.
+type Rememberer interface {
+	// AutoMemory returns the folder of that memory for a project, whether or not it exists.
+	AutoMemory(p project.Project) string
+}
+
 // A Packager is an Installer whose host can also load daybook from any folder.
 type Packager interface {
 	// Package writes that folder, and registers nothing.
@@ -118,6 +124,16 @@ func (s Set) Instructions(id string, p project.Project, login host.Login) []host
 		return instructor.Instructions(p, login)
 	}
 	return nil
+}
+
+// AutoMemory returns the folder of the first host's own memory that daybook can import, or "".
+func (s Set) AutoMemory(p project.Project) string {
+	for _, a := range s {
+		if r, ok := a.(Rememberer); ok {
+			return r.AutoMemory(p)
+		}
+	}
+	return ""
 }
 
 // Logins returns this process's login with each host.

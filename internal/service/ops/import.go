@@ -5,6 +5,8 @@ import (
 
 	"daybook/events"
 	"daybook/internal/api"
+	"daybook/internal/project/digest"
+	"daybook/internal/recall"
 	"daybook/internal/secrets"
 	"daybook/projections/state"
 )
@@ -27,4 +29,12 @@ func (s *Server) export(_ context.Context, among api.Selection) ([]api.Portable,
 		all[i] = api.Portable{Record: m.Record, Notes: events.Notes{Cues: m.Notes.Cues, Session: m.Notes.Session}}
 	}
 	return all, nil
+}
+
+func (s *Server) digest(_ context.Context, r api.DigestRequest) (rules []string, _ error) {
+	var file recall.Loaded
+	file.Add(digest.File, r.Text)
+	cfg := s.config.Load()
+	s.ledger.Read(func(st *state.State) { rules = recall.Digest(st, cfg, file) })
+	return rules, nil
 }

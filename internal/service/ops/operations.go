@@ -64,6 +64,7 @@ func (s *Server) operations() map[string]rpc.Handler {
 	register(ops, api.StartInit, s.startInit)
 	register(ops, api.Import, s.importBatch)
 	register(ops, api.Export, s.export)
+	register(ops, api.Digest, s.digest)
 	register(ops, api.Join, s.join)
 	register(ops, api.Sync, s.sync)
 	register(ops, api.SyncStatus, s.syncStatus)

@@ -26,7 +26,7 @@ var (
 
 // projectOperations are those that the personal store refuses.
 var projectOperations = []string{
-	string(host.Relay), string(api.Join), string(api.Sync), string(api.Capture), string(api.Track), string(api.Configure),
+	string(host.Relay), string(api.Join), string(api.Sync), string(api.Capture), string(api.Track), string(api.Configure), string(api.Digest),
 }
 
 // servePersonal makes each operation empty the inbox first, and publish what it has changed before it answers.

@@ -10,3 +10,8 @@ import (
 func (Claude) Instructions(p project.Project, login host.Login) []host.Instruction {
 	return instructions.Of(p, login).Loaded()
 }
+
+// AutoMemory returns the folder of Claude Code's own memory of a project.
+func (c Claude) AutoMemory(p project.Project) string {
+	return instructions.Of(p, c.LoginAt(p.Launch)).AutoMemory
+}

@@ -55,6 +55,8 @@ func (s scope) run(command []string) {
 		s.write(args.values("-O", "--output-document")...)
 	case "find":
 		s.find(args)
+	default:
+		s.cmdlet(program, args)
 	}
 }
 

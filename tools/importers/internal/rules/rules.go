@@ -13,6 +13,7 @@ import (
 
 	"daybook/events"
 	"daybook/internal/lib/related"
+	"daybook/internal/project/digest"
 	"daybook/internal/secrets"
 	"daybook/tools/importers/internal/markdown"
 	"daybook/tools/importers/internal/source"
@@ -49,13 +50,14 @@ func Read(f source.File, place Place, dir, worktree string) (items []source.Item
 	return items
 }
 
-// parse reads a file. A model that writes one often leaves the fence of its answer around it.
+// parse reads a file. A model that writes one often leaves the fence of its answer around it. What daybook
+// has exported into it is in the memory already.
 func parse(file []byte) (*markdown.Document, error) {
 	text, err := markdown.Text(file)
 	if err != nil {
 		return nil, err
 	}
-	return markdown.Parse([]byte(patterns().fenced.ReplaceAllString(text, "$1")))
+	return markdown.Parse([]byte(patterns().fenced.ReplaceAllString(digest.Outside(text), "$1")))
 }
 
 // names returns a part's title, and what tells it from the others of its file. That is stored and printed, so

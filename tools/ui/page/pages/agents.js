@@ -24,7 +24,7 @@ export async function agentsPage({ place: { extent }, signal }) {
     const { sessions, runs } = await call("agents", { limit: limit + 1 }, signal);
     running = runs.some((run) => run.status === "running");
     if (sessions.length === 0) {
-      return empty("No agent has run yet", "Each subagent that Claude Code starts is entered here, with its task, its times and how it ended. To enter one by hand:",
+      return empty("No agent has run yet", "Each subagent that your coding agent starts is entered here, with its task, its times and how it ended. To enter one by hand:",
         command(`daybook agents start reviewer "Review the change"`));
     }
     return [

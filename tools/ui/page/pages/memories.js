@@ -114,6 +114,6 @@ function nothing(stored, query) {
       narrowed && el("a", { class: "button", href: href("memories", { q: query.q, at: query.at, status: "all" }) }, "Look among all memories"));
   }
   if (query.at) return empty("Nothing had been written yet", "Choose a later entry or date.");
-  return empty("A clean first page", "Memories are written as you work with Claude Code. To write one yourself, press New, or run:",
+  return empty("A clean first page", "Memories are written as you work with a coding agent. To write one yourself, press New, or run:",
     command(`daybook save -c decision "Use PostgreSQL because we need transactions"`));
 }

@@ -46,7 +46,7 @@ function draw(report) {
   const retention = report.log_since && row("The log", quiet(
     `It keeps nothing from before ${moment(report.log_since)} (`, el("code", {}, "logging.retention_days"), "), so earlier prompts and hooks are not counted."));
   if (entries === 0 && capture.requested === 0) {
-    return [found, retention, empty("Nothing to report yet", "Once you have worked with Claude Code in this project, this page shows what was recalled, what was captured, and how fast the hooks were.")];
+    return [found, retention, empty("Nothing to report yet", "Once you have worked with a coding agent in this project, this page shows what was recalled, what was captured, and how fast the hooks were.")];
   }
   /** @type {(unknown: (day: Day) => boolean) => Daily} */
   const daily = (unknown) => (series, spell = number) => columns(days, series, { name: ({ date }) => calendarDay(date), spell, unknown });
