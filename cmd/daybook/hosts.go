@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"strings"
 
+	"daybook/internal/api/client"
+	"daybook/internal/host"
 	"daybook/internal/host/adapters"
 	"daybook/internal/host/contract"
 	"daybook/internal/host/dialects"
@@ -65,6 +67,14 @@ func forEachHost(hosts contract.Set, step func(contract.Adapter) (setup.Report, 
 func (r hostsReport) failure(err error) error {
 	for line := range strings.Lines(r.String()) {
 		hint(strings.TrimSuffix(line, "\n"))
+	}
+	return err
+}
+
+// withSandboxAdvice adds what the agent's host offers, if its sandbox is the cause of err.
+func withSandboxAdvice(agent host.Identity, err error) error {
+	if advice := dialects.Profile(agent.Host).SandboxAdvice; advice != "" && errors.Is(err, client.ErrBlocked) {
+		return fmt.Errorf("%w. %s", err, advice)
 	}
 	return err
 }

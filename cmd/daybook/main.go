@@ -115,11 +115,12 @@ func main() {
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second signal ends the process
-	switch err := run(parsed, newApp(ctx, c.Dir, c.JSON), c.User); {
+	a := newApp(ctx, c.Dir, c.JSON)
+	switch err := run(parsed, a, c.User); {
 	case errors.Is(err, context.Canceled):
 		os.Exit(130)
 	case err != nil:
-		fail(1, err)
+		fail(1, withSandboxAdvice(a.agent, err))
 	}
 }
 

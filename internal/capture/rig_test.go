@@ -101,7 +101,7 @@ func (r *rig) start() {
 	ctx, cancel := context.WithCancel(context.Background())
 	log := slog.New(slog.DiscardHandler)
 	o := capture.Options{
-		Hosts: adapters.All(), Project: r.project, Config: config.For(r.project.Root), Notices: notice.NewBoard(r.project.JournalDir, log), Log: log, Idle: r.idle,
+		Hosts: append(adapters.All(), otherHost{}), Project: r.project, Config: config.For(r.project.Root), Notices: notice.NewBoard(r.project.JournalDir, log), Log: log, Idle: r.idle,
 	}
 	var err error
 	o.Journal, err = journal.Open(ctx, journal.Options{Dir: r.project.JournalDir, BackupDir: r.path("backups")})

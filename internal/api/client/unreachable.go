@@ -26,6 +26,8 @@ const (
 // An unreachable says why this process can have no service, although it can read the journal.
 type unreachable struct{ error }
 
+func (u unreachable) Unwrap() error { return u.error }
+
 // ErrBlocked says that the system refuses this process a unix socket.
 var ErrBlocked = errors.New("unix sockets are blocked here, as in an agent's sandbox, so the service cannot be reached; " +
 	"use daybook's MCP tools or slash commands, or run this in a terminal of your own")

@@ -1,6 +1,7 @@
 package hosttest
 
 import (
+	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -117,8 +118,13 @@ type auditLine struct {
 	Author events.Actor
 }
 
-func (s *session) audit(eventType events.Type) []auditLine {
-	return sandbox.JSON[[]auditLine](s.Sandbox, "audit", "--type", string(eventType), "--session", s.id)
+func (s *session) audit(eventType events.Type) (lines []auditLine) {
+	for text := range strings.Lines(s.Run("daybook", "--json", "audit", "--type", string(eventType), "--session", s.id)) {
+		var line auditLine
+		require.NoError(s.t, json.Unmarshal([]byte(text), &line))
+		lines = append(lines, line)
+	}
+	return lines
 }
 
 func attributes(s *session) {
