@@ -54,7 +54,7 @@ func (c *importCmd) Run(a *app) error {
 	case err == nil, errors.Is(err, importers.ErrAllSkipped):
 		err = cmp.Or(emit(a, report, func() { printImport(a, report.Kind, report) }), err)
 	case errors.Is(err, fs.ErrNotExist) && path != c.Source:
-		return fmt.Errorf("import: there is no auto memory in %s; if an autoMemoryDirectory that daybook cannot see moved it, name that folder", path)
+		return fmt.Errorf("import: the agent has no auto memory in %s; if an autoMemoryDirectory that daybook cannot see moved it, name that folder", path)
 	case len(report.Items) > 0 && !c.DryRun:
 		hint(fmt.Sprintf("Stopped after %s. Run the same import again to go on.", plain.Count(len(report.Items), "item", "items")))
 	}

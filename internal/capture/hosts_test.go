@@ -26,7 +26,7 @@ func TestAConversationNeverGoesToAnotherHostsClient(t *testing.T) {
 			Kind: spool.SessionEnd, Host: "other", Session: "a", Transcript: r.path("a.jsonl"), Time: time.Now().UnixNano(),
 		})
 		require.NoError(t, err)
-		r.start() // as if no service had answered the hook
+		r.start()                          // as if no service had answered the hook
 		r.Touch("b", r.withKey(""), false) // a session of the first host is open, on its stored login
 		advance(time.Minute)
 
