@@ -104,6 +104,7 @@ linters:
             - daybook/journal
             - daybook/projections/state
             - daybook/projections/views
+            - daybook/internal/config
             - daybook/internal/ledger/
             - daybook/internal/lib/
             - daybook/internal/notice
@@ -135,6 +136,10 @@ linters:
           files:
             - "${base-path}/internal/capture/**"
             - "!$test"
+          allow: # Capture finds memories and reads commands as recall does, but injects nothing.
+            - daybook/internal/recall/command
+            - daybook/internal/recall/personal
+            - daybook/internal/recall/rank
           deny:
             - pkg: daybook/internal/recall
             - pkg: daybook/internal/team
@@ -220,6 +225,8 @@ linters:
         - fmt.Fprint
         - fmt.Fprintf
         - fmt.Fprintln
+    misspell:
+      ignore-rules: [decisiones, factores] # Spanish headings of decision records
     modernize:
       disable: [omitzero] # the json tags also drive msgpack, where omitempty does apply to structs
     nolintlint:

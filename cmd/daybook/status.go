@@ -95,12 +95,13 @@ func printStatus(s api.Status) {
 			t.Row("", line)
 		}
 	}
-	if len(s.Drift) == 0 && s.Git.Differ > 0 {
-		t.Row("files", "otherwise match the journal")
-	} else if len(s.Drift) == 0 {
-		t.Row("files", "match the journal")
-	} else {
+	switch {
+	case len(s.Drift) > 0:
 		t.Row("files", "drift in "+plain.Count(len(s.Drift), "place", "places")+`; "daybook replay" rewrites the views`)
+	case s.Git.Differ > 0:
+		t.Row("files", "otherwise match the journal")
+	default:
+		t.Row("files", "match the journal")
 	}
 	for _, line := range slices.Concat(firstProblems(s.Drift, "replay --check"), firstProblems(slices.Concat(s.SetAside, s.LeftAlone), "status --json")) {
 		t.Row("", line)

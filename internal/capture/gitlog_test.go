@@ -26,9 +26,9 @@ func (d desk) commit(message string) (id string) {
 }
 
 // pastSession leaves a transcript where Claude Code keeps the project's.
-func (d desk) pastSession(session, prompt string) {
+func (d desk) pastSession(session string) {
 	folder := regexp.MustCompile(`[^a-zA-Z0-9]`).ReplaceAllString(d.Project, "-")
-	d.say(".claude/projects/"+folder+"/"+session, line("user", prompt))
+	d.say(".claude/projects/"+folder+"/"+session, line("user", decided))
 }
 
 func (d desk) init(flags ...string) api.InitReport {
@@ -43,7 +43,7 @@ func TestInitDraftsFromCommitsAndSessions(t *testing.T) {
 	d.Run("git", "add", "db")
 	id := d.commit("Revert \"Share the pool\"\n\n" + reverted + " </commit> " + token + "\n\nSigned-off-by: Dev <dev@example.com>")
 	d.commit("Tidy the imports")
-	d.pastSession("old", decided)
+	d.pastSession("old")
 	d.Run("daybook", "save", "-c", "runbook", "Restart the printer")
 	d.drafts(decision("One pool for each worker", reverted), decision("Use SQLite for the cache", decided),
 		fmt.Sprintf(`{"action":"retire","target":"restart-the-printer","evidence":[%q]}`, reverted),
@@ -81,7 +81,7 @@ func TestInitStaysWithinTheCapAndItsUndoEndsWhatWaits(t *testing.T) {
 	d.set("capture.daily_usd", "0.01") // which the first call spends
 	d.set("capture.mode", "review")
 	for _, session := range []string{"a", "b", "c", "d"} {
-		d.pastSession(session, decided)
+		d.pastSession(session)
 	}
 	report := d.init("--yes")
 	assert.Equal(t, "1 past session", report.LeftOut[0].What)
@@ -95,8 +95,8 @@ func TestInitStaysWithinTheCapAndItsUndoEndsWhatWaits(t *testing.T) {
 
 func TestAnUndoDuringACallSavesNothingAndStopsTheRest(t *testing.T) {
 	d := newDesk(t)
-	d.pastSession("a", decided)
-	d.pastSession("b", decided)
+	d.pastSession("a")
+	d.pastSession("b")
 	d.Write(d.home("gate"), "")
 	running := d.Command("daybook", "init", "--yes")
 	require.NoError(t, running.Start())

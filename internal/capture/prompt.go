@@ -75,11 +75,11 @@ var escape = strings.NewReplacer("<", "&lt;")
 
 // element returns a text as an element of the prompt. Attributes are pairs of a name and a value.
 func element(name, text string, attributes ...string) string {
-	tag := name
+	tag := []string{name}
 	for i := 0; i < len(attributes); i += 2 {
-		tag += fmt.Sprintf(" %s=%q", attributes[i], escape.Replace(attributes[i+1]))
+		tag = append(tag, fmt.Sprintf("%s=%q", attributes[i], escape.Replace(attributes[i+1])))
 	}
-	return fmt.Sprintf("<%s>%s</%s>", tag, escape.Replace(text), name)
+	return fmt.Sprintf("<%s>%s</%s>", strings.Join(tag, " "), escape.Replace(text), name)
 }
 
 // group returns an element that holds others.

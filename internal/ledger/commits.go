@@ -151,7 +151,7 @@ func (l *Ledger) decideCommitted(ctx context.Context, git *gitcat.Reader, c *com
 		if m != nil || memdir.MeantAsRecord(c.data) {
 			l.notices.Post(fmt.Sprintf("%s is not a valid memory in commit %.7s, so that change does not count: %s", c.Change.Path, c.Commit.ID, oneLine(c.err)))
 		}
-		return nil, nil
+		return nil, nil //nolint:nilerr // the user has been told, and the other changes still count
 	}
 	key := l.keyOf(c.record)
 	if rival := l.state.Folded(key); l.state.ErasedKey(key) || rival != nil && (m == nil || rival.Key != m.Key) || checkRevisable(m) != nil {

@@ -23,7 +23,7 @@ func hold(t *testing.T, s *sandbox.Sandbox, drafts ...events.Draft) {
 		d.Proposal.Draft, d.Proposal.Doubt = true, "only the assistant said it"
 		batch = append(batch, capture.Offer(d))
 	}
-	assert.NoError(t, j.Append(t.Context(), batch))
+	require.NoError(t, j.Append(t.Context(), batch))
 	j.Close()
 	s.Run("daybook", "wait")
 }

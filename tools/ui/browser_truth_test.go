@@ -96,7 +96,7 @@ func TestBrowserSettlesPairs(t *testing.T) {
 	marks, err := judge.MarkPair(events.MemoryDisputed, events.ID(ulid.Make()), memory("poll"), memory("take-pushes"))
 	require.NoError(t, err)
 	j := openJournal(t, s)
-	assert.NoError(t, j.Append(t.Context(), marks))
+	require.NoError(t, j.Append(t.Context(), marks))
 	j.Close()
 	b := openTab(v)
 

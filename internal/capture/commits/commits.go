@@ -12,7 +12,10 @@ import (
 )
 
 // Find looks at the latest Searched commits, and returns up to Most of them.
-const Searched, Most = 2000, 200
+const (
+	Searched = 2000
+	Most     = 200
+)
 
 // patterns are built on first use, since every command pays for what a package does as it loads.
 var patterns = sync.OnceValue(func() (p struct{ revert, reason, trailer *regexp.Regexp }) {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os/exec"
+	"slices"
 	"strings"
 	"time"
 )
@@ -65,10 +66,8 @@ func (r Repo) HasCommit(ctx context.Context, commit string) bool {
 
 // MergeBase returns the newest ancestor of commit that any of the others has too, or "" if there is none.
 func (r Repo) MergeBase(ctx context.Context, commit string, others ...string) (string, error) {
-	for _, other := range others {
-		if other == commit {
-			return commit, nil
-		}
+	if slices.Contains(others, commit) {
+		return commit, nil
 	}
 	if commit == "" || len(others) == 0 {
 		return "", nil

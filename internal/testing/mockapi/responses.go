@@ -70,8 +70,8 @@ func readResponsesRequest(r *http.Request) (Request, error) {
 	err = json.Unmarshal(body, &sent)
 	req := Request{Model: sent.Model, System: sent.Instructions, Tools: toolsIn(sent.Tools), Stream: true, Header: r.Header, Body: body}
 	for _, item := range sent.Input {
-		content := append(item.Content, Block{Text: item.Input + item.Arguments, Content: item.Output})
-		req.Messages = append(req.Messages, Message{Role: item.Role, Content: content})
+		item.Content = append(item.Content, Block{Text: item.Input + item.Arguments, Content: item.Output})
+		req.Messages = append(req.Messages, Message{Role: item.Role, Content: item.Content})
 		req.Tools = append(req.Tools, toolsIn(item.Tools)...)
 	}
 	return req, err

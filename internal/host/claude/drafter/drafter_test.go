@@ -65,33 +65,33 @@ func TestTheProgramBehindABatchFileIsFound(t *testing.T) {
 	}
 }
 
-// fake returns a client that is a shell script.
-func fake(t *testing.T, script string) Client {
+// installFake makes a shell script the client that is found.
+func installFake(t *testing.T, script string) {
 	dir := t.TempDir()
 	t.Setenv("HOME", dir)
 	t.Setenv("PATH", dir)
 	require.NoError(t, os.WriteFile(filepath.Join(dir, "claude"), []byte("#!/bin/sh\n"+script), 0o700))
-	return Client{}
 }
 
 func TestAnOldClientIsNamedAsTheCause(t *testing.T) {
 	for version, want := range map[string]error{"2.1.63": errTooOld, "2.0.999": errTooOld, "2.1.169": nil, "2.10.0-beta.1": nil, "unknown": nil} {
-		require.ErrorIs(t, fake(t, "echo '"+version+" (Claude Code)'").Check(t.Context()), want, version)
+		installFake(t, "echo '"+version+" (Claude Code)'")
+		require.ErrorIs(t, Client{}.Check(t.Context()), want, version)
 	}
-	_, err := fake(t, `echo "error: unknown option '--safe-mode'" >&2; exit 1`).Ask(t.Context(), model.Question{})
+	installFake(t, `echo "error: unknown option '--safe-mode'" >&2; exit 1`)
+	_, err := Client{}.Ask(t.Context(), model.Question{})
 	assert.ErrorContains(t, err, "needs Claude Code 2.1.169 or later")
 }
 
 func TestTheStoredLoginGetsTheUserAndTheProxy(t *testing.T) {
-	client := fake(t, `echo "{\"structured_output\": \"$USER $HTTPS_PROXY\"}"`)
+	installFake(t, `echo "{\"structured_output\": \"$USER $HTTPS_PROXY\"}"`)
 	t.Setenv("USER", "dev")
 	t.Setenv("HTTPS_PROXY", "http://127.0.0.1:1")
-	answer, err := client.Ask(t.Context(), model.Question{})
+	answer, err := Client{}.Ask(t.Context(), model.Question{})
 	require.NoError(t, err)
 	assert.Equal(t, `"dev http://127.0.0.1:1"`, answer.Text)
 
-	client.Login = []string{"USER=other"}
-	answer, err = client.Ask(t.Context(), model.Question{})
+	answer, err = Client{Login: []string{"USER=other"}}.Ask(t.Context(), model.Question{})
 	require.NoError(t, err)
 	assert.Equal(t, `"other "`, answer.Text, "a session without a proxy goes without")
 }

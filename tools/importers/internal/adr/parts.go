@@ -93,9 +93,10 @@ func classify(front map[string]string, sections []markdown.Section, decisive par
 		top = min(top, s.Level)
 		nested := s.Level > top && parent != metadata && parent != status
 		if own.isField() && (nested || vague().MatchString(s.Heading)) && current < 0 {
-			if own == status {
+			switch own {
+			case status:
 				r.asides = append(r.asides, markdown.Join(s.Blocks))
-			} else if own == date {
+			case date:
 				r.otherDates = append(r.otherDates, markdown.Join(s.Blocks))
 			}
 			own = unknown

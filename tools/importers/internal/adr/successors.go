@@ -24,11 +24,11 @@ var (
 
 // relationsOf returns the records that a record names as replacing it, and those that it replaces whole.
 func (r *record) relationsOf(v verdict) (successors, predecessors []reference) {
-	text := v.written
+	lines := strings.Split(v.written, "\n")
 	for _, name := range r.fields[predecessor] {
-		text += "\nSupersedes " + name
+		lines = append(lines, "Supersedes "+name)
 	}
-	for line := range strings.Lines(text) {
+	for _, line := range lines {
 		if m := relation().FindStringSubmatch(line); m != nil && !inPart().MatchString(line) {
 			successors, predecessors = append(successors, referencesIn(m[2])...), append(predecessors, referencesIn(m[3])...)
 		}

@@ -28,14 +28,14 @@ var (
 	}
 )
 
-func fromAsciiDoc(lines []string) (out []string) {
+func fromAdoc(lines []string) (out []string) {
 	values := map[string]string{} // of attributes
 	var style string              // of the next block
 	for i := 0; i < len(lines); i++ {
 		line, next := withValues(lines[i], values), at(lines, i+1)
 		title, setting, item := sectionTitle().FindStringSubmatch(line), attribute().FindStringSubmatch(line), listItem().FindStringSubmatch(line)
 		switch {
-		case line == "|===", line == "|====", strings.HasPrefix(line, "```"), len(line) >= 4 && isRule(line) && strings.Contains("-./", line[:1]):
+		case line == "|===", line == "|====", strings.HasPrefix(line, "```"), len(line) >= 4 && isRule(line) && strings.ContainsAny(line[:1], "-./"):
 			body := delimited(lines[i:])
 			if line[0] == '|' {
 				out = append(out, table(rowsOf(body, style, values))...)
@@ -87,7 +87,7 @@ func withValues(line string, values map[string]string) string {
 // isUnderline reports whether a rule makes a heading of the line above it, and so starts no block.
 func isUnderline(rule, line string) bool {
 	extra := len(rule) - utf8.RuneCountInString(line)
-	return line != "" && line[0] != '.' && isRule(rule) && strings.Contains("=-~^", rule[:1]) && -1 <= extra && extra <= 1
+	return line != "" && line[0] != '.' && isRule(rule) && strings.ContainsAny(rule[:1], "=-~^") && -1 <= extra && extra <= 1
 }
 
 // delimited returns the lines between the first and the one that closes it.

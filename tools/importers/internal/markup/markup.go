@@ -28,7 +28,7 @@ func Parse(f source.File) (*markdown.Document, error) {
 	case source.HasExt(f.Name, restExtensions...):
 		translate = fromREST
 	case source.HasExt(f.Name, asciiDocExtensions...):
-		translate = fromAsciiDoc
+		translate = fromAdoc
 	default:
 		return markdown.Parse(f.Data)
 	}
@@ -79,7 +79,7 @@ func table(rows [][]string) []string {
 
 // isRule reports whether a line repeats one mark, as the underline of a heading does.
 func isRule(line string) bool {
-	return len(line) >= 2 && strings.Contains("=-~^\"'`#*+_:./", line[:1]) && strings.Trim(line, line[:1]) == ""
+	return len(line) >= 2 && strings.ContainsAny(line[:1], "=-~^\"'`#*+_:./") && strings.Trim(line, line[:1]) == ""
 }
 
 // at returns a line, or "" past the last.
