@@ -52,7 +52,8 @@ type Profile struct {
 	MaxContext     int  // the most of one reply that the model gets whole
 	MaxToolContext int  // the same around a tool, if it is less
 	CountsBytes    bool // those limits are in bytes, and not in characters
-	// SilentCompaction says that no SessionStart follows a compaction, which loses the briefing.
+	// SilentCompaction says that no SessionStart follows a compaction, which loses the briefing. The next
+	// prompt then brings it, as it does after a SessionStart that takes no context.
 	SilentCompaction bool
 
 	// LaunchVariable is the environment variable that holds the directory in which a session started, if any does.

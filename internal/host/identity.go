@@ -64,7 +64,7 @@ func identify(known []Marks, environments iter.Seq[[]string]) Identity {
 
 // ancestors yields the environment of each process above this one, nearest first, as far as they can be read.
 func ancestors(yield func(environment []string) bool) {
-	for pid := os.Getppid(); pid > 0; pid = parentOf(pid) {
+	for pid := os.Getppid(); pid > 0; pid = ParentOf(pid) {
 		if _, environment := StartOfProcess(pid); len(environment) == 0 || !yield(environment) {
 			return
 		}

@@ -24,8 +24,8 @@ func StartOfProcess(pid int) (arguments, environment []string) {
 	return texts[:count], texts[count:]
 }
 
-// parentOf returns the id of a process's parent, or 0.
-func parentOf(pid int) int {
+// ParentOf returns the id of a process's parent, or 0.
+func ParentOf(pid int) int {
 	info, err := unix.SysctlKinfoProc("kern.proc.pid", pid)
 	if err != nil {
 		return 0

@@ -16,8 +16,8 @@ func StartOfProcess(pid int) (arguments, environment []string) {
 	return list("cmdline"), list("environ")
 }
 
-// parentOf returns the id of a process's parent, or 0.
-func parentOf(pid int) int {
+// ParentOf returns the id of a process's parent, or 0.
+func ParentOf(pid int) int {
 	status, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/status")
 	_, rest, _ := strings.Cut(string(status), "\nPPid:")
 	field, _, _ := strings.Cut(rest, "\n")

@@ -5,4 +5,5 @@ package host
 // StartOfProcess returns nothing, since daybook cannot read another process's environment on this system.
 func StartOfProcess(int) (arguments, environment []string) { return nil, nil }
 
-func parentOf(int) int { return 0 }
+// ParentOf returns 0, for the same reason.
+func ParentOf(int) int { return 0 }

@@ -35,6 +35,9 @@ func (h *Handler) recall(ctx context.Context, e *host.Event, commands [][]string
 	switch {
 	case e.Kind == host.Prompt:
 		q.Moment, q.Text, q.Kind = recall.AtPrompt, e.Prompt, promptKinds[e.PromptKind]
+	case e.Kind == host.SessionStart && e.NoContext:
+		h.live.oweBriefing(e.Session)
+		return recall.Answer{}
 	case e.Kind == host.SessionStart:
 		q.Moment, q.Resumed = recall.AtStart, e.Start == host.Resumed
 	case e.Kind == host.SubagentStart:

@@ -6,6 +6,7 @@ import (
 	claude "daybook/internal/host/claude/adapter"
 	codex "daybook/internal/host/codex/adapter"
 	"daybook/internal/host/contract"
+	gemini "daybook/internal/host/gemini/adapter"
 )
 
 // All returns the adapter of each host. The first is meant where none is named.
@@ -13,5 +14,6 @@ func All() contract.Set {
 	return contract.Set{
 		claude.Claude{},
 		codex.Codex{},
+		gemini.Gemini{},
 	}
 }

@@ -20,6 +20,7 @@ func All() []host.Dialect {
 	return []host.Dialect{
 		claude.Host{},
 		codex.Host{},
+		gemini.Host{},
 	}
 }
 

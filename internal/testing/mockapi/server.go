@@ -48,6 +48,7 @@ func New(t testing.TB) *Server {
 	mux := http.NewServeMux()
 	mux.HandleFunc("POST /v1/messages", s.serveMessage)
 	mux.HandleFunc("POST /v1/responses", s.serveResponse)
+	mux.HandleFunc("POST /v1beta/models/{call}", s.serveGemini)
 	mux.HandleFunc("POST /v1/messages/count_tokens", func(w http.ResponseWriter, r *http.Request) {
 		size, _ := io.Copy(io.Discard, r.Body) // A client that left reads no answer.
 		writeJSON(w, http.StatusOK, fmt.Sprintf(`{"input_tokens":%d}`, tokens(int(size))))
