@@ -26,8 +26,14 @@ func newHost(t *testing.T) *host {
 	t.Helper()
 	// The model starts first so that it stops last, after every process that might call it.
 	api := mockapi.New(t)
+	return addClaude(t, sandbox.New(t), api)
+}
+
+// addClaude sets the client up in a sandbox.
+func addClaude(t *testing.T, s *sandbox.Sandbox, api *mockapi.Server) *host {
+	t.Helper()
 	api.Always(mockapi.Any, mockapi.Say("Done."))
-	h := &host{Sandbox: sandbox.New(t), api: api, t: t}
+	h := &host{Sandbox: s, api: api, t: t}
 	linkClient(t, h.Sandbox, "claude")
 	h.Env = append(h.Env,
 		"ANTHROPIC_BASE_URL="+api.URL,
