@@ -160,6 +160,13 @@ func TestALoginFollowsTheSessionsProvider(t *testing.T) {
 	assert.NotEmpty(t, sessionLogin("elsewhere").Hidden())
 	assert.False(t, sessionLogin("").Whole())
 
+	for resumedWith, whole := range map[string]bool{"work": true, "ollama": false} {
+		e := host.Event{Kind: host.TurnEnd, Transcript: write(t, filepath.Join(home, "rollout.jsonl"),
+			`{"type":"session_meta","payload":{"model_provider":"work"}}`+"\n"+`{"thread_settings":{"model_provider_id":"`+resumedWith+`"}}`)}
+		Host{}.Environment(&e)
+		assert.Equal(t, whole, e.Login.Whole(), resumedWith)
+	}
+
 	write(t, filepath.Join(home, "proxy.config.toml"), `openai_base_url = "http://127.0.0.1:1"`)
 	for arguments, want := range map[string]bool{
 		"exec -c openai_base_url=x": true, "--config=model_providers.work.name=x": true, "-p proxy": true,

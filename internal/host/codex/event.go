@@ -113,6 +113,8 @@ func (Host) Environment(e *host.Event) {
 	switch {
 	case e.Kind == host.AfterTool && e.Tool.Kind == host.Shell:
 		addOutcome(e)
+	case e.TriggersCapture() && changedProvider(e.Transcript, header.Provider):
+		e.Login = sessionLogin(header.Provider).Hide("the session was resumed with another provider")
 	case e.UserWaits(), e.TriggersCapture():
 		e.Login = sessionLogin(header.Provider)
 	}

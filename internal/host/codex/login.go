@@ -1,6 +1,7 @@
 package codex
 
 import (
+	"bytes"
 	"cmp"
 	"os"
 	"path/filepath"
@@ -45,6 +46,14 @@ func sessionLogin(provider string) host.Login {
 		return l.Hide("the session reaches its model through settings that are not in Codex CLI's config.toml")
 	}
 	return l
+}
+
+// changedProvider reports whether the latest settings near the end of a transcript name another provider than its first.
+func changedProvider(transcript, first string) bool {
+	const key = `"model_provider_id":"`
+	end := tail(transcript, 4<<20)
+	i := bytes.LastIndex(end, []byte(key))
+	return i >= 0 && !bytes.HasPrefix(end[i+len(key):], []byte(first+`"`))
 }
 
 func loginFor(provider, config string) host.Login {

@@ -226,7 +226,7 @@ func TestCodexWithTheClaudeCodePluginRecallsOnce(t *testing.T) {
 	assert.Equal(t, 1, strings.Count(s.seen, firmPreference))
 	assert.Contains(t, h.Try("", "daybook", "doctor").Stdout, "only once you trust them")
 
-	h.Run("daybook", "uninstall")
+	assert.Contains(t, h.Run("daybook", "uninstall"), "codex plugin remove")
 	assert.NoFileExists(t, filepath.Join(h.Home, ".codex/hooks.json"))
 	assert.NotContains(t, h.Read(filepath.Join(h.Home, ".codex/config.toml")), "mcp_servers")
 }

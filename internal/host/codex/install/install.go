@@ -5,7 +5,6 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
-	"fmt"
 	"os"
 
 	"daybook/internal/host"
@@ -52,26 +51,14 @@ func (Installer) Install(_ context.Context, b setup.Build) (setup.Report, error)
 
 // Uninstall removes the hooks and the server. The hooks go even if config.toml cannot be read.
 func (Installer) Uninstall(context.Context) (report setup.Report, err error) {
-	for _, step := range []struct {
-		what, file string
-		remove     func(file string) (bool, error)
-	}{
-		{"hooks", codex.HooksFile(), removeHooks},
-		{"MCP server", codex.ConfigFile(codex.Home()), removeServer},
-	} {
-		if !mentionsDaybook(step.file) {
-			continue
-		}
-		removed, err := step.remove(step.file)
-		if err != nil {
-			return report, err
-		}
-		if removed {
-			report.Dir = codex.Home()
-			report.Done = append(report.Done, fmt.Sprintf("Removed daybook's %s from %s.", step.what, step.file))
-		}
+	if err := removeHooks(&report); err != nil {
+		return report, err
 	}
-	return report, nil
+	err = removeServer(&report)
+	if len(report.Done) > 0 {
+		report.Dir = codex.Home()
+	}
+	return report, err
 }
 
 // Installed reports whether hooks.json runs daybook-hook.
@@ -97,15 +84,23 @@ func mentionsDaybook(file string) bool {
 	return err == nil && bytes.Contains(data, []byte("daybook"))
 }
 
-func removeHooks(file string) (removed bool, err error) {
-	hooks, err := setup.OpenSettings(file)
+// removeHooks takes daybook's entries out of hooks.json, and adds that to the report.
+func removeHooks(report *setup.Report) error {
+	if !mentionsDaybook(codex.HooksFile()) {
+		return nil
+	}
+	hooks, err := setup.OpenSettings(codex.HooksFile())
 	if err != nil {
-		return false, err
+		return err
 	}
 	if err := hooks.SetHooks(nil); err != nil {
-		return false, err
+		return err
 	}
-	return hooks.Save()
+	removed, err := hooks.Save()
+	if removed && err == nil {
+		report.Done = append(report.Done, "Removed daybook's hooks from "+codex.HooksFile()+".")
+	}
+	return err
 }
 
 // hookGroups returns daybook's entries in hooks.json.

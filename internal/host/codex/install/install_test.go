@@ -85,6 +85,19 @@ func TestTheUsersChoicesForTheServerStay(t *testing.T) {
 	assert.Equal(t, "[tui]\na = 1", read(t, path))
 }
 
+func TestTheUsersOwnHooksStay(t *testing.T) {
+	scratch(t, "")
+	const own = `{"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "say done"}]}]}}`
+	require.NoError(t, os.WriteFile(codex.HooksFile(), []byte(own), 0o600))
+
+	install(t, build)
+	assert.Regexp(t, `(?s)"Stop".*say done.*daybook-hook`, read(t, codex.HooksFile()), "the client trusts a hook by its place")
+
+	_, err := Installer{}.Uninstall(t.Context())
+	require.NoError(t, err)
+	assert.JSONEq(t, own, read(t, codex.HooksFile()))
+}
+
 func TestSettingsThatCannotBeChangedAreLeftAlone(t *testing.T) {
 	for config, want := range map[string]string{
 		"model = ": "not valid TOML",

@@ -85,13 +85,27 @@ func encode[T string | []string](value T) string {
 	return string(data)
 }
 
-func removeServer(file string) (removed bool, err error) {
+// removeServer takes the server out of config.toml, and adds that to the report.
+func removeServer(report *setup.Report) error {
+	file := codex.ConfigFile(codex.Home())
+	if !mentionsDaybook(file) {
+		return nil
+	}
 	config, err := configfile.Open(file)
 	if err != nil {
-		return false, err
+		return err
 	}
 	config.Delete(strings.Split(serverTable, ".")...)
-	return config.Save()
+	removed, err := config.Save()
+	if err != nil {
+		return err
+	}
+	if removed {
+		report.Done = append(report.Done, "Removed daybook's MCP server from "+file+".")
+	}
+	left, err := readSettings(config)
+	report.Advice = left.adviseOnPlugin("Its hooks still run.")
+	return err
 }
 
 // obstacles returns the user's settings that are in daybook's way. Installing leaves them as they are.
@@ -105,10 +119,15 @@ func (s settings) obstacles() (advice []setup.Advice) {
 	if off(s.Servers[codex.Server].Enabled) {
 		advice = append(advice, setup.Advice{Text: "Codex CLI's config.toml has enabled = false in [" + serverTable + "], so its agent has no memory tools."})
 	}
+	return append(advice, s.adviseOnPlugin("Its hooks stay silent, but it offers each tool a second time.")...)
+}
+
+// adviseOnPlugin says how to remove the Claude Code plugin, if the user has added it to Codex CLI, and why.
+func (s settings) adviseOnPlugin(why string) (advice []setup.Advice) {
 	for _, id := range slices.Sorted(maps.Keys(s.Plugins)) {
 		if strings.HasPrefix(id, "daybook@") && !off(s.Plugins[id].Enabled) {
 			advice = append(advice, setup.Advice{
-				Text:     "Codex CLI also has daybook's plugin for Claude Code. Its hooks stay silent, but it offers each tool a second time. To remove it, run:",
+				Text:     "Codex CLI has daybook's plugin for Claude Code. " + why + " To remove it, run:",
 				Commands: []string{"codex plugin remove " + plain.ShellWord(id)},
 			})
 		}
