@@ -6,6 +6,7 @@ import (
 
 	"daybook/internal/host"
 	claude "daybook/internal/host/claude/sample"
+	codex "daybook/internal/host/codex/sample"
 )
 
 // hosts has the program of each host, and how that host spells an event.
@@ -14,6 +15,7 @@ var hosts = []struct {
 	payload func(host.Event) (input []byte, event string)
 }{
 	{"claude", claude.Payload},
+	{"codex", codex.Payload},
 }
 
 // hostPrompts returns the prompt hook of each host, on the same store.
