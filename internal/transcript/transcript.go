@@ -50,6 +50,7 @@ type Entry struct {
 	Tool    string // of a ToolUse
 	File    string // that a ToolUse writes
 	Command string // that a ToolUse gives to a shell
+	Input   string // the short arguments of a ToolUse that neither writes a file nor runs a command
 	Call    string // joins a ToolResult to its ToolUse
 
 	Failed   bool // of a ToolResult: the call did not succeed

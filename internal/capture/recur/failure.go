@@ -18,9 +18,10 @@ const (
 	maxCommand = 4 << 10
 )
 
-// A Lesson is an error that recurs, with the commands that worked after it.
+// A Lesson is an error that recurs, with the commands or other calls that worked after it.
 type Lesson struct {
-	Command string
+	Tool    string // that failed, or "" for a shell
+	Command string // for another tool, its name and arguments
 	Output  string // whole, since a secret is only recognised so; Gist shortens it
 	Worked  []string
 	Edited  bool // files were changed before the last of those
@@ -57,7 +58,7 @@ var (
 	complaint = regexp.MustCompile(`(?i)(error|exception)\b|\b(err|fatal|panic|denied|refused|forbidden|unauthorized|invalid|unknown|` +
 		`unrecognized|unsupported|undefined|missing|cannot|can't|could not|couldn't|unable|failed|expired|timed out|not found|no such|no matches|already in use)\b`)
 	// noise marks a line that any failure may have, or that the host wrote about a command which never ran.
-	noise = regexp.MustCompile(`(?i)^\W*(error: )?exit (code|status) \d+\W*$|^traceback \(|^(ok|\?|pass)\s|^(\[\S+\] )?[$>#] |` +
+	noise = regexp.MustCompile(`(?i)^\W*error\W*$|^\W*(error: )?exit (code|status) \d+\W*$|^traceback \(|^(ok|\?|pass)\s|^(\[\S+\] )?[$>#] |` +
 		`\btask failed|\*\*\* \[|\bcommand failed with exit code|^\W*fail(ed)?\W*$|^\W*fail[:\s]|\bfunc |^\s*raise\b`)
 	// ordinary marks the errors of work in progress, which teach nothing: merge conflicts.
 	ordinary = regexp.MustCompile(`(?m)^CONFLICT \(|^error: could not apply`)
@@ -115,28 +116,46 @@ func signature(line string) string {
 	return plain.Clip(figure.ReplaceAllString(directory.ReplaceAllString(line, ""), "0"), longest)
 }
 
-func (f *Finder) failed(command, output, signature string) {
+func (f *Finder) failed(s step, output, signature string) {
 	const most = 50
 	f.failures = slices.DeleteFunc(f.failures, func(old failure) bool {
 		return old.state == dismissed || old.state == waiting && old.signature == signature
 	})
-	lesson := Lesson{Command: command, Output: colour.ReplaceAllString(output, ""), signature: signature}
+	lesson := Lesson{Tool: s.tool, Command: s.text, Output: colour.ReplaceAllString(output, ""), signature: signature}
 	f.failures = latest(append(f.failures, failure{Lesson: lesson}), most)
 }
 
 func (f *Finder) edited() {
 	for i := range f.failures {
-		if f.failures[i].state == waiting {
+		if f.failures[i].state == waiting && f.failures[i].Tool == "" { // for another tool, an edit is a call like any other
 			f.failures[i].Edited = true
 		}
 	}
 }
 
-func (f *Finder) succeeded(command string) {
+func (f *Finder) succeeded(s step) {
 	for i := range f.failures {
-		if f.failures[i].state == waiting {
-			f.failures[i].follow(command)
+		switch failure := &f.failures[i]; {
+		case failure.state != waiting:
+		case failure.Tool != "":
+			failure.followCall(s)
+		case s.tool == "":
+			failure.follow(s.text)
 		}
+	}
+}
+
+// followCall takes in a call that succeeded after another tool than a shell failed. One of that tool ends the search.
+func (f *failure) followCall(next step) {
+	repeated := next.text == f.Command && len(f.Worked) == 0
+	f.Worked = append(f.Worked, next.text)
+	switch {
+	case repeated:
+		f.state = dismissed
+	case next.tool == f.Tool:
+		f.state = solved
+	case len(f.Worked) >= reach:
+		f.state = givenUp
 	}
 }
 
@@ -166,7 +185,7 @@ func (f *Finder) lessons() (found []Lesson) {
 		switch {
 		case failure.state == solved:
 			found = append(found, failure.Lesson)
-		case len(failure.Worked) > 0 && !failure.Edited:
+		case failure.state != dismissed && len(failure.Worked) > 0 && !failure.Edited:
 			failure.Worked = failure.Worked[:1]
 			found = append(found, failure.Lesson)
 		}
@@ -175,9 +194,9 @@ func (f *Finder) lessons() (found []Lesson) {
 }
 
 // recurs reports whether the error has been seen often enough. One that an edit fixed is mostly a bug in work
-// in progress, so it has to come back as a habit does.
+// in progress, and that of another tool than a shell mostly a slip, so these have to come back as a habit does.
 func (l *Lesson) recurs() bool {
-	if l.Edited {
+	if l.Edited || l.Tool != "" {
 		return l.Sessions >= habitSessions
 	}
 	return l.Times >= lessonTimes

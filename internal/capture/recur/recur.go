@@ -1,4 +1,4 @@
-// Package recur finds what comes up again and again in a project's sessions: the errors of commands, and
+// Package recur finds what comes up again and again in a project's sessions: the errors of tools, and
 // the person's requests.
 //
 // It stores only where in a transcript each was seen, and nothing that derives from its text. To compare
@@ -8,6 +8,7 @@ package recur
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"daybook/internal/transcript"
@@ -39,31 +40,45 @@ func sight(e transcript.Entry) (s sighting, ok bool) {
 // A Finder collects the errors and requests of a stretch, in bounded space. The zero value is ready to use.
 type Finder struct {
 	sightings []sighting
-	running   map[string]string // commands, by call
+	running   map[string]step // by call
 	failures  []failure
 }
 
 // Add takes in the next entry.
 func (f *Finder) Add(e transcript.Entry) {
-	command, ran := f.running[e.Call]
+	running, ran := f.running[e.Call]
 	switch {
 	case e.Kind == transcript.Human:
 		f.note(e)
-	case e.Kind == transcript.ToolUse && e.File != "":
-		f.edited()
-	case e.Kind == transcript.ToolUse && e.Command != "" && len(e.Command) <= maxCommand:
-		if f.running == nil {
-			f.running = map[string]string{}
+	case e.Kind == transcript.ToolUse && len(e.Command) <= maxCommand:
+		if e.File != "" {
+			f.edited()
 		}
-		f.running[e.Call] = e.Command
+		if f.running == nil {
+			f.running = map[string]step{}
+		}
+		f.running[e.Call] = stepOf(e)
 	case e.Kind == transcript.ToolResult && ran:
 		delete(f.running, e.Call)
 		if !e.Failed {
-			f.succeeded(command)
+			f.succeeded(running)
 		} else if s, ok := f.note(e); ok {
-			f.failed(command, e.Error, s.signature)
+			f.failed(running, e.Error, s.signature)
 		}
 	}
+}
+
+// A step is one call of a tool.
+type step struct {
+	tool string // "" for a shell
+	text string // the command, or the tool's name and arguments
+}
+
+func stepOf(use transcript.Entry) step {
+	if use.Command != "" {
+		return step{text: use.Command}
+	}
+	return step{tool: use.Tool, text: strings.TrimSpace(use.Tool + " " + use.File + use.Input)}
 }
 
 func (f *Finder) note(e transcript.Entry) (s sighting, ok bool) {

@@ -12,8 +12,8 @@ import (
 	"daybook/internal/transcript"
 )
 
-// find reads a session in which "$ " opens a command, " ! " parts it from its error, "edit" changes a file, and any
-// other line is the person's.
+// find reads a session in which "$ " opens a command, "@" the call of another tool, " ! " parts either from its
+// error, "edit" changes a file, and any other line is the person's.
 func find(start time.Time, lines ...string) *Finder {
 	f := new(Finder)
 	for i, line := range lines {
@@ -22,6 +22,11 @@ func find(start time.Time, lines ...string) *Finder {
 		case ok:
 			command, e.Error, e.Failed = strings.Cut(command, " ! ")
 			f.Add(transcript.Entry{Kind: transcript.ToolUse, Call: e.Call, Command: command})
+			e.Kind = transcript.ToolResult
+		case strings.HasPrefix(line, "@"):
+			command, e.Error, e.Failed = strings.Cut(line[1:], " ! ")
+			tool, input, _ := strings.Cut(command, " ")
+			f.Add(transcript.Entry{Kind: transcript.ToolUse, Call: e.Call, Tool: tool, Input: input})
 			e.Kind = transcript.ToolResult
 		case line == "edit":
 			e.Kind, e.File = transcript.ToolUse, "main.go"
@@ -48,26 +53,33 @@ func recurring(t *testing.T, start time.Time, evidence []string, sessions ...[]s
 func TestLessons(t *testing.T) {
 	const (
 		refused = "$ make test ! Exit code 2\n--- FAIL: TestOrders\ndial tcp 127.0.0.1:5432: connection refused\nmake: *** [test] Error 1"
+		missing = "@Read lint.yml ! File does not exist."
 		up      = "docker compose up -d db"
 	)
 	for name, c := range map[string]struct {
 		sessions [][]string
 		worked   []string
 	}{
-		"once":                    {[][]string{{refused, "$ " + up, "$ make test"}}, nil},
-		"twice in a session":      {[][]string{{refused, refused, "$ ls", "$ " + up, "$ make test"}}, []string{up, "make test"}},
-		"in two sessions":         {[][]string{{strings.Replace(refused, "5432", "6543", 1)}, {refused, "$ " + up, "$ make test"}}, []string{up, "make test"}},
-		"another error":           {[][]string{{"$ make test ! Exit code 2\nerror: disk full"}, {refused, "$ " + up, "$ make test"}}, nil},
-		"never solved":            {[][]string{{refused}, {refused, "$ cat Makefile"}}, nil},
-		"went away":               {[][]string{{refused}, {refused, "$ make test 2>&1 | tail -5"}}, nil},
-		"a bug":                   {[][]string{{refused}, {refused, "edit", "$ make test"}}, nil},
-		"a bug that comes back":   {[][]string{{refused}, {refused}, {refused, "edit", "$ make test"}}, []string{"make test"}},
-		"a variable":              {[][]string{{refused}, {refused, "$ export PGPORT=5433", "$ make test"}}, []string{"export PGPORT=5433", "make test"}},
-		"no output":               {[][]string{{"$ grep x f ! Exit code 1", "$ grep x g ! Exit code 1", "$ grep x h"}}, nil},
-		"a merge conflict":        {[][]string{{"$ git merge a ! CONFLICT (content): x", "$ git merge a ! CONFLICT (content): x", "$ git merge --abort"}}, nil},
-		"another command":         {[][]string{{"$ pytest ! pytest: command not found"}, {"$ pytest ! pytest: command not found", "$ tox", "$ git status"}}, []string{"tox"}},
-		"other folders, coloured": {[][]string{{"$ go vet ! open /a/b/go.work: no such file"}, {"$ go vet ! \x1b[31mopen /c/go.work: no such file\x1b[0m\r\n", "$ GOWORK=off go vet"}}, []string{"GOWORK=off go vet"}},
-		"in German":               {[][]string{{"$ python x ! python: Befehl nicht gefunden"}, {"$ python x ! python: Befehl nicht gefunden", "$ python3 x"}}, []string{"python3 x"}},
+		"once":                      {[][]string{{refused, "$ " + up, "$ make test"}}, nil},
+		"twice in a session":        {[][]string{{refused, refused, "$ ls", "$ " + up, "$ make test"}}, []string{up, "make test"}},
+		"in two sessions":           {[][]string{{strings.Replace(refused, "5432", "6543", 1)}, {refused, "$ " + up, "$ make test"}}, []string{up, "make test"}},
+		"another error":             {[][]string{{"$ make test ! Exit code 2\nerror: disk full"}, {refused, "$ " + up, "$ make test"}}, nil},
+		"never solved":              {[][]string{{refused}, {refused, "$ cat Makefile"}}, nil},
+		"went away":                 {[][]string{{refused}, {refused, "$ make test 2>&1 | tail -5"}}, nil},
+		"a bug":                     {[][]string{{refused}, {refused, "edit", "$ make test"}}, nil},
+		"a bug that comes back":     {[][]string{{refused}, {refused}, {refused, "edit", "$ make test"}}, []string{"make test"}},
+		"a variable":                {[][]string{{refused}, {refused, "$ export PGPORT=5433", "$ make test"}}, []string{"export PGPORT=5433", "make test"}},
+		"no output":                 {[][]string{{"$ grep x f ! Exit code 1", "$ grep x g ! Exit code 1", "$ grep x h"}}, nil},
+		"a merge conflict":          {[][]string{{"$ git merge a ! CONFLICT (content): x", "$ git merge a ! CONFLICT (content): x", "$ git merge --abort"}}, nil},
+		"another command":           {[][]string{{"$ pytest ! pytest: command not found"}, {"$ pytest ! pytest: command not found", "$ tox", "$ git status"}}, []string{"tox"}},
+		"other folders, coloured":   {[][]string{{"$ go vet ! open /a/b/go.work: no such file"}, {"$ go vet ! \x1b[31mopen /c/go.work: no such file\x1b[0m\r\n", "$ GOWORK=off go vet"}}, []string{"GOWORK=off go vet"}},
+		"a look in between":         {[][]string{{refused}, {refused, "@Read Makefile", "$ " + up, "$ make test"}}, []string{up, "make test"}},
+		"a tool's slip":             {[][]string{{missing}, {missing, missing, "@Read lint.yaml"}}, nil},
+		"a tool's error":            {[][]string{{missing}, {missing}, {missing, "$ ls", "@Read lint.yaml", "@Read main.go"}}, []string{"ls", "Read lint.yaml"}},
+		"a tool's passing fault":    {[][]string{{missing}, {missing}, {missing, "@Read lint.yml"}}, nil},
+		"a tool given up":           {[][]string{{missing}, {missing}, {missing, "$ make lint", "$ git status"}}, []string{"make lint"}},
+		"other errors, one heading": {[][]string{{"@db a ! ### Error\nNo table"}, {"@db a ! ### Error\nNo row"}, {"@db a ! ### Error\nNo key", "@db b"}}, nil},
+		"in German":                 {[][]string{{"$ python x ! python: Befehl nicht gefunden"}, {"$ python x ! python: Befehl nicht gefunden", "$ python3 x"}}, []string{"python3 x"}},
 	} {
 		found := recurring(t, time.Time{}, nil, c.sessions...).Lessons
 		if c.worked == nil {

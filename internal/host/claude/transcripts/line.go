@@ -10,8 +10,6 @@ import (
 	"strings"
 	"time"
 
-	"daybook/internal/host"
-	"daybook/internal/host/claude"
 	"daybook/internal/transcript"
 )
 
@@ -56,17 +54,13 @@ type origin struct {
 func (o origin) human() bool { return o.Kind == "" || o.Kind == "human" }
 
 type block struct {
-	Type   string `json:"type"`
-	Text   string `json:"text"`
-	ID     string `json:"id"`
-	Name   string `json:"name"`
-	Answer string `json:"tool_use_id"`
-	Failed bool   `json:"is_error"`
-	Input  struct {
-		File     string `json:"file_path"`
-		Notebook string `json:"notebook_path"`
-		Command  string `json:"command"`
-	} `json:"input"`
+	Type    string  `json:"type"`
+	Text    string  `json:"text"`
+	ID      string  `json:"id"`
+	Name    string  `json:"name"`
+	Answer  string  `json:"tool_use_id"`
+	Failed  bool    `json:"is_error"`
+	Input   input   `json:"input"`
 	Content excerpt `json:"content"`
 }
 
@@ -139,6 +133,7 @@ var (
 	hostText = regexp.MustCompile(`^\s*(<(command-|local-command-|bash-|task-notification|teammate-message|user-prompt-submit-hook)|\[Request interrupted|Stop hook feedback:|Operation stopped by hook|Caveat: The messages below)`)
 	// neverRan opens the result of a call that the client gave up because another failed.
 	neverRan  = regexp.MustCompile(`^<tool_use_error>Sibling tool call errored`)
+	errorTags = strings.NewReplacer("<tool_use_error>", "", "</tool_use_error>", "")
 	continued = "This session is being continued from a previous conversation"
 )
 
@@ -173,10 +168,10 @@ func (f Format) Parse(data []byte, around transcript.Surroundings) (entries []tr
 		if e.Spoken() {
 			e.Text = f.Said(e.Text)
 		} else {
-			e.Text, e.Command = transcript.Public(e.Text), transcript.Public(e.Command)
+			e.Text, e.Command, e.Input = transcript.Public(e.Text), transcript.Public(e.Command), transcript.Public(e.Input)
 		}
 		if e.Failed && !e.Rejected && !neverRan.MatchString(e.Text) {
-			e.Error = transcript.OuterLines(f.Said(e.Text), transcript.MaxError)
+			e.Error = transcript.OuterLines(f.Said(errorTags.Replace(e.Text)), transcript.MaxError)
 		}
 		if e.Text != "" || !e.Spoken() {
 			entries = append(entries, e)
@@ -230,17 +225,6 @@ func (l *line) message(text string, typed bool) transcript.Entry {
 		e.Text = arguments
 	case !typed, hostText.MatchString(text):
 		e.Kind = transcript.ToolResult
-	}
-	return e
-}
-
-func (b block) use() transcript.Entry {
-	e := transcript.Entry{Kind: transcript.ToolUse, Tool: b.Name, Call: b.ID}
-	switch claude.ToolKind(b.Name) {
-	case host.WriteFile:
-		e.File = cmp.Or(b.Input.File, b.Input.Notebook)
-	case host.Shell:
-		e.Command = b.Input.Command
 	}
 	return e
 }

@@ -21,6 +21,8 @@ const (
 	afterComment  = "\n\nNote: The user's next message may contain"
 	// clientComment opens what the client writes as the comment when a button dismisses a question.
 	clientComment = "The user "
+
+	mcpPrefix = "mcp__"
 )
 
 // result returns the entry of a tool's result, and after it those of the words that it holds.
@@ -59,8 +61,10 @@ func toolOf(result block, around transcript.Surroundings) string {
 }
 
 // takesComment reports whether a text beside a tool's result is what the person typed when approving the call.
+// What an MCP server returns stays inside the result.
 func takesComment(tool string) bool {
-	return slices.Contains([]string{"Bash", "PowerShell", "Edit", "MultiEdit", "NotebookEdit", "Write", "ExitPlanMode"}, tool)
+	return strings.HasPrefix(tool, mcpPrefix) ||
+		slices.Contains([]string{"Bash", "PowerShell", "Edit", "MultiEdit", "NotebookEdit", "Write", "ExitPlanMode"}, tool)
 }
 
 // comment returns what the person typed when they rejected a call. An MCP server words its own errors, so its
@@ -70,7 +74,7 @@ func (l *line) comment(text, tool string) []transcript.Entry {
 	comment, _, _ = strings.Cut(comment, afterComment)
 	comment = strings.TrimSpace(comment)
 	marked := l.Denial == "user-rejected"
-	forgeable := tool == "" || l.Denial != "" || strings.HasPrefix(tool, "mcp__")
+	forgeable := tool == "" || l.Denial != "" || strings.HasPrefix(tool, mcpPrefix)
 	if !found || forgeable && !marked || tool == questionTool && strings.HasPrefix(comment, clientComment) {
 		return nil
 	}

@@ -59,6 +59,7 @@ func TestEverythingThatThePersonSaidIsHeardOnce(t *testing.T) {
 		"a command's error":        {[]string{call("Bash"), result("Exit code 1\n"+rejected+"Use tabs.", true)}, nil},
 		"a result without a call":  {[]string{result(rejected+"Use tabs.", true), result(answered, false)}, nil},
 		"an approval":              {[]string{call("Edit"), resultBeside("And test it.")}, []string{"And test it."}},
+		"an approved MCP call":     {[]string{call("mcp__a__b"), resultBeside("And link it.")}, []string{"And link it."}},
 		"the client's own comment": {[]string{call("ToolSearch"), resultBeside("Tool loaded.")}, nil},
 
 		"answers":             {[]string{call(questionTool), result(answered, false)}, []string{`SQLite, "lite", as it needs no server`, "In var"}},
@@ -112,4 +113,13 @@ func TestAFailedCommandHasItsError(t *testing.T) {
 	assert.InDelta(t, transcript.MaxError, len(entries[1].Error), 16)
 	assert.True(t, entries[2].Rejected)
 	assert.Empty(t, entries[2].Error)
+}
+
+func TestAnotherToolsCallHasItsShortArguments(t *testing.T) {
+	arguments := `"url":"a\u003cprivate>b</private>","limit":3,"page":null,"body":"` + strings.Repeat("x", 400) + `","headers":{"a":"b"}`
+	use := strings.Replace(call("WebFetch"), `"command":"make <private>x</private>"`, arguments, 1)
+	entries, _ := read(t, use+"\n"+result("<tool_use_error>Not found.</tool_use_error>", true), 0)
+	require.Len(t, entries, 2)
+	assert.Equal(t, "limit=3 page=null url=a", entries[0].Input)
+	assert.Equal(t, "Not found.", entries[1].Error)
 }
