@@ -15,7 +15,7 @@ type Statement struct {
 }
 
 // lead matches the words that may open a sentence and are no part of what it states.
-const lead = `(?i)^(?:(?:ok|okay|so|also|and|but|please|pls|btw|actually|oh|hey|sorry|oops|wait|correction|important|note|rule|one more thing)[,:!]? +|` +
+const lead = `(?i)^(?:(?:ok|okay|so|also|and|but|please|pls|btw|actually|oh|hey|sorry|oops|(?:no )?wait|correction|important|note|rule|one more thing)[,:!]? +|` +
 	`(?:no|yes|yeah|thanks|(?:that|this)(?: was| is|['’]s) (?:wrong|incorrect)|scratch that|my (?:bad|mistake))(?:[,:;]| [-–—]) +)*`
 
 var (

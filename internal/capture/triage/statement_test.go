@@ -50,6 +50,12 @@ func TestPlainRules(t *testing.T) {
 	}
 }
 
+func TestACorrectionMayOpenWithNoWait(t *testing.T) {
+	s, ok := Replacement("No wait, the region is eu-west-1", "the region is us-east-1", true)
+	assert.True(t, ok)
+	assert.Equal(t, "the region is eu-west-1", s.Fact)
+}
+
 func TestGoal(t *testing.T) {
 	for text, want := range map[string]string{
 		"hi":                              "",
