@@ -136,7 +136,8 @@ func (r *Runner) terminalOf(ctx context.Context, hostID string, login host.Login
 	}
 	own := r.accountOf(hostID, login)
 	for _, was := range known {
-		if was.account.Gateway && !own.Gateway || was.account.Hidden && own.Mark == was.account.Mark {
+		keyed := was.account.Gateway || was.account.Mark != 0 // earlier versions gave a key a mark alone
+		if keyed && !own.Gateway || was.account.Hidden && own.Mark == was.account.Mark {
 			t.foreign[was.session] = was.account
 		}
 	}

@@ -18,6 +18,7 @@ import (
 	"daybook/internal/capture/spool"
 	"daybook/internal/host"
 	"daybook/internal/host/claude/hookapi"
+	"daybook/internal/transcript"
 )
 
 const longKey = "a-key-that-is-too-long-to-guess"
@@ -98,6 +99,24 @@ func TestAfterARestartAKeyIsNotReplacedByAnother(t *testing.T) {
 			assert.Equal(t, "key="+key+" off=1\nkey="+key+" off=1\n", r.read("calls"))
 		})
 	}
+}
+
+func TestAnEarlierVersionsCaptureWaitsForAKeyIfItHadOne(t *testing.T) {
+	withFakeTime(t, func(t *testing.T, r *rig) {
+		r.start()
+		r.say("a", "user", decided)
+		size, err := transcript.Size(r.path("a.jsonl"))
+		require.NoError(t, err)
+		request := r.Ledger.As(events.Actor{Kind: events.ActorUser, Session: "a"}).Event(events.CaptureRequested)
+		request.Body.Capture = &events.Capture{Stretch: &events.Stretch{Transcript: r.path("a.jsonl"), To: size, Login: events.Login{Mark: 7}}}
+		_, err = r.Ledger.Append(t.Context(), request)
+		require.NoError(t, err)
+
+		assert.Contains(t, r.captureFrom(r.withKey("")).Status.Waiting, "Resume that session")
+		assert.Zero(t, r.calls())
+		assert.Empty(t, r.captureFrom(r.withKey(longKey)).Status.Waiting)
+		assert.Equal(t, "key="+longKey+" off=1\n", r.read("calls"))
+	})
 }
 
 func TestALimitedSubscriptionIsTriedWhenItResets(t *testing.T) {

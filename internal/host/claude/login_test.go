@@ -38,3 +38,17 @@ func TestAFingerprintTellsAccountsApart(t *testing.T) {
 	assert.Zero(t, fingerprint, "none of these leads away from the stored login")
 	assert.False(t, gateway)
 }
+
+func TestALoginThatTheFingerprintCannotTellApartStandsInForNone(t *testing.T) {
+	for _, variable := range []string{
+		"ANTHROPIC_CUSTOM_HEADERS=X-Gateway-Password: hunter", "CLAUDE_CODE_CLIENT_KEY_PASSPHRASE=correct horse battery staple ",
+		"ANTHROPIC_BASE_URL=https://a.example/team-",
+	} {
+		one, _ := Host{}.Fingerprint(host.Login{variable + "one"})
+		two, _ := Host{}.Fingerprint(host.Login{variable + "two"})
+		assert.Equal(t, one, two, variable)
+		assert.False(t, Host{}.Distinct(host.Login{variable + "one"}), variable)
+	}
+	assert.True(t, Host{}.Distinct(host.Login{"ANTHROPIC_BASE_URL=https://a.example:8443/"}))
+	assert.True(t, Host{}.Distinct(host.Login{"ANTHROPIC_BASE_URL=https://a.example/v1", "ANTHROPIC_API_KEY=a-key-that-is-too-long-to-guess"}))
+}
