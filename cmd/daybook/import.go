@@ -52,6 +52,9 @@ func (c *importCmd) Run(a *app) error {
 	report.DryRun = c.DryRun
 	switch {
 	case err == nil, errors.Is(err, importers.ErrAllSkipped):
+		if len(report.Items) == 0 {
+			a.warn("the export is empty, so nothing was imported")
+		}
 		err = cmp.Or(emit(a, report, func() { printImport(a, report.Kind, report) }), err)
 	case errors.Is(err, fs.ErrNotExist) && path != c.Source:
 		return fmt.Errorf("import: the agent has no auto memory in %s; if an autoMemoryDirectory that daybook cannot see moved it, name that folder", path)

@@ -138,7 +138,7 @@ func (f *finder) findRules(names []string) (others []string) {
 			place.Base = filepath.Join(f.project.Worktree, place.Base)
 			f.add(place.Kind(), place.Path, rules.Read(f.open(name, resolved), place, f.project.Worktree, f.project.Worktree))
 		case !strings.Contains(name, "/"):
-			f.leftOut = append(f.leftOut, api.LeftOut{What: name, Why: `it is only taken when you ask, with "daybook import ` + name + `"`})
+			f.leaveUntilAsked(name)
 		}
 	}
 	return others
@@ -175,7 +175,7 @@ func (f *finder) findElsewhere(ctx context.Context, autoMemory string) {
 	if dir, err := memdir.Open(f.project.Root, false); err == nil {
 		defer dir.Close()
 		items, err := readNotes(ctx, dir.Root, own, f.project)
-		note(kindAutoMemory, project.MemoryDir, items, err)
+		note(kindAutoMemory, project.MemoryDir, f.withoutOwnIndex(items), err)
 	}
 	if resolved, err := filepath.EvalSymlinks(autoMemory); err == nil && resolved != own {
 		items, err := readNotesAt(ctx, resolved, f.project)
@@ -192,6 +192,20 @@ func (f *finder) findElsewhere(ctx context.Context, autoMemory string) {
 		otherProject := func(item source.Item) bool { return errors.Is(item.Skipped, claudemem.ErrOtherProject) }
 		note(kindClaudeMem, database, slices.DeleteFunc(items, otherProject), err)
 	}
+}
+
+// withoutOwnIndex leaves out the page that a person keeps under the name of daybook's index. It is no note of auto memory.
+func (f *finder) withoutOwnIndex(notes []source.Item) []source.Item {
+	i := slices.IndexFunc(notes, func(note source.Item) bool { return strings.EqualFold(note.Name, memdir.IndexFile) })
+	if i < 0 {
+		return notes
+	}
+	f.leaveUntilAsked(path.Join(project.MemoryDir, notes[i].Name))
+	return slices.Delete(notes, i, i+1)
+}
+
+func (f *finder) leaveUntilAsked(name string) {
+	f.leftOut = append(f.leftOut, api.LeftOut{What: name, Why: `it is only taken when you ask, with "daybook import ` + name + `"`})
 }
 
 // add adds items to the source at a path.

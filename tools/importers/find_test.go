@@ -21,6 +21,7 @@ func TestFindOutsideGit(t *testing.T) {
 	for name, text := range map[string]string{
 		"shop/notes/queue.md": record, "shop/node_modules/a/adr/0001-queue.md": record, "shop/memory-bank/ram.md": "Not Cline's.",
 		"shop/web/.clinerules": "Use tabs.", "shop/ai.md": "Sign commits.", "notes/fridays.md": "No merges.", "secret": "Not the project's.",
+		"shop/.claude/memory/index.md": "# Where we are\n\nThe export is half done.",
 	} {
 		require.NoError(t, os.MkdirAll(filepath.Dir(filepath.Join(home, name)), 0o700))
 		require.NoError(t, os.WriteFile(filepath.Join(home, name), []byte(text), 0o600))
@@ -36,7 +37,8 @@ func TestFindOutsideGit(t *testing.T) {
 
 	sources, leftOut, err := Find(t.Context(), project.Project{Root: top, Worktree: top, Launch: top}, filepath.Join(home, "notes"), nil)
 	require.NoError(t, err)
-	assert.Empty(t, leftOut)
+	require.Len(t, leftOut, 1)
+	assert.Equal(t, ".claude/memory/index.md", leftOut[0].What)
 	var found []string
 	for _, s := range sources {
 		for _, item := range s.items {

@@ -53,7 +53,7 @@ type Options struct {
 // Deprecated: It names internal types. Run "daybook import" instead.
 func Import(ctx context.Context, path string, o Options) (api.ImportReport, error) {
 	kind, items, err := read(ctx, path, o)
-	if err == nil && len(items) == 0 {
+	if err == nil && len(items) == 0 && kind != kindExport { // an empty store has an empty export
 		err = fmt.Errorf("it was read as %s, and holds nothing to import", kind)
 	}
 	if err != nil {

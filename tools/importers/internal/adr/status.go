@@ -33,6 +33,8 @@ var (
 	unread = pattern(`(?im)\bstatus\b.{0,20}\b(?:propos|draft|pending|reject|deprecat|super[sc]ed)`)
 	// condition makes a notice hold only some day, or for some part.
 	condition = pattern(`(?i)^[^.\[]*\b(?:if|when|once|unless|until|only|for)\b`)
+	// reservation puts an acceptance in question.
+	reservation = pattern(`(?i)^\W*\pL+[ *_(]*\?|\b(?:on hold|paused|suspended|shelved)\b`)
 	// admonition is the line that opens a box.
 	admonition = pattern(`^(?:> ?\[!\w+\]|:::\w*|!!! \w+|\w+:)\n`)
 	// titleMark is a status at either end of a title: "[Deprecated] Use cron".
@@ -71,6 +73,8 @@ func (r *record) judge(file string) verdict {
 			v.doubt = "it states several statuses"
 		case v.mentionsSuccessor():
 			v.doubt = "its status also mentions a successor"
+		case v.status == accepted && reservation().MatchString(v.written):
+			v.doubt = fmt.Sprintf("its status %q has a reservation", excerpt(v.written))
 		case v.status != accepted && len(r.fields[status]) == 0 && len(stated) > 0 && slices.Contains(r.asides, stated[0]):
 			v.doubt = "its only status may be that of one section"
 		}

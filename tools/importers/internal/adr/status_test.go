@@ -62,7 +62,7 @@ func TestWhatAStatusSectionSays(t *testing.T) {
 			"Provisional", "- [ ] Proposed\n- [ ] Accepted", "[Proposed | Accepted | Superseded by ADR-0005]", "Accepted / Rejected",
 			"- Proposed\n- Accepted\n- Deprecated\n- Superseded", "Waiting to be approved",
 		},
-		"accepted?":   {"<!-- Proposed or Accepted -->", "Accepted, but may be superseded by 9", "Proposed\n\nAccepted"},
+		"accepted?":   {"<!-- Proposed or Accepted -->", "Accepted, but may be superseded by 9", "Proposed\n\nAccepted", "Accepted?", "Accepted - on hold since May"},
 		"deprecated?": {"Accepted\n\nDeprecated"},
 	})
 }

@@ -10,8 +10,10 @@ import (
 	"net/url"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"daybook/events"
 	"daybook/internal/secrets"
@@ -88,7 +90,7 @@ func (m folder) readIndex(index source.File, files []source.File) (items []sourc
 				items = append(items, source.Skip(name, errors.New(Index+" lists it, but it is not among the files")))
 			}
 		}
-		if len(notes) == 0 {
+		if len(notes) == 0 || isPlaceholder(notes) {
 			continue
 		}
 		title := cmp.Or(markdown.Words(s.Heading), "Notes")
@@ -116,7 +118,7 @@ func (m folder) readFact(f source.File) source.Item {
 		body = append(body, s.Titled()...)
 	}
 	about := both(doc.Front["description"], m.entries[f.Name].remark)
-	if len(body) == 0 && cmp.Or(about, heading) == "" {
+	if len(body) == 0 && cmp.Or(about, heading) == "" || about == "" && isPlaceholder(body) {
 		return source.Skip(f.Name, errors.New("it has no text"))
 	} else if len(body) == 0 {
 		body = []markdown.Block{{Text: cmp.Or(about, heading)}}
@@ -126,6 +128,15 @@ func (m folder) readFact(f source.File) source.Item {
 	item.Date(cmp.Or(doc.Front["metadata.modified"], doc.Front["modified"]))
 	return item
 }
+
+// placeholder is built on first use, since every command pays for what a package does as it loads.
+var placeholder = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)^[\s()*_.:-]*((currently |still )?empty|none|nothing( here| saved)?|no (memories|notes|entries)( saved| recorded)?|` +
+		`tbd|todo|n/a)( yet| for now| so far)?[\s()*_.!-]*$`)
+})
+
+// isPlaceholder reports whether a text only says that there is none.
+func isPlaceholder(body []markdown.Block) bool { return placeholder().MatchString(markdown.Join(body)) }
 
 // both returns a text, and another on the next line unless the first already says that.
 func both(text, other string) string {

@@ -89,3 +89,15 @@ func TestANoteGetsItsMostTellingTitle(t *testing.T) {
 		assert.Equal(t, c.want, items[0].Record.Title)
 	}
 }
+
+func TestAPlaceholderIsNoMemory(t *testing.T) {
+	for text, notes := range map[string]int{"(empty for now)": 0, "_No memories yet._": 0, "- TBD": 0, "No globals.": 1, "Empty carts expire.": 1, "TODO 修复登录": 1} {
+		items, err := Read(t.Context(), files("MEMORY.md", "# Memory\n\n"+text), "/elsewhere/memory", "/shop")
+		require.NoError(t, err)
+		assert.Len(t, items, notes, text)
+
+		items, err = Read(t.Context(), files("note.md", "# Note\n\n"+text), "/elsewhere/memory", "/shop")
+		require.NoError(t, err)
+		assert.Equal(t, notes == 0, items[0].Skipped != nil, text)
+	}
+}
