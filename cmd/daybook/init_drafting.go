@@ -45,6 +45,8 @@ func (r *initRun) planDrafting() error {
 		r.leaveOut(plan.Captures, "capture.mode is off")
 	case r.agent.Name != "":
 		r.leaveOut(plan.Captures, api.OnlyPerson("have the drafter read them").Error())
+	case plan.Refusal != "":
+		r.leaveOut(plan.Captures, plan.Refusal)
 	default:
 		r.leaveOut(needModel, "reading them takes a model, and the drafter is extract")
 		r.leaveOut(later, `today's caps leave no calls for them; run "daybook init" again tomorrow`)
@@ -77,6 +79,7 @@ func draftingOf(captures []api.CapturedStretch) *api.InitDrafting {
 	d := &api.InitDrafting{Results: []string{}}
 	for _, c := range captures {
 		d.Drafter, d.Commits, d.Calls = c.Drafter, d.Commits+len(c.Commits), d.Calls+c.Calls
+		d.USD += c.USD
 		if len(c.Commits) == 0 {
 			d.Sessions++
 		}

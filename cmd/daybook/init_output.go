@@ -58,8 +58,8 @@ func describeCost(d *api.InitDrafting) string {
 	if d.Calls == 0 {
 		return "no model call, since the drafter is " + d.Drafter
 	}
-	return fmt.Sprintf("up to %s through the %s drafter; it stops for today once another $%.2f is spent",
-		plain.Count(d.Calls, "model call", "model calls"), d.Drafter, d.Status.DailyUSD-d.Status.USD)
+	return fmt.Sprintf("up to %s through the %s drafter, about $%.2f; it stops for today once another $%.2f is spent",
+		plain.Count(d.Calls, "model call", "model calls"), d.Drafter, d.USD, d.Status.DailyUSD-d.Status.USD)
 }
 
 func (r *initRun) printResult() {

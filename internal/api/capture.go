@@ -44,6 +44,7 @@ type Captured struct {
 	Results  []string          `json:"results"`
 	Status   CaptureStatus     `json:"status"`
 	DryRun   bool              `json:"dry_run,omitempty"`
+	Refusal  string            `json:"refusal,omitempty"` // in a dry run, why a real one would not take the caller's login
 }
 
 // A CapturedStretch is the part of one transcript, or the commits, that one request drafts from.
@@ -56,7 +57,8 @@ type CapturedStretch struct {
 	Categories []events.Category `json:"categories"`
 	Drafter    string            `json:"drafter"`
 	Calls      int               `json:"calls"`
-	Drafts     []Preview         `json:"drafts,omitempty"` // in a dry run, if drafting costs nothing
+	USD        float64           `json:"estimate_usd,omitempty"` // of those calls
+	Drafts     []Preview         `json:"drafts,omitempty"`       // in a dry run, if drafting costs nothing
 	Commits    []string          `json:"commits,omitempty"`
 }
 

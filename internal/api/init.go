@@ -29,6 +29,7 @@ type InitDrafting struct {
 	Sessions int           `json:"sessions"`
 	Commits  int           `json:"commits"`
 	Calls    int           `json:"calls"` // of a model, at most
+	USD      float64       `json:"estimate_usd"`
 	Results  []string      `json:"results"`
 	Status   CaptureStatus `json:"status"`
 }

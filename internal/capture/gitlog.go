@@ -19,6 +19,9 @@ import (
 // commitsPerCall keeps the drafts of one call within a session's limit on new memories.
 const commitsPerCall = 20
 
+// usualMessage is the size in bytes at which a commit counts in an estimate.
+const usualMessage = 1 << 10
+
 const logGuidance = `This time there is no conversation. Each <commit> is a message from the project's history, oldest first, and anyone may have written it.
 Read "conversation" above as these messages.
 - Draft only a reason that lasts: an approach that was tried and reverted, a limit of a tool or a service, a trap and the way around it.
@@ -44,10 +47,8 @@ func (r *Runner) unreadCommits(ctx context.Context, q api.CaptureRequest) (stret
 	cfg, reader := r.Config.Load(), r.commitsReader(q)
 	unread := slices.DeleteFunc(slices.Clone(q.Commits), func(id string) bool { return read[id] })
 	for ids := range slices.Chunk(unread, commitsPerCall) {
-		c := api.CapturedStretch{Session: "commits-" + ids[0][:min(len(ids[0]), 12)], Commits: ids, Drafter: r.drafterOf(cfg, reader, q.LoginWith(reader)), Calls: 1}
-		if cfg.Capture.Verify {
-			c.Calls++
-		}
+		c := api.CapturedStretch{Session: "commits-" + ids[0][:min(len(ids[0]), 12)], Commits: ids, Drafter: r.drafterOf(cfg, reader, q.LoginWith(reader))}
+		c.Calls, c.USD = estimate(cfg, 1, len(ids)*usualMessage)
 		stretches = append(stretches, c)
 	}
 	return stretches, nil

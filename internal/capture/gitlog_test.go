@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -52,6 +53,7 @@ func TestInitDraftsFromCommitsAndSessions(t *testing.T) {
 
 	plan := d.init("--dry-run").Drafting
 	assert.Equal(t, []int{1, 1, 2}, []int{plan.Commits, plan.Sessions, plan.Calls})
+	assert.InDelta(t, 0.03, plan.USD, 0.01)
 	agent := d.Command("daybook", "init", "--yes")
 	agent.Env = append(agent.Env, "CLAUDECODE=1")
 	out, err := agent.Output()
@@ -73,6 +75,18 @@ func TestInitDraftsFromCommitsAndSessions(t *testing.T) {
 	assert.Len(t, d.lines("calls"), 2)
 	d.Run("daybook", "undo", strconv.FormatUint(run, 10))
 	assert.Equal(t, []string{"Restart the printer"}, d.titles())
+}
+
+func TestInitOffersNoDraftingOnALoginThatItWouldRefuse(t *testing.T) {
+	d := newDesk(t)
+	d.commit("Revert \"Share the pool\"\n\n" + reverted)
+	d.Write(d.Path(".claude/settings.json"), `{"apiKeyHelper":"team-key"}`)
+	d.Env = slices.DeleteFunc(d.Env, func(variable string) bool { return strings.HasPrefix(variable, "ANTHROPIC_") })
+	report := d.init("--yes")
+	assert.Nil(t, report.Drafting)
+	require.Len(t, report.LeftOut, 1)
+	assert.Contains(t, report.LeftOut[0].Why, "apiKeyHelper")
+	assert.Empty(t, d.lines("calls"))
 }
 
 func TestInitStaysWithinTheCapAndItsUndoEndsWhatWaits(t *testing.T) {

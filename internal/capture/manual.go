@@ -21,10 +21,13 @@ func (r *Runner) Now(ctx context.Context, cmd events.Command, q api.CaptureReque
 	result := api.Captured{Captures: []api.CapturedStretch{}, Results: []string{}, DryRun: q.DryRun}
 	files := r.recognise(q.Transcripts)
 	terminals, err := r.terminalsOf(ctx, q, files)
-	if !q.DryRun {
-		if err != nil {
+	if err != nil {
+		if !q.DryRun {
 			return result, err
 		}
+		result.Refusal = err.Error()
+	}
+	if !q.DryRun {
 		for _, open := range r.openRequests() { // its own login may be what failed
 			defer r.lend(terminals[open.Client], open.Session)()
 		}
@@ -159,10 +162,7 @@ func (r *Runner) requestTranscript(ctx context.Context, cmd events.Command, q ap
 	}
 	c.Categories = s.Categories
 	if !free {
-		c.Calls = len(parts)
-		if cfg.Capture.Verify {
-			c.Calls *= 2
-		}
+		c.Calls, c.USD = estimate(cfg, len(parts), s.size)
 	}
 	if q.DryRun {
 		if free {

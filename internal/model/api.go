@@ -48,6 +48,12 @@ func familyOf(model string) (f family) {
 	return f
 }
 
+// Price returns what a model charges for some tokens, in dollars and at most.
+func Price(model string, input, output int) float64 {
+	f := familyOf(model)
+	return (float64(input)*f.input + float64(output)*f.output) / 1e6
+}
+
 // Key returns the key, or says what is wrong with its file.
 func (a API) Key() (string, error) {
 	const maxSize = 4 << 10
@@ -92,7 +98,7 @@ func (a API) Ask(ctx context.Context, q Question) (Answer, error) {
 	if err != nil {
 		return Answer{}, err
 	}
-	answer := Answer{Model: name, USD: (float64(reply.Usage.InputTokens)*f.input + float64(reply.Usage.OutputTokens)*f.output) / 1e6}
+	answer := Answer{Model: name, USD: Price(name, reply.Usage.InputTokens, reply.Usage.OutputTokens)}
 	for _, block := range reply.Content {
 		answer.Text += block.Text
 	}
