@@ -29,9 +29,6 @@ func (b *bench) warm() error {
 	if err := b.compare("Hooks, with the service running", append(append(cases, tools...), b.peerHooks(stores)...)); err != nil {
 		return err
 	}
-	if err := b.compare("Each host, with the service running", append([]benchCase{b.empty()}, stores[0].hostPrompts()...)); err != nil {
-		return err
-	}
 
 	cases = []benchCase{b.empty()}
 	for _, s := range stores {
@@ -47,6 +44,14 @@ func (b *bench) warm() error {
 		}
 	}
 	return b.compare("Saves, with the service running", cases)
+}
+
+func (b *bench) eachHost() error {
+	stores, err := b.open(small)
+	if err != nil {
+		return err
+	}
+	return b.compare("Each host, with the service running", append([]benchCase{b.empty()}, stores[0].hostPrompts()...))
 }
 
 func (b *bench) cold() error {

@@ -21,7 +21,7 @@ import (
 type options struct {
 	Bin      string   `default:"bin" type:"existingdir" help:"Where daybook and daybook-hook are."`
 	Runs     int      `default:"200" help:"Runs of each quick case. Slow ones get a tenth."`
-	Only     []string `default:"warm,cold,idle,encoder,recall,replay,growth,import,git,team,personal" enum:"warm,cold,idle,encoder,recall,replay,growth,import,git,team,personal,scale" help:"The tables to measure. Scale takes minutes and 5 GB of disk."`
+	Only     []string `default:"warm,hosts,cold,idle,encoder,recall,replay,growth,import,git,team,personal" enum:"warm,hosts,cold,idle,encoder,recall,replay,growth,import,git,team,personal,scale" help:"The tables to measure. Scale takes minutes and 5 GB of disk."`
 	PeerHook string   `placeholder:"COMMAND" help:"A shell command to time beside the prompt hook. It gets the same input, in a copy of the project."`
 	PeerSave string   `placeholder:"COMMAND" help:"A shell command to time beside save. It gets the record on standard input, and its id in $ID."`
 
@@ -44,6 +44,7 @@ var tables = []struct {
 	measure func(*bench) error
 }{
 	{"warm", (*bench).warm},
+	{"hosts", (*bench).eachHost},
 	{"cold", (*bench).cold},
 	{"idle", (*bench).idle},
 	{"encoder", (*bench).encoders},
