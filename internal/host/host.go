@@ -40,6 +40,12 @@ type Borrower interface {
 	Sent(payload []byte) bool
 }
 
+// A LaunchFinder is the Dialect of a host that has no Profile.LaunchVariable, and may start an MCP server outside the project.
+type LaunchFinder interface {
+	// LaunchDir returns the directory in which a session started, or "" if this process's own will do.
+	LaunchDir(session string) string
+}
+
 // A Profile holds the fixed facts about a host.
 type Profile struct {
 	// ID names the host in events, triggers, requests and actors. The first host's is empty, since what was

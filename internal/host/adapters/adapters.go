@@ -6,6 +6,7 @@ import (
 	claude "daybook/internal/host/claude/adapter"
 	codex "daybook/internal/host/codex/adapter"
 	"daybook/internal/host/contract"
+	copilot "daybook/internal/host/copilot/adapter"
 	gemini "daybook/internal/host/gemini/adapter"
 )
 
@@ -15,5 +16,6 @@ func All() contract.Set {
 		claude.Claude{},
 		codex.Codex{},
 		gemini.Gemini{},
+		copilot.Copilot{},
 	}
 }

@@ -89,7 +89,7 @@ func (in *input) tool() host.Tool {
 		t.Kind, t.Command = host.Shell, in.Arguments.Command
 	case in.Tool == PatchTool:
 		t.Kind = host.WriteFile
-		setFiles(&t, in.Workspace, patchedFiles(in.Arguments.Command))
+		setFiles(&t, in.Workspace, host.PatchedFiles(in.Arguments.Command))
 	case ours && host.NeedsNoPermission(own):
 		t.Kind, t.Name = host.MemoryTool, own
 	case strings.HasSuffix(in.Tool, SpawnTool) && !strings.HasPrefix(in.Tool, "mcp__"):

@@ -5,6 +5,8 @@ import (
 	"bytes"
 	"encoding/json"
 	"io"
+
+	"daybook/internal/host"
 )
 
 // A Header is what the first line of a transcript says of its session.
@@ -20,7 +22,7 @@ type Header struct {
 // ReadHeader returns a transcript's header, and false if the file is no transcript of Codex CLI.
 func ReadHeader(path string) (Header, bool) {
 	const longest = 1 << 20
-	f, _, ok := openRegular(path)
+	f, _, ok := host.OpenRegular(path)
 	if !ok {
 		return Header{}, false
 	}

@@ -118,7 +118,7 @@ func optionValues(words []string, short, long string) (values []string) {
 	return values
 }
 
-func readText(path string) string { return string(tail(path, 1<<20)) }
+func readText(path string) string { return string(host.Tail(path, 1<<20)) }
 
 // account returns the variables of a login that choose the account.
 func account(l host.Login) host.Login {

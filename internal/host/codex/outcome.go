@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/json"
 	"net/url"
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -62,32 +61,10 @@ func (x *Execution) dir() string {
 func findExecution(transcript, call string) (x Execution, found bool) {
 	mark := []byte(`"type":"CommandExecution","id":"` + call + `"`)
 	for _, size := range []int64{64 << 10, 4 << 20} {
-		end := tail(transcript, size)
+		end := host.Tail(transcript, size)
 		if i := bytes.LastIndex(end, mark); i > 0 {
 			return x, json.NewDecoder(bytes.NewReader(end[i-len("{"):])).Decode(&x) == nil
 		}
 	}
 	return x, false
-}
-
-// tail returns up to size bytes from the end of a regular file.
-func tail(path string, size int64) []byte {
-	f, length, ok := openRegular(path)
-	if !ok {
-		return nil
-	}
-	defer f.Close()
-	data := make([]byte, min(size, length))
-	n, _ := f.ReadAt(data, length-int64(len(data)))
-	return data[:n]
-}
-
-// openRegular opens a file, unless it is of a kind that could block.
-func openRegular(path string) (f *os.File, size int64, ok bool) {
-	info, err := os.Stat(path)
-	if err != nil || !info.Mode().IsRegular() {
-		return nil, 0, false
-	}
-	f, err = os.Open(path)
-	return f, info.Size(), err == nil
 }

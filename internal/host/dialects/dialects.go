@@ -21,6 +21,7 @@ func All() []host.Dialect {
 		claude.Host{},
 		codex.Host{},
 		gemini.Host{},
+		copilot.Host{},
 	}
 }
 
@@ -87,5 +88,10 @@ func IdentityVariables() (variables []string) {
 
 // LaunchDir returns dir or, if that is empty, the directory in which an agent's session began, if its host says so.
 func LaunchDir(dir string, agent host.Identity) string {
+	for _, d := range All() {
+		if finder, ok := d.(host.LaunchFinder); ok && dir == "" && d.Profile().ID == agent.Host {
+			return finder.LaunchDir(agent.Session)
+		}
+	}
 	return cmp.Or(dir, os.Getenv(Profile(agent.Host).LaunchVariable))
 }
