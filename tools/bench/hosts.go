@@ -7,6 +7,7 @@ import (
 	"daybook/internal/host"
 	claude "daybook/internal/host/claude/sample"
 	codex "daybook/internal/host/codex/sample"
+	copilot "daybook/internal/host/copilot/sample"
 )
 
 // hosts has the program of each host, and how that host spells an event.
@@ -16,6 +17,7 @@ var hosts = []struct {
 }{
 	{"claude", claude.Payload},
 	{"codex", codex.Payload},
+	{"copilot", copilot.Payload},
 }
 
 // hostPrompts returns the prompt hook of each host, on the same store.

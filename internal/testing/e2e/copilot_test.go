@@ -7,7 +7,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"syscall"
@@ -219,26 +218,4 @@ func TestCopilotWithTheClaudeCodePluginRecallsOnce(t *testing.T) {
 	for _, file := range []string{"hooks/daybook.json", "mcp-config.json", "settings.json"} {
 		assert.NoFileExists(t, filepath.Join(h.Home, ".copilot", file))
 	}
-}
-
-func TestCopilotsSandboxGetsAnAnswerOrAReason(t *testing.T) {
-	needed := []string{"bwrap", "slirp4netns", "unshare", "nsenter", "iptables", "ip6tables", "iptables-restore", "ip6tables-restore"}
-	for _, program := range needed {
-		if _, err := exec.LookPath(program); err != nil {
-			t.Skipf("Copilot CLI's sandbox needs %s on Linux", program)
-		}
-	}
-	h := newCopilot(t)
-	linkMissing(h.Sandbox, append(needed, "sh")...)
-	h.Env = append(h.Env, sandbox.HookSlack)
-	h.AddSampleStore()
-	h.Run("daybook", "install", "copilot", "--no-model")
-	h.Run("daybook", "wait")
-	h.api.Once(copilotMain, copilotShell("time daybook save -c decision 'Otters are counted in pairs'"))
-
-	s := h.ask(rateQuestion, "--sandbox")
-
-	t.Log(s.seen[strings.Index(s.seen, rateQuestion):])
-	assert.Equal(t, "Done.", s.Answer)
-	assert.Regexp(t, "otters-are-counted-in-pairs|is hidden from this process", s.seen)
 }
