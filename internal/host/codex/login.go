@@ -51,7 +51,7 @@ func sessionLogin(provider string) host.Login {
 // changedProvider reports whether the latest settings near the end of a transcript name another provider than its first.
 func changedProvider(transcript, first string) bool {
 	const key = `"model_provider_id":"`
-	end := tail(transcript, 4<<20)
+	end := host.Tail(transcript, 4<<20)
 	i := bytes.LastIndex(end, []byte(key))
 	return i >= 0 && !bytes.HasPrefix(end[i+len(key):], []byte(first+`"`))
 }
