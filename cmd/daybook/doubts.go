@@ -23,6 +23,7 @@ func printDoubts(d api.LintResult) {
 	printSection(`Contradictions that a model found. `+settlePair, d.Contradictions, func(pair api.Contradiction) string {
 		return "older " + titled(pair.Older) + "\n  newer " + titled(pair.Newer)
 	})
+	printSection(`Superseded by each other, so none is recalled. Choose one with "daybook restore ID":`, d.Circular, titled)
 	printSection(`Stale memories. `+settleOne, d.Stale, func(m api.StaleMemory) string {
 		return m.String() + "\n    " + plain.Line(related.Describe(m.Files))
 	})

@@ -32,7 +32,12 @@ func (c *showCmd) fetch(a *app) (api.Shown, error) {
 	if c.At.given() {
 		return call(a, api.ShowAt, api.ShowAtRequest{ID: c.ID, At: c.At.Point})
 	}
-	return call(a, api.Show, api.ShowRequest{ID: c.ID})
+	p, err := a.project()
+	if err != nil {
+		return api.Shown{}, err
+	}
+	branch, _ := p.Head()
+	return call(a, api.Show, api.ShowRequest{ID: c.ID, Branch: &branch})
 }
 
 func printMemory(shown api.Shown) {
@@ -65,6 +70,9 @@ func printMemory(shown api.Shown) {
 	field("updated", localTime(r.UpdatedAt))
 	if shown.Confirmed != "" {
 		field("confirmed", localTime(shown.Confirmed))
+	}
+	if shown.Unmerged != "" {
+		field("branch", shown.Unmerged+", not merged")
 	}
 	field("replaced", describeLinks(shown.Supersedes...)...)
 	if shown.SupersededBy != nil {

@@ -2,6 +2,7 @@ package api
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -66,7 +67,12 @@ func parseTime(text string, now time.Time) (time.Time, error) {
 	return events.ParseTime(text, now.Location())
 }
 
+// parseAge reads an age, which may be spelled out: 2d, 2 days or 2 days ago.
 func parseAge(text string) (time.Duration, bool) {
+	words := strings.Fields(strings.TrimSuffix(text, " ago"))
+	if len(words) == 2 && slices.Contains([]string{"minute", "hour", "day", "week"}, strings.TrimSuffix(words[1], "s")) {
+		text = words[0] + words[1][:1]
+	}
 	for unit, days := range map[string]int{"d": 1, "w": 7} {
 		if number, ok := strings.CutSuffix(text, unit); ok {
 			n, err := strconv.ParseUint(number, 10, 13)

@@ -19,6 +19,8 @@ type ShowRequest struct {
 	ID string `json:"id"`
 	// Fresh takes in an edit of its file first, for a caller that is about to change it.
 	Fresh bool `json:"fresh,omitempty"`
+	// Branch asks for Shown.Unmerged. It is the one that the caller has checked out, or "" if there is none.
+	Branch *string `json:"branch,omitempty"`
 }
 
 // Shown is one memory.
@@ -31,6 +33,7 @@ type Shown struct {
 	Supersedes   []Supersession `json:"supersedes,omitempty"` // the latest first
 	SupersededBy *Supersession  `json:"superseded_by,omitempty"`
 	Confirmed    string         `json:"confirmed,omitempty"` // when it was last found to hold
+	Unmerged     string         `json:"unmerged,omitempty"`  // as in a SearchResult
 }
 
 // A SearchRequest ranks the selected memories.

@@ -87,12 +87,13 @@ type LintRequest struct {
 	Worktree string `json:"worktree"`
 }
 
-// A LintResult has the active memories that a person should look at again.
+// A LintResult has the memories that a person should look at again.
 type LintResult struct {
 	Stale   []StaleMemory `json:"stale"`
 	Similar []SimilarPair `json:"similar"` // the closest first
 
 	Contradictions []Contradiction `json:"contradictions"`
+	Circular       []Named         `json:"circular"` // retired, each superseded by another of them
 	Expiries       []Expiry        `json:"expiries"`
 	Unconfirmed    []RecallCount   `json:"unconfirmed"`    // recalled often and never confirmed, the most often first
 	NeverRecalled  []Named         `json:"never_recalled"` // as far back as the activity log goes

@@ -26,6 +26,16 @@ func TestDaysAreReadByName(t *testing.T) {
 	}
 }
 
+func TestAnAgeMayBeSpelledOut(t *testing.T) {
+	for text, hours := range map[string]time.Duration{"2 days ago": 48, "1 Week": 168, "3 hours ago": 3, "120 minutes ago": 2} {
+		s, err := api.Filters{Since: text}.Selection(wednesday)
+		require.NoError(t, err, text)
+		assert.Equal(t, events.At(wednesday.Add(-hours*time.Hour)), s.Since, text)
+	}
+	_, err := api.Filters{Since: "2 months ago"}.Selection(wednesday)
+	assert.ErrorContains(t, err, "should be a date")
+}
+
 func TestFiltersThatCannotBeMeantAreRefused(t *testing.T) {
 	for want, f := range map[string]api.Filters{
 		`"soon" should be a date`: {Since: "soon"},

@@ -17,11 +17,12 @@ import (
 const authorTimeout = 500 * time.Millisecond
 
 // summariesFor returns the summaries from a branch, and then those whose branch is not known, each the latest first.
+// It leaves out those that came from a team's server, which are of sessions on other devices.
 func summariesFor(s *state.State, keep state.Filter, branch string) (summaries []*events.Memory) {
 	for _, branch := range slices.Compact([]string{branch, ""}) {
 		first := len(summaries)
 		for m := range s.In(events.CategorySessionSummary) {
-			if keep(m) && m.Origin.Branch == branch {
+			if keep(m) && !m.Entered.Pulled && m.Origin.Branch == branch {
 				summaries = append(summaries, m)
 			}
 		}

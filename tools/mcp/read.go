@@ -120,7 +120,8 @@ type getResult struct {
 }
 
 func get(ctx context.Context, c *call, args getArgs) (getResult, error) {
-	shown, err := ask(ctx, c, api.Show, api.ShowRequest{ID: args.ID})
+	branch, _ := c.project.Head()
+	shown, err := ask(ctx, c, api.Show, api.ShowRequest{ID: args.ID, Branch: &branch})
 	if err == nil {
 		shown.Record.Changes = nil // up to 50 lines that history gives to whoever wants them
 	}

@@ -55,7 +55,7 @@ func review(ctx context.Context, c *call, args reviewArgs) (reviewResult, error)
 		return reviewResult{}, err
 	}
 	found, err := ask(ctx, c, api.Lint, api.LintRequest{Worktree: c.project.Worktree})
-	more := shorten(&found.Contradictions, n) + shorten(&found.Stale, n) + shorten(&found.Similar, n) +
+	more := shorten(&found.Contradictions, n) + shorten(&found.Circular, n) + shorten(&found.Stale, n) + shorten(&found.Similar, n) +
 		shorten(&found.Expiries, n) + shorten(&found.Unconfirmed, n) + shorten(&found.NeverRecalled, n)
 	return reviewResult{dataNote, found, more}, err
 }

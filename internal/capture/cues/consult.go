@@ -36,6 +36,8 @@ type result struct {
 	parts   []part // for each of the batch
 	call    events.Capture
 	err     error
+	// onlyCheck is set if the batch has its cues, and the model was only asked for contradictions.
+	onlyCheck bool
 }
 
 // A part is what the model said of one memory.
@@ -45,10 +47,10 @@ type part struct {
 	Reverses string   // the id of another memory, or ""
 }
 
-// consult asks a model for the cues of a batch.
-func consult(ctx context.Context, ask capture.AskFunc, batch []*events.Memory, nearest neighbours) result {
+// consult asks a model about a batch.
+func consult(ctx context.Context, ask capture.AskFunc, system string, batch []*events.Memory, nearest neighbours) result {
 	started := time.Now()
-	answer, err := ask(ctx, model.Question{System: instructions, Prompt: prompt(batch) + nearest.String(), Schema: replySchema, MaxTokens: 8000})
+	answer, err := ask(ctx, model.Question{System: system, Prompt: prompt(batch) + nearest.String(), Schema: replySchema, MaxTokens: 8000})
 	r := result{batch: batch, nearest: nearest, err: err}
 	r.call = events.Capture{Model: answer.Model, Calls: 1, USD: answer.USD, Millis: time.Since(started).Milliseconds()}
 	if err == nil {

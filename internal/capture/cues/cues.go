@@ -1,4 +1,4 @@
-// Package cues asks a model for the cues that memories lack, many memories to a call. The same call finds the
+// Package cues asks a model for the cues that memories lack, many memories to a call. It also has the model find the
 // memories that contradict each other.
 //
 // It never decides whether a model may be called: capture hands it the means to ask, when it may. A failure
@@ -80,8 +80,11 @@ func (w *Writer) work(ctx context.Context, ask capture.AskFunc) (more bool, err 
 		return false, nil
 	}
 	batch, err := w.nextBatch(true)
-	if len(batch) == 0 || err != nil {
+	if err != nil {
 		return false, err
+	}
+	if len(batch) == 0 {
+		return w.check(ctx, ask)
 	}
 	// A teammate may have paid for these already. While that is unknown, their memories are left to them.
 	syncCtx, cancel := context.WithTimeout(ctx, syncTimeout)
@@ -98,7 +101,11 @@ func (w *Writer) work(ctx context.Context, ask capture.AskFunc) (more bool, err 
 	if err := w.reschedule(func(s *schedule) { s.noteAttempt(batch, clock.Now()) }); err != nil {
 		return false, err
 	}
-	r := consult(ctx, ask, batch, nearest)
+	return w.conclude(ctx, consult(ctx, ask, instructions, batch, nearest), before)
+}
+
+// conclude records the result of a call. before is the schedule as it was until then.
+func (w *Writer) conclude(ctx context.Context, r result, before schedule) (more bool, err error) {
 	if errors.Is(r.err, model.ErrSpent) { // another project took the last call, so this was no attempt
 		return false, w.reschedule(func(s *schedule) { *s = before })
 	}
@@ -119,15 +126,21 @@ func (w *Writer) nextBatch(withPulled bool) (batch []*events.Memory, err error) 
 // lacking returns the memories that should have cues for what they say, and have none. A memory that is not
 // active, or whose category is switched off, is not recalled. A session summary is rewritten at each capture, and is recalled for being recent.
 func (w *Writer) lacking() (memories []*events.Memory) {
-	categories := w.Config.Load().Categories
+	enabled := w.enabled()
 	w.Ledger.Read(func(s *state.State) {
 		for m := range s.All() {
-			if c := m.Record.Category; !m.Cued && m.Active() && categories[c].Enabled && c != events.CategorySessionSummary {
+			if !m.Cued && m.Active() && enabled(m) && m.Record.Category != events.CategorySessionSummary {
 				memories = append(memories, m)
 			}
 		}
 	})
 	return memories
+}
+
+// enabled admits the memories whose category is switched on.
+func (w *Writer) enabled() state.Filter {
+	categories := w.Config.Load().Categories
+	return func(m *events.Memory) bool { return categories[m.Record.Category].Enabled }
 }
 
 func (w *Writer) currentSchedule() schedule {
@@ -154,5 +167,5 @@ func (w *Writer) reschedule(change func(*schedule)) error {
 
 // Retry makes every memory due again that a failure has put off.
 func (w *Writer) Retry() error {
-	return w.reschedule(func(s *schedule) { *s = schedule{Team: s.Team} })
+	return w.reschedule(func(s *schedule) { *s = schedule{Team: s.Team, Checked: s.Checked} })
 }

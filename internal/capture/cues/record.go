@@ -32,7 +32,7 @@ func (w *Writer) record(ctx context.Context) error {
 		if r.err == nil {
 			s.Pause = pause{}
 		}
-		if r.answered() < len(r.batch) {
+		if !r.onlyCheck && r.answered() < len(r.batch) {
 			s.Failure = committed[0].Seq
 		}
 	})
@@ -74,6 +74,10 @@ func (r *result) String() string {
 	if r.err != nil {
 		return plain.Clip(secrets.Text(r.err.Error()), 500)
 	}
-	return fmt.Sprintf("cues for %d of %s (%s, $%.4f, %d ms)",
-		r.answered(), plain.Count(len(r.batch), "memory", "memories"), r.call.Model, r.call.USD, r.call.Millis)
+	batch := plain.Count(len(r.batch), "memory", "memories")
+	done := fmt.Sprintf("cues for %d of %s", r.answered(), batch)
+	if r.onlyCheck {
+		done = "checked " + batch + " for contradictions"
+	}
+	return fmt.Sprintf("%s (%s, $%.4f, %d ms)", done, r.call.Model, r.call.USD, r.call.Millis)
 }

@@ -34,8 +34,7 @@ type neighbours [][]*events.Memory
 
 // neighboursOf leaves them out for a memory that has failed in two calls, since one of them may be the cause.
 func (w *Writer) neighboursOf(ctx context.Context, batch []*events.Memory, tried *schedule) neighbours {
-	categories := w.Config.Load().Categories
-	enabled := func(m *events.Memory) bool { return categories[m.Record.Category].Enabled }
+	enabled := w.enabled()
 	all := make(neighbours, len(batch))
 	for i, m := range batch {
 		if !rank.Claims(m) || tried.attemptsAt(m).Count >= 2 {

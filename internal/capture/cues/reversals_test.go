@@ -5,6 +5,7 @@ package cues_test
 import (
 	"os"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -38,4 +39,26 @@ func TestAReversalThatTheModelNamesGoesToReview(t *testing.T) {
 	d.Run("daybook", "keep-both", "carriers-push-events", "poll-the-carriers")
 	assert.Empty(t, contradictions())
 	d.Run("daybook", "verify")
+}
+
+func TestAMemoryThatIsSavedWithCuesIsCheckedOnce(t *testing.T) {
+	t.Parallel()
+	d := newDesk(t)
+	d.save("Poll the carriers for tracking events", "--cue", "fetch tracking data")
+	d.save("Ship on Tuesdays", "--cue", "release this")
+	d.save("Carriers push tracking events", "--cue", "add a webhook")
+	d.Write(d.home("answer"), `{"structured_output": {"memories": [{"number": 2, "cues": ["other"], "reverses": "poll-the-carriers-for-tracking-events"}]}}`)
+	d.work(59 * time.Minute)
+	assert.Empty(t, d.calls())
+
+	d.work(time.Minute)
+	assert.Equal(t, "2", d.calls(), "a memory that is near no other is left out")
+	assert.Len(t, sandbox.JSON[api.LintResult](d.Sandbox, "review").Contradictions, 1)
+	assert.Equal(t, []string{"add a webhook"}, d.cues("carriers-push"))
+	assert.Contains(t, d.Run("daybook", "audit"), "checked 2 memories for contradictions")
+
+	d.Run("daybook", "stop")
+	d.update("carriers-push", `{"tags": ["more"]}`)
+	d.work(2 * time.Hour)
+	assert.Equal(t, "2", d.calls())
 }

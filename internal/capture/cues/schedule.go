@@ -42,6 +42,8 @@ type schedule struct {
 	Team     teamWait            `json:"team"`
 	// Failure is the Seq of the event that says why the latest call failed or fell short, if it did.
 	Failure uint64 `json:"failure"`
+	// Checked is the Seq up to which the memories that were saved with cues have been checked for contradictions.
+	Checked uint64 `json:"checked"`
 }
 
 type attempts struct {
@@ -85,7 +87,8 @@ func (s *schedule) clone() schedule {
 }
 
 func (s *schedule) equal(other *schedule) bool {
-	return maps.Equal(s.Attempts, other.Attempts) && s.Pause == other.Pause && s.Team == other.Team && s.Failure == other.Failure
+	return maps.Equal(s.Attempts, other.Attempts) && s.Pause == other.Pause && s.Team == other.Team &&
+		s.Failure == other.Failure && s.Checked == other.Checked
 }
 
 func (s *schedule) attemptsAt(m *events.Memory) attempts { return s.Attempts[m.Head.ID.String()] }
@@ -167,6 +170,11 @@ func (s *schedule) noteAttempt(batch []*events.Memory, now time.Time) {
 	for _, m := range batch {
 		s.Attempts[m.Head.ID.String()] = attempts{s.attemptsAt(m).Count + 1, events.At(now)}
 	}
+	s.noteCall(now)
+}
+
+// noteCall begins the pause that a call ends if it succeeds.
+func (s *schedule) noteCall(now time.Time) {
 	s.Pause.Failures = min(max(s.Pause.Failures, 0)+1, len(pauses))
 	s.Pause.Until = events.At(now.Add(pauses[s.Pause.Failures-1]))
 }

@@ -2,6 +2,7 @@ package rank
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"daybook/events"
@@ -12,9 +13,19 @@ import (
 // Nearest returns up to n memories that keep admits and that are about what m is about, the nearest first. One of
 // them may be what m reverses, but only a person or a model can tell.
 func (r Ranker) Nearest(ctx context.Context, m *events.Memory, n int, keep state.Filter) []Match {
-	return r.Retrieve(ctx, Query{Text: subject(m.Record), Limit: n, Keep: func(other *events.Memory) bool {
+	return r.Retrieve(ctx, queryAbout(m, n, keep)).Matches
+}
+
+// Near is Nearest without those that match by chance, which are the nearest when nothing else is on the subject.
+func (r Ranker) Near(ctx context.Context, m *events.Memory, n int, keep state.Filter) []Match {
+	found := r.Retrieve(ctx, queryAbout(m, n, keep))
+	return slices.DeleteFunc(found.Matches, func(match Match) bool { return match.Score < found.Gate.Threshold })
+}
+
+func queryAbout(m *events.Memory, n int, keep state.Filter) Query {
+	return Query{Text: subject(m.Record), Limit: n, Keep: func(other *events.Memory) bool {
 		return other.Key != m.Key && Claims(other) && keep(other)
-	}}).Matches
+	}}
 }
 
 // Claims reports whether m says that something holds now, so that it can be wrong or be contradicted.

@@ -93,12 +93,17 @@ func pageOf(st *state.State, r api.BrowseRequest) api.Browsed {
 }
 
 // matching returns what search ranks and then, latest first, the memories that merely have the query
-// in their title or id. So a word finds something while it is half typed, and no query finds all.
+// in their title or id. So a word finds something while it is half typed, and no query finds all. A ranked memory
+// that was superseded comes after the one that stands for it.
 func matching(st *state.State, query string, keep state.Filter) []*events.Memory {
 	var found []*events.Memory
 	ranked := map[events.Key]bool{}
 	for _, hit := range st.Search(query, size(st), keep) {
-		found, ranked[hit.Key] = append(found, hit.Memory), true
+		for _, m := range []*events.Memory{st.Current(hit.Memory), hit.Memory} {
+			if m != nil && keep(m) && !ranked[m.Key] {
+				found, ranked[m.Key] = append(found, m), true
+			}
+		}
 	}
 	query = strings.ToLower(query)
 	for m := range st.All() {

@@ -17,7 +17,7 @@ func (s *Server) lint(ctx context.Context, r api.LintRequest) (result api.LintRe
 	var memories []*events.Memory
 	s.ledger.Read(func(st *state.State) {
 		memories = st.Sorted(rank.Claims)
-		result.Contradictions = contradictions(st, memories)
+		result.Contradictions, result.Circular = contradictions(st, memories), circular(st)
 	})
 	result.Stale, result.Expiries = []api.StaleMemory{}, []api.Expiry{}
 	for _, m := range memories {
@@ -47,6 +47,23 @@ func contradictions(st *state.State, memories []*events.Memory) []api.Contradict
 				found = append(found, pair)
 			}
 		}
+	}
+	return found
+}
+
+// circular returns the memories whose successors lead back to them, so that none of them is active. That happens
+// when two people at once supersede each other's choice.
+func circular(st *state.State) []api.Named {
+	leadsBack := func(m *events.Memory) bool {
+		seen := map[events.Key]bool{}
+		for next := st.Successor(m); next != nil && !seen[next.Key]; next = st.Successor(next) {
+			seen[next.Key] = true
+		}
+		return seen[m.Key]
+	}
+	found := []api.Named{}
+	for _, m := range st.Sorted(func(m *events.Memory) bool { return !m.Cleaned() && leadsBack(m) }) {
+		found = append(found, api.Name(m.Record))
 	}
 	return found
 }

@@ -31,6 +31,9 @@ func (s *Server) show(ctx context.Context, r api.ShowRequest) (api.Shown, error)
 	m = secrets.Memory(m) // for the path, which holds the id
 	shown := api.Shown{Record: m.Record, Revision: m.Revision(), Cues: m.Notes.Cues}
 	s.addStanding(&shown, m.Key)
+	if r.Branch != nil {
+		shown.Unmerged = s.branches.Unmerged(ctx, *r.Branch)(m)
+	}
 	if !m.Cleaned() {
 		shown.Path = views.PlaceOf(m.Record).Path()
 	}

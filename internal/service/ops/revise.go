@@ -45,6 +45,7 @@ func (s *Server) update(ctx context.Context, r api.UpdateRequest) (api.Written, 
 	if err == nil && wanted != nil {
 		if m, err := s.ledger.Resolve(r.ID); err == nil {
 			warnOfKept(ctx, m.Record, wanted)
+			warnOfInactive(ctx, m)
 		}
 	}
 	return result, err
@@ -79,6 +80,13 @@ func warnOfKept(ctx context.Context, stored, wanted *events.Record) {
 	}
 	if len(wanted.RelatedFiles) < len(stored.RelatedFiles) {
 		warn(ctx, "a related file stays while it exists; they are now %s", strings.Join(stored.RelatedFiles, ", "))
+	}
+}
+
+// warnOfInactive says that an update has no effect on recall, as when it extends a constraint that has expired.
+func warnOfInactive(ctx context.Context, m *events.Memory) {
+	if !m.Active() {
+		warn(ctx, "it is not recalled: %v", secrets.Memory(m).Inactive())
 	}
 }
 

@@ -57,10 +57,14 @@ func (s *Server) proposalOf(ctx context.Context, r api.SaveRequest, category eve
 		return proposal, nil
 	}
 	old, err := s.ledger.ResolveFresh(ctx, r.Supersedes)
-	if err == nil {
-		proposal.Supersedes = old.Key
+	if err != nil {
+		return proposal, err
 	}
-	return proposal, err
+	if outlasts(old, category) {
+		return proposal, errSummaryAsSuccessor
+	}
+	proposal.Supersedes = old.Key
+	return proposal, nil
 }
 
 // recordOf redacts before it tidies: a secret that was cut to fit a title, or put into lower case for

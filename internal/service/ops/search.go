@@ -20,20 +20,19 @@ func (s *Server) search(ctx context.Context, r api.SearchRequest) ([]api.SearchR
 	results := make([]api.SearchResult, len(found.Matches))
 	unmerged := s.branches.Unmerged(ctx, r.Branch)
 	for i, m := range found.Matches {
-		results[i] = s.searchResult(m, found.Text)
-		results[i].Unmerged = unmerged(m.Memory)
+		results[i] = s.searchResult(m, found.Text, unmerged(m.Memory))
 	}
 	return results, nil
 }
 
-func (s *Server) searchResult(m rank.Match, query string) api.SearchResult {
+func (s *Server) searchResult(m rank.Match, query, unmerged string) api.SearchResult {
 	const snippetLength = 150
 	stored := m.Memory
 	m.Memory = secrets.Memory(stored) // before a snippet cuts one in half
 	result := api.SearchResult{
 		ID: m.Record.ID, Category: m.Record.Category, Title: m.Record.Title, Status: m.Record.Status,
 		Score: math.Round(m.Score*1000) / 1000, Snippet: state.Hit{Memory: m.Memory}.Snippet(query, snippetLength), Lapsed: state.Lapsed(m.Record),
-		Created: m.Record.CreatedAt,
+		Created: m.Record.CreatedAt, Unmerged: unmerged,
 	}
 	if state.Expired(m.Record, clock.Now()) {
 		result.Lapsed = "expired"
@@ -59,9 +58,10 @@ func (s *Server) explain(ctx context.Context, r api.SearchRequest) (api.Explanat
 		words := st.Explain(found.Text, nil)
 		result.Passage, result.Terms = words.Passage, words.Terms
 	})
+	unmerged := s.branches.Unmerged(ctx, r.Branch)
 	for _, m := range found.Matches {
 		result.Results = append(result.Results, api.ExplainedResult{
-			SearchResult: s.searchResult(m, found.Text), Words: m.Words, Meaning: m.Meaning,
+			SearchResult: s.searchResult(m, found.Text, unmerged(m.Memory)), Words: m.Words, Meaning: m.Meaning,
 			Matches: s.contributions(m, found.Text), Gate: result.Gate,
 			Recalled: slices.ContainsFunc(recalled, func(other rank.Match) bool { return other.Key == m.Key }),
 		})

@@ -15,6 +15,8 @@ import (
 // errErasedMeanwhile is for a memory that a teammate erased between finding it and changing it.
 var errErasedMeanwhile = errors.New("the memory no longer exists")
 
+var errSummaryAsSuccessor = errors.New("a session summary can only supersede another summary, since later ones retire it")
+
 // A memoryRule decides on the events of a write about some memories.
 type memoryRule func(*state.State, events.Command, []*events.Memory) ([]events.Event, error)
 
@@ -36,6 +38,8 @@ func superseding(st *state.State, cmd events.Command, pair []*events.Memory) ([]
 	switch current := st.Current(old); {
 	case !successor.Active():
 		return nil, successor.Inactive()
+	case outlasts(old, successor.Record.Category):
+		return nil, errSummaryAsSuccessor
 	case old.Active() || current == nil:
 	case current == successor:
 		return nil, events.ErrUnchanged
@@ -44,6 +48,11 @@ func superseding(st *state.State, cmd events.Command, pair []*events.Memory) ([]
 	}
 	e, err := cmd.Supersede(old, successor)
 	return []events.Event{e}, err
+}
+
+// outlasts reports whether old is meant to stay longer than a memory of some category does.
+func outlasts(old *events.Memory, category events.Category) bool {
+	return category == events.CategorySessionSummary && old.Record.Category != category
 }
 
 func (s *Server) keepBoth(ctx context.Context, r api.KeepBothRequest) (api.Written, error) {

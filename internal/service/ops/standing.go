@@ -56,10 +56,8 @@ func (s *Server) addNeighbours(ctx context.Context, result *api.Written, superse
 	}
 	ctx, cancel := context.WithTimeout(ctx, longestWait)
 	defer cancel()
-	for _, near := range s.ranker.Nearest(ctx, saved, few, (*events.Memory).Active) {
-		if near.Fit != rank.Unrelated {
-			result.Nearest = append(result.Nearest, api.Name(near.Record))
-		}
+	for _, near := range s.ranker.Near(ctx, saved, few, (*events.Memory).Active) {
+		result.Nearest = append(result.Nearest, api.Name(near.Record))
 	}
 }
 

@@ -120,6 +120,7 @@ interface Doubts {
   contradictions: { older: Named; newer: Named }[];
   stale: StaleMemory[];
   similar: SimilarPair[];
+  circular: Named[];
   expiries: (Named & { problem: string })[];
   unconfirmed: (Named & { recalls: number })[];
   never_recalled: Named[];

@@ -26,6 +26,9 @@ export async function doubtsView(place, signal) {
     const list = (title, items, rowOf, none) => dockets({ title, items, rowOf, none }, place, redraw);
     return Promise.all([
       list("Contradictions", found.contradictions, ({ older, newer }) => pairRow("A model found that these cannot both hold", [older, newer], signal)),
+      list("Superseded by each other", found.circular, (memory) => row(label(memory.category),
+        docket(`circular ${nameOf(memory)}`, memoryLink(memory, { class: "lead" }), [moveButton("Restore", memory)],
+          quiet("None of them is recalled until one is restored.")))),
       list("Stale", found.stale, (memory) => memoryRow("stale", memory, confirmButton(memory), drift(memory.files)),
         empty("No memory has outlived its files", "One whose files have gone, or have changed much, is listed here.")),
       list("Alike", found.similar, ({ memories, score }) => pairRow(`${percentage(score)} alike`, memories, signal),
