@@ -230,12 +230,18 @@ func (v verdict) targeted(m *events.Memory) events.Event {
 // revival stops a proposal from quietly undoing someone's choice to retire or archive m.
 func (v verdict) revival(m *events.Memory) (e events.Event, blocked bool) {
 	hint := m.Inactive().Error() + ", or save a new one with --force"
+	current := v.state.Current(m)
+	if current != nil {
+		hint = fmt.Sprintf("%s was superseded by %s; to go back, save this with --supersedes %[2]s", m.Record.ID, current.Record.ID)
+	}
 	switch {
 	case v.Force && v.cmd.Origin.Author.Kind == events.ActorUser:
 	case m.Record.Status == events.StatusArchived:
 		return v.refuse(events.MemoryRejected, m, ruleArchived, hint), true
 	case v.cmd.Now.Time().Sub(m.RetiredAt().Time()) < reviveCooldown:
 		return v.refuse(events.MemoryRejected, m, ruleRetired, hint), true
+	case v.Draft && current != nil:
+		return v.refuse(events.MemoryHeld, m, ruleRetired, "it matches "+m.Record.ID+", which was superseded by "+current.Record.ID), true
 	case v.Draft && (m.Left.By == events.ActorUser || m.Left.By == events.ActorFile):
 		return v.refuse(events.MemoryHeld, m, ruleRetired, "it matches "+m.Record.ID+", which a person retired"), true
 	}

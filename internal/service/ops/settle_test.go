@@ -210,6 +210,8 @@ func TestASaveListsTheNearestAndRetiresNone(t *testing.T) {
 	require.Len(t, saved.Nearest, 1)
 	assert.Equal(t, old.ID, saved.Nearest[0].ID)
 	assert.Equal(t, events.StatusActive, f.shown(old.ID).Record.Status)
+	byChance := decision("The backup job writes encrypted archives to cold storage in another region overnight")
+	assert.Empty(t, must(f, api.Save, byChance).Nearest, "one shared word is no shared subject")
 }
 
 func TestKeepBothLastsUntilEitherIsReworded(t *testing.T) {

@@ -2,6 +2,7 @@ package ops
 
 import (
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -41,6 +42,30 @@ func TestASummarySupersedesNoLastingMemory(t *testing.T) {
 	request.Supersedes = ""
 	_, err = try(f, api.Supersede, api.SupersedeRequest{Caller: user(), Old: old.ID, New: must(f, api.Save, request).ID})
 	require.ErrorContains(t, err, "can only supersede another summary")
+}
+
+func TestWhatWasSupersededDoesNotQuietlyComeBack(t *testing.T) {
+	f := newFixture(t)
+	pair, err := f.resolveBoth(t.Context(), must(f, api.Save, decision(polling)).ID, must(f, api.Save, decision(pushing)).ID)
+	require.NoError(t, err)
+	capture := f.ledger.As(events.Actor{Kind: events.ActorConsumer, Name: "capture"})
+	lastMonth := capture
+	lastMonth.Now = events.At(time.Now().AddDate(0, -1, 0))
+	retirement, err := lastMonth.Supersede(pair[0], pair[1])
+	require.NoError(t, err)
+	record, err := events.FromSentence(events.CategoryDecision, polling)
+	require.NoError(t, err)
+	_, err = f.ledger.Append(t.Context(), retirement)
+	require.NoError(t, err)
+	_, err = f.ledger.Append(t.Context(), capture.Propose(record, events.Notes{}, events.Proposal{Draft: true}))
+	require.NoError(t, err)
+	must(f, api.Wait, api.None{})
+	assert.Len(t, must(f, api.Review, api.None{}).Held, 1)
+	assert.Equal(t, []string{pair[1].Record.ID}, f.foundIDs("poll cron"))
+
+	latest := f.saveInPlaceOf(pair[1].Record.ID, "Carriers send faxes")
+	assert.Contains(t, must(f, api.Save, decision(pushing)).Reason, "save this with --supersedes "+latest.ID)
+	assert.Equal(t, api.StatusCreated, f.saveInPlaceOf(latest.ID, pushing).Status)
 }
 
 func TestBrowsingLeadsFromTheOldWordsToTheSuccessor(t *testing.T) {
