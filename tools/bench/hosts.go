@@ -8,6 +8,7 @@ import (
 	claude "daybook/internal/host/claude/sample"
 	codex "daybook/internal/host/codex/sample"
 	copilot "daybook/internal/host/copilot/sample"
+	gemini "daybook/internal/host/gemini/sample"
 )
 
 // hosts has the program of each host, and how that host spells an event.
@@ -18,6 +19,7 @@ var hosts = []struct {
 	{"claude", claude.Payload},
 	{"codex", codex.Payload},
 	{"copilot", copilot.Payload},
+	{"gemini", gemini.Payload},
 }
 
 // hostPrompts returns the prompt hook of each host, on the same store.
