@@ -27,7 +27,7 @@ type Host struct{}
 func (Host) Profile() host.Profile {
 	return host.Profile{
 		ID: ID, Program: Program, Name: "Gemini CLI", Agent: "Gemini",
-		// The client takes more, but reads it in pieces of 64 KiB and breaks a character that spans two.
+		// The client takes more, but decodes each piece of 64 KiB by itself, which breaks a character that spans two.
 		MaxContext: 50_000, CountsBytes: true, SilentCompaction: true,
 		ToolPrefix: ToolPrefix, MCPClient: "gemini-cli-mcp-client",
 	}

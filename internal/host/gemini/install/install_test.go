@@ -52,6 +52,7 @@ func TestInstallRepeatsAndUninstallRestores(t *testing.T) {
 	assert.Equal(t, installed, install(t, build))
 	assert.True(t, Installer{}.Installed())
 	assert.Empty(t, inspect(t, build))
+	assert.Contains(t, gemini.ReadText(policyFile()), `"mcp_daybook_get"`)
 	assert.NotContains(t, gemini.ReadText(policyFile()), "configure")
 
 	for _, steps := range []int{2, 0} {

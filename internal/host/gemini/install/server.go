@@ -44,11 +44,11 @@ func valueOf[T any](settings *setup.Settings, path ...string) (value T) {
 func policyFile() string { return filepath.Join(gemini.Home(), "policies", "daybook.toml") }
 
 // policy approves the memory tools by name. To trust the whole server would approve the tool that changes settings too.
+// The names are whole, since the client warns at each start of a short one that looks like a misspelling of its own.
 func policy() string {
 	return `# Written by "daybook install gemini". A rule of yours with a higher priority overrides it.
 [[rule]]
-mcpName = "` + gemini.Server + `"
-toolName = ["` + strings.Join(host.MemoryTools(), `", "`) + `"]
+toolName = ["` + gemini.ToolPrefix + strings.Join(host.MemoryTools(), `", "`+gemini.ToolPrefix) + `"]
 decision = "allow"
 priority = 0
 `
