@@ -71,7 +71,8 @@ func (in *input) event() host.Event {
 			e.Start = host.Cleared
 		}
 	case BeforeAgent:
-		if e.Prompt = Typed(in.Prompt); e.Prompt != "" { // Otherwise a hook has made the turn go on.
+		e.Prompt = Typed(in.Prompt)
+		if e.Prompt != "" { // Otherwise a hook has made the turn go on.
 			e.Kind = host.Prompt
 		}
 	case BeforeTool:
