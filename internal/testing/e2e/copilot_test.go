@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"syscall"
@@ -218,4 +219,27 @@ func TestCopilotWithTheClaudeCodePluginRecallsOnce(t *testing.T) {
 	for _, file := range []string{"hooks/daybook.json", "mcp-config.json", "settings.json"} {
 		assert.NoFileExists(t, filepath.Join(h.Home, ".copilot", file))
 	}
+}
+
+func TestCopilotsSandboxReachesTheService(t *testing.T) {
+	needed := []string{"bwrap", "slirp4netns", "unshare", "nsenter", "ip", "iptables", "ip6tables", "iptables-restore", "ip6tables-restore"}
+	for _, program := range needed {
+		if _, err := exec.LookPath(program); err != nil {
+			t.Skipf("Copilot CLI's sandbox needs %s on Linux", program)
+		}
+	}
+	h := newCopilot(t)
+	linkMissing(h.Sandbox, append(needed, "sleep", "true", "env", "grep")...)
+	// The sandbox shows the folders on the PATH, and not those that their links lead to.
+	h.Env = append(h.Env, sandbox.HookSlack, "PATH="+h.Bin+":"+sandbox.Binaries(t))
+	h.AddSampleStore()
+	h.Run("daybook", "install", "copilot", "--no-model")
+	h.Run("daybook", "wait")
+	h.api.Once(copilotMain, copilotShell("daybook save -c decision 'Otters are counted in pairs'"))
+
+	s := h.ask(rateQuestion, "--sandbox")
+
+	assert.Equal(t, "Done.", s.Answer)
+	assert.Contains(t, s.recalled(), rateLimit)
+	assert.Contains(t, s.seen, "created decision/otters-are-counted-in-pairs")
 }
