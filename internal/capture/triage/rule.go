@@ -14,6 +14,8 @@ var (
 	// custom matches "we never deploy …". Most verbs after "we never" describe what code does, so only these count.
 	custom = regexp.MustCompile(`(?i)^(?:in this (?:repo|repository|project|codebase),? )?we (?:always|never) ` +
 		`(?:use|commit|push|force-push|merge|rebase|squash|deploy|release|ship|sign|review|prefer) \S|^i (?:always |generally )prefer \S+ \S`)
+	// forever matches "do not push to main, ever".
+	forever = regexp.MustCompile(`(?i)^(?:don['’]?t|do not) \S.*[,.–—-] ?ever[.!]*$`)
 	// passing matches what ties a sentence to the moment, or to something that only the conversation shows.
 	passing = regexp.MustCompile(`(?i)\b(?:here|for now|right now|today|yet|this time|th(?:is|ese|ose)|(?:do|use|say|touch|change) (?:that|it|them)|i think|maybe)\b|(?:\.\.\.|…)$`)
 	place   = regexp.MustCompile(`(?i)\bthis (?:repo|repository|project|codebase)\b`)
@@ -33,7 +35,7 @@ func plainRule(sentence string) string {
 	if len(sentence) > longest || passing.MatchString(place.ReplaceAllString(sentence, "")) {
 		return ""
 	}
-	if custom.MatchString(sentence) {
+	if custom.MatchString(sentence) || forever.MatchString(sentence) {
 		return sentence
 	}
 	match := command.FindStringSubmatch(sentence)

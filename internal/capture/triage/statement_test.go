@@ -25,6 +25,7 @@ func TestPlainRules(t *testing.T) {
 		"Remember to always bring the lock file up to date": "always bring the lock file up to date",
 		"You must never edit generated files in this repo":  "You must never edit generated files in this repo",
 		"- Always address review comments":                  "Always address review comments",
+		"Do not edit the lock file, ever.":                  "Do not edit the lock file, ever.",
 		"We never deploy on Fridays.":                       "We never deploy on Fridays.",
 		"In future, please squash the commits.":             "In future, please squash the commits.",
 
