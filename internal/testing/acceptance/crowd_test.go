@@ -73,7 +73,11 @@ func TestSavesSurviveKilledServices(t *testing.T) {
 		require.Zero(t, r.Code, r.Stderr)
 		want = append(want, saved[i]...)
 	}
-	assert.EqualValues(t, 2*len(want), waitForService(s), "one proposal and one answer for each save")
+	last := waitForService(s)
+	repairs := strings.Count(s.Run("daybook", "audit", "--type", "journal.repaired", "--json"), "\n") // A kill may tear a write.
+	if !assert.EqualValues(t, 2*len(want)+repairs, last, "one proposal and one answer for each save") {
+		t.Log(s.Run("daybook", "audit"))
+	}
 	for _, r := range list(s, "all") {
 		got = append(got, r.Title)
 	}
