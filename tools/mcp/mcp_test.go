@@ -83,6 +83,7 @@ func TestTheToolsAreThoseThatTheHookAllows(t *testing.T) {
 		require.NoError(t, err)
 		names = append(names, tool.Name)
 		assert.Equal(t, tool.Name != "configure", hookapi.MemoryTool(hookapi.ToolPrefix+tool.Name), tool.Name)
+		assert.Equal(t, tool.Name == "configure", *tool.Annotations.DestructiveHint, tool.Name)
 		if schema, _ := json.Marshal(tool.InputSchema); tool.Name == "save" || tool.Name == "update" {
 			assert.Contains(t, string(schema), `"rejected_reason":{"type":"string"}`)
 			assert.Contains(t, string(schema), "Five requests")

@@ -6,8 +6,8 @@ import (
 	"daybook/events"
 )
 
-// addTools offers the tools. A new one needs permission unless host.MemoryTools names it. None is
-// destructive, since the journal keeps every revision.
+// addTools offers the tools. A new one needs permission unless host.MemoryTools names it. None that
+// changes a memory is destructive, since the journal keeps every revision.
 func (s *server) addTools() {
 	tool := func(name string, readOnly bool, description string) *sdk.Tool {
 		return &sdk.Tool{Name: name, Description: description, Annotations: &sdk.ToolAnnotations{
@@ -37,5 +37,7 @@ func (s *server) addTools() {
 	addTool(s, tool("audit", true, "List the latest events of the whole journal: who did what, when and why."), auditTrail)
 	addTool(s, tool("gc", false, "Clean long-retired memories out of the files. They can still be restored."), gc)
 	addTool(s, tool("settings", true, "List the memory's settings with their values."), settings)
-	addTool(s, tool("configure", false, "Change one of the project's settings, when the user asks for that."), configure)
+	setting := tool("configure", false, "Change one of the project's settings, when the user asks for that.")
+	setting.Annotations.DestructiveHint = new(true) // Some hosts ask the user only about such a tool.
+	addTool(s, setting, configure)
 }
