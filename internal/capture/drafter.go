@@ -18,9 +18,9 @@ import (
 	"daybook/internal/config"
 	"daybook/internal/host"
 	"daybook/internal/host/contract"
-	"daybook/internal/lib/gitcat"
 	"daybook/internal/model"
 	"daybook/internal/project"
+	"daybook/internal/project/gitcat"
 )
 
 // A job is one request being drafted.

@@ -12,7 +12,7 @@ import (
 	"daybook/internal/capture/commits"
 	"daybook/internal/config"
 	"daybook/internal/lib/clock"
-	"daybook/internal/lib/gitcat"
+	"daybook/internal/project/gitcat"
 	"daybook/internal/transcript"
 )
 

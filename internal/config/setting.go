@@ -65,6 +65,13 @@ func (f *Files) LoadProject() *Config {
 	return c
 }
 
+// LoadWith returns the settings as they would be if the project's file held data.
+func (f *Files) LoadWith(data []byte) *Config {
+	c := f.LoadUser()
+	c.overlay(ScopeProject, ProjectFile, data, nil)
+	return c
+}
+
 // Unset removes keys from the project's file, and the file if that leaves nothing in it.
 func (f *Files) Unset(names ...string) error {
 	for _, name := range names {

@@ -22,6 +22,11 @@ func SharedByDefault() []events.Category {
 // On reports whether "daybook share" has set the store up.
 func (s Share) On() bool { return len(s.Categories) > 0 }
 
+// Equal reports whether two settings are the same.
+func (s Share) Equal(other Share) bool {
+	return s.Branch == other.Branch && slices.Equal(s.Categories, other.Categories)
+}
+
 // Tracks reports whether the memories of a category are committed.
 func (s Share) Tracks(category events.Category) bool { return slices.Contains(s.Categories, category) }
 

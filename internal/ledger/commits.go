@@ -1,25 +1,17 @@
 package ledger
 
 import (
-	"bytes"
 	"cmp"
 	"context"
-	"fmt"
 	"runtime"
 	"slices"
-	"strings"
 
 	"golang.org/x/sync/errgroup"
 
 	"daybook/events"
 	"daybook/internal/ledger/gitlog"
-	"daybook/internal/ledger/threeway"
-	"daybook/internal/lib/gitcat"
 	"daybook/internal/lib/panics"
-	"daybook/internal/lib/plain"
-	"daybook/internal/project"
-	"daybook/internal/project/memdir"
-	"daybook/internal/secrets"
+	"daybook/internal/project/gitcat"
 	"daybook/projections/views"
 )
 
@@ -80,28 +72,6 @@ func firstBatch(all []committed) []committed {
 	return all
 }
 
-// placeAt returns the place that a path from the top of a worktree names, if any.
-func placeAt(path string) (views.Place, bool) {
-	folder, name, _ := strings.Cut(strings.TrimPrefix(path, project.MemoryDir+"/"), "/")
-	slug, isJSON := strings.CutSuffix(name, ".json")
-	for _, category := range events.Categories() {
-		if category.Folder() == folder {
-			return views.Place{Category: category, Slug: slug}, isJSON && events.IsSlug(slug)
-		}
-	}
-	return views.Place{}, false
-}
-
-// parseRedacted returns the record in a file without its secrets, and the rules that found any.
-func parseRedacted(data []byte, place views.Place) (r *events.Record, redacted []string, err error) {
-	if r, err = events.ParseView(data, place.Category, place.Slug); err != nil {
-		return nil, nil, err
-	}
-	redacted = secrets.Redact(r)
-	r.ID = place.Slug
-	return r, redacted, nil
-}
-
 // adoptCommitted adopts the changes of one batch that leave a file. It reports false if git lacks one of those files.
 func (l *Ledger) adoptCommitted(ctx context.Context, changes []committed) (whole bool, err error) {
 	git := &gitcat.Reader{Dir: l.project.Root, MaxSize: maxBlob}
@@ -142,95 +112,4 @@ func (l *Ledger) adoptCommitted(ctx context.Context, changes []committed) (whole
 		err = l.commit(ctx, batch)
 	}
 	return len(present) == len(changes), err
-}
-
-// decideCommitted returns the event, if any, that brings a memory up to date with its committed file.
-func (l *Ledger) decideCommitted(ctx context.Context, git *gitcat.Reader, c *committed) ([]events.Event, error) {
-	m := l.state.At(c.Category, c.Slug)
-	if c.err != nil {
-		if m != nil || memdir.MeantAsRecord(c.data) {
-			l.notices.Post(fmt.Sprintf("%s is not a valid memory in commit %.7s, so that change does not count: %s", c.Change.Path, c.Commit.ID, oneLine(c.err)))
-		}
-		return nil, nil //nolint:nilerr // the user has been told, and the other changes still count
-	}
-	key := l.keyOf(c.record)
-	if rival := l.state.Folded(key); l.state.ErasedKey(key) || rival != nil && (m == nil || rival.Key != m.Key) || checkRevisable(m) != nil {
-		return nil, nil
-	}
-	outcome, err := l.outcomeOf(ctx, git, c, m)
-	switch r := outcome.Record; {
-	case err != nil || r == nil:
-		return nil, err
-	case m == nil:
-	case r.Matches(m.Record), r != c.record && threeway.Same(r, m.Record), m.Cleaned() && r.Status == events.StatusRetired:
-		return nil, nil
-	}
-
-	e := l.commandOf(c).AdoptAsIs(m, outcome.Record, c.data)
-	e.Body.Redacted = c.redacted
-	if m == nil {
-		e.Key = key
-	}
-	if err := checkRewritten(&e, c.data); err != nil {
-		l.notices.Post(fmt.Sprintf("%s in commit %.7s was not adopted: %s", c.Change.Path, c.Commit.ID, oneLine(err)))
-		return nil, nil
-	}
-	if len(c.redacted) > 0 {
-		l.notices.Post(fmt.Sprintf("%s holds a secret (%s) in commit %.7s. The memory was adopted without it. Remove it from the file, and rotate it.",
-			c.Change.Path, strings.Join(c.redacted, ", "), c.Commit.ID))
-	}
-	if err := e.Body.Record.CheckTimes(); err != nil {
-		l.notices.Post(c.Change.Path + ": adopted, but " + err.Error())
-	}
-	if len(outcome.Lost) > 0 {
-		err = l.overrule(ctx, &e, m, outcome.Lost)
-	}
-	return []events.Event{e}, err
-}
-
-// overrule makes e a rival of m's revision, not its successor. That revision then waits in review, as one does that
-// has lost to a teammate's.
-func (l *Ledger) overrule(ctx context.Context, e *events.Event, m *events.Memory, lost []string) error {
-	head, err := l.journal.Get(ctx, m.Head.Seq)
-	if err != nil {
-		return err
-	}
-	e.Parent = head.Parent
-	l.notices.Post(fmt.Sprintf(`%s: commit %.7s on %s changed %s, and so did you. The commit counts, and "daybook review" has your version.`,
-		m.Record.ID, e.Body.Origin.Commit, e.Body.Origin.Branch, strings.Join(lost, ", ")))
-	return nil
-}
-
-// commandOf returns the command that adopts a change in the name of its commit.
-func (l *Ledger) commandOf(c *committed) events.Command {
-	label := func(text string) string {
-		return plain.Clip(plain.Line(secrets.Text(strings.ToValidUTF8(text, "\uFFFD"))), 200)
-	}
-	author := label(c.Commit.Author)
-	cmd := l.As(events.Actor{Kind: events.ActorFile, Name: author})
-	cmd.Origin = events.Origin{Branch: label(c.Branch), Commit: c.Commit.ID, Committed: true, CommitAuthor: author, Subject: label(c.Commit.Subject)}
-	cmd.Rule = ruleAdopted
-	switch {
-	case c.Last() == "":
-		cmd.Reason = "the file was removed"
-	case l.state.At(c.Category, c.Slug) == nil:
-		cmd.Reason = reasonNew
-	default:
-		cmd.Reason = reasonEdited
-	}
-	return cmd
-}
-
-// fileAt returns the file at a place in the worktree at top, or nil.
-func fileAt(top string, place views.Place) []byte {
-	tree := views.Open(top)
-	defer tree.Close()
-	data, _ := tree.Read(place)
-	return data
-}
-
-// sameText reports whether two files are equal but for the line ends, which git may convert.
-func sameText(a, b []byte) bool {
-	unix := func(text []byte) []byte { return bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")) }
-	return a != nil && b != nil && bytes.Equal(unix(a), unix(b))
 }

@@ -24,6 +24,9 @@ type gitNotes struct {
 	Head   journal.Head          `json:"head"` // they are void for a journal that has not passed through it
 	Cursor gitlog.Cursor         `json:"cursor"`
 	Files  map[string]*fileNotes `json:"files"` // by the top of their worktree
+
+	// SameSettings is where the main worktree's committed settings were last found to be the default branch's.
+	SameSettings standing `json:"same_settings"`
 }
 
 // fileNotes remember the files of a worktree that differ from their memories and are no edits, so that git is asked
@@ -38,10 +41,11 @@ type fileNotes struct {
 // gitState is what the ledger knows of the repository. Ledger.writing guards it.
 type gitState struct {
 	gitNotes
-	unsaved  bool
-	now      []gitlog.Position // as of the last look, even if git failed
-	err      error             // why the last look failed
-	settings map[string]*config.Files
+	unsaved   bool
+	now       []gitlog.Position // as of the last look, even if git failed
+	err       error             // why the last look failed
+	settings  map[string]*config.Files
+	committed committedSettings
 }
 
 func (l *Ledger) resumeGit(ctx context.Context) {
@@ -72,10 +76,7 @@ func (g *gitState) notesOf(top string) *fileNotes {
 
 // share returns the settings for sharing that the worktree at top has.
 func (g *gitState) share(top string) config.Share {
-	if g.settings[top] == nil {
-		g.settings[top] = config.For(top)
-	}
-	return g.settings[top].Load().Share
+	return g.settingsOf(top).Load().Share
 }
 
 // absent reports whether there is no git to ask, so that every changed file has to count as an edit.
@@ -97,7 +98,7 @@ func (l *Ledger) followGit(ctx context.Context) error {
 	}
 	g := &l.git
 	g.now = gitlog.Positions(l.project)
-	share := g.share(l.project.Root)
+	share := l.shareInForce(ctx)
 	if g.err == nil && g.Cursor.Current(l.project, g.now, share) {
 		return nil
 	}

@@ -52,6 +52,9 @@ func (l *Ledger) keepOutOfGit(ctx context.Context) error {
 // exclude hides the index, and what a shared store's rules hide, on every branch. A failure stops no view from
 // being written, since the .gitignore has the same rules.
 func (l *Ledger) exclude(rules []string, index string) {
+	if l.sharesOthers() { // A teammate's branch must not show git what is private.
+		return
+	}
 	if rule := "/" + index; index == memdir.IndexFile && (!slices.Contains(rules, rule) || slices.Contains(rules, "!"+rule)) {
 		rules = append(rules, rule)
 	}

@@ -8,7 +8,7 @@ import (
 	"daybook/events"
 	"daybook/internal/ledger/gitlog"
 	"daybook/internal/ledger/threeway"
-	"daybook/internal/lib/gitcat"
+	"daybook/internal/project/gitcat"
 	"daybook/internal/secrets"
 )
 

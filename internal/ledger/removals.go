@@ -9,9 +9,9 @@ import (
 	"daybook/events"
 	"daybook/internal/ledger/gitlog"
 	"daybook/internal/ledger/threeway"
-	"daybook/internal/lib/gitcat"
 	"daybook/internal/lib/plain"
 	"daybook/internal/project"
+	"daybook/internal/project/gitcat"
 )
 
 // adoptRemovals retires the memories whose files were removed in git, or proposes that for review if they are many.

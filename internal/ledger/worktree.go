@@ -10,8 +10,8 @@ import (
 	"daybook/events"
 	"daybook/internal/ledger/gitlog"
 	"daybook/internal/ledger/threeway"
-	"daybook/internal/lib/gitcat"
 	"daybook/internal/project"
+	"daybook/internal/project/gitcat"
 	"daybook/projections/views"
 )
 

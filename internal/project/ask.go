@@ -5,7 +5,6 @@ import (
 	"hash/fnv"
 	"io"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -23,40 +22,12 @@ const (
 	maxSource = 4 << 20
 )
 
-// askGit returns what a git command prints in the worktree. The command must read only refs or settings. Those
-// that read the index or objects can run a repository's file monitor, filters or transports.
+// askGit returns what a git command prints in the worktree. It waits no longer than a hook can.
 func (p Project) askGit(args ...string) (string, error) {
 	ctx, cancel := context.WithTimeout(context.Background(), gitTimeout)
 	defer cancel()
-	// Naming the repository keeps git from looking further up, and from refusing a container's mount for its owner.
-	switch {
-	case p.git.dir == p.Worktree: // bare
-		args = append([]string{"--git-dir=."}, args...)
-	case p.git.exists():
-		args = append([]string{"--git-dir=.git"}, args...)
-	default:
-		args = append([]string{"--git-dir=" + os.DevNull}, args...)
-	}
-	cmd := exec.CommandContext(ctx, "git", append([]string{"--no-pager"}, args...)...)
-	cmd.Dir, cmd.Env = p.Worktree, append(p.gitEnv(), "PATH="+os.Getenv("PATH"))
-	cmd.WaitDelay = gitTimeout / 4 // a wrapper's child may hold the pipe open
-	out, err := cmd.Output()
+	out, err := GitCommand(ctx, p.Worktree, args...).Output()
 	return strings.TrimSuffix(string(out), "\n"), err
-}
-
-// gitEnv returns the variables that tell git where its settings are. Others, such as the GIT_COMMON_DIR of a
-// surrounding git hook, could point it at another repository.
-func (p Project) gitEnv() []string {
-	env := slices.DeleteFunc(os.Environ(), func(variable string) bool {
-		name, value, _ := strings.Cut(variable, "=")
-		if name == "PWD" { // an includeIf may name the worktree through a symlink
-			return value == p.Worktree || join(value, "") != p.Worktree
-		}
-		return !strings.HasPrefix(name, "GIT_CONFIG_") &&
-			!slices.Contains([]string{"HOME", "XDG_CONFIG_HOME", "DEVELOPER_DIR", "USERPROFILE", "SystemRoot"}, name)
-	})
-	slices.Sort(env)
-	return env
 }
 
 // An answer is something that git said, kept because starting git would add a tenth to the time of a save.
@@ -72,7 +43,7 @@ type answer[T any] struct {
 func cached[T any](p Project, name string, sources []string, ask func() (T, []string, error)) (T, error) {
 	dir := p.userDir()
 	path := filepath.Join(dir, name+"-"+strconv.FormatUint(digest([]string{p.Worktree}, nil), 16))
-	env, now := append(p.gitEnv(), sources...), time.Now()
+	env, now := append(gitEnv(p.Worktree), sources...), time.Now()
 	kept := durable.ReadCache[answer[T]](path)
 	if now.Sub(time.Unix(kept.Asked, 0)).Abs() < answerLife && kept.Digest == digest(env, slices.Concat(sources, kept.Sources)) {
 		return kept.Value, nil

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 )
@@ -39,14 +37,11 @@ func (p Project) ExcludeFile() string {
 }
 
 // Git returns what a git command prints at the top of the worktree. Status 1, by which git answers that there is
-// none, is no error. The repository's hooks, file monitor and transports do not run.
+// none, is no error.
 func (p Project) Git(ctx context.Context, stdin string, args ...string) (string, error) {
-	options := []string{"--git-dir=.git", "--no-pager", "-c", "core.fsmonitor=false", "-c", "core.hooksPath=" + os.DevNull}
 	var stderr strings.Builder
-	cmd := exec.CommandContext(ctx, "git", append(options, args...)...)
-	cmd.Dir, cmd.Stdin, cmd.Stderr = p.Worktree, strings.NewReader(stdin), &stderr
-	cmd.Env = append(p.gitEnv(), "PATH="+os.Getenv("PATH"), "GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=none")
-	cmd.WaitDelay = gitTimeout / 4 // a wrapper's child may hold the pipe open
+	cmd := GitCommand(ctx, p.Worktree, args...)
+	cmd.Stdin, cmd.Stderr = strings.NewReader(stdin), &stderr
 	out, err := cmd.Output()
 	if isFailure(err) {
 		reason, _, _ := strings.Cut(stderr.String(), "\n")

@@ -13,8 +13,8 @@ import (
 	"strings"
 
 	"daybook/internal/api"
-	"daybook/internal/lib/gitcat"
 	"daybook/internal/project"
+	"daybook/internal/project/gitcat"
 	"daybook/internal/project/memdir"
 	"daybook/tools/importers/internal/claudemem"
 	"daybook/tools/importers/internal/rules"

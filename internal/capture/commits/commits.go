@@ -8,7 +8,7 @@ import (
 	"strings"
 	"sync"
 
-	"daybook/internal/lib/gitcat"
+	"daybook/internal/project/gitcat"
 )
 
 // Find looks at the latest Searched commits, and returns up to Most of them.

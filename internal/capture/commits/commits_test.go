@@ -5,7 +5,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
-	"daybook/internal/lib/gitcat"
+	"daybook/internal/project/gitcat"
 )
 
 func TestWhichCommitsExplainThemselves(t *testing.T) {

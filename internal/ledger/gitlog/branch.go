@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"daybook/internal/config"
-	"daybook/internal/lib/gitcat"
 	"daybook/internal/project"
+	"daybook/internal/project/gitcat"
 )
 
 const (

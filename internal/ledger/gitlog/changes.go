@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"daybook/events"
-	"daybook/internal/lib/gitcat"
 	"daybook/internal/project"
+	"daybook/internal/project/gitcat"
 )
 
 // logTimeout bounds the walk through a history that may be huge. The two ends of a range decide without it.

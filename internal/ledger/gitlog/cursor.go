@@ -12,8 +12,8 @@ import (
 
 	"daybook/events"
 	"daybook/internal/config"
-	"daybook/internal/lib/gitcat"
 	"daybook/internal/project"
+	"daybook/internal/project/gitcat"
 )
 
 // A Cursor is how the repository stood at the last look. It holds no text of a memory. Its zero value has seen nothing.
@@ -75,8 +75,7 @@ func (c *Cursor) Checkout(top string) Checkout {
 func (c *Cursor) Current(p project.Project, now []Position, share config.Share) bool {
 	share = c.settings(now[0], share)
 	return slices.EqualFunc(c.Checkouts, now, func(seen Checkout, at Position) bool { return seen.Position == at }) &&
-		c.Share.Branch == share.Branch && slices.Equal(c.Share.Categories, share.Categories) &&
-		c.Digest == p.RefsDigest(c.Refs)
+		c.Share.Equal(share) && c.Digest == p.RefsDigest(c.Refs)
 }
 
 // settings returns the settings that hold, given those in the main worktree. They are committed too, and a checkout

@@ -1,13 +1,14 @@
 package gitlog
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
 	"strings"
 
-	"daybook/internal/lib/gitcat"
 	"daybook/internal/project"
+	"daybook/internal/project/gitcat"
 )
 
 // reflogLimit is how many moves of HEAD a look goes back.
@@ -66,6 +67,23 @@ func (l *look) ownIn(ctx context.Context, c *Checkout) ([]Change, error) {
 	}
 	changes, err := l.committed(ctx, c, made)
 	return append(changes, replaced...), err
+}
+
+// BeforeOwn returns a commit that has a file as the worktree would without the user's commits. That is where its branch
+// left the default one, if only the user has changed the file since. Otherwise, or if git cannot tell, it is its own commit.
+func (c *Cursor) BeforeOwn(ctx context.Context, p project.Project, at Position, path string) string {
+	l := look{repo: gitcat.Repo{Dir: at.Top}, project: p}
+	commits, err := l.repo.Log(ctx, path, append(excluding(c.Tip), at.Commit)...)
+	if err != nil || len(commits) == 0 {
+		return at.Commit
+	}
+	moves, _ := l.repo.Reflog(ctx, reflogLimit)
+	made := slices.DeleteFunc(moves, func(m gitcat.Move) bool { return !makesCommit(m.Action) })
+	if slices.ContainsFunc(commits, l.notAmong(made)) {
+		return at.Commit
+	}
+	base, _ := l.repo.MergeBase(ctx, at.Commit, c.Tip)
+	return cmp.Or(base, at.Commit)
 }
 
 // label names a move among those of one worktree. A rebase can end at a commit that an earlier move made.

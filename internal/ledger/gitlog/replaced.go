@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"daybook/internal/lib/gitcat"
 	"daybook/internal/project"
+	"daybook/internal/project/gitcat"
 )
 
 // joinsBranches reports whether a move ends a rebase, or makes a merge commit.

@@ -7,8 +7,8 @@ import (
 
 	"daybook/internal/config"
 	"daybook/internal/ledger/gitlog"
-	"daybook/internal/lib/gitcat"
 	"daybook/internal/project"
+	"daybook/internal/project/gitcat"
 )
 
 // reflogDepth is how far back the last commit of a deleted branch is looked for.

@@ -14,8 +14,8 @@ import (
 	"daybook/events"
 	"daybook/internal/lib/clock"
 	"daybook/internal/lib/durable"
-	"daybook/internal/lib/gitcat"
 	"daybook/internal/lib/related"
+	"daybook/internal/project/gitcat"
 )
 
 const (

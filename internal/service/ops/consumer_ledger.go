@@ -1,6 +1,8 @@
 package ops
 
 import (
+	"context"
+
 	"daybook/internal/config"
 	"daybook/internal/ledger"
 	"daybook/internal/notice"
@@ -19,3 +21,8 @@ func (l consumerLedger) Tell(text string)       { l.notices.Post(text) }
 func (s *Server) consumerLedger() consumerLedger {
 	return consumerLedger{s.ledger, s.config, s.notices}
 }
+
+// limitsLedger is the consumers.Ledger of enforce, which must not act on the limits of a teammate's branch.
+type limitsLedger struct{ consumerLedger }
+
+func (l limitsLedger) Config() *config.Config { return l.Limits(context.Background()) }

@@ -13,7 +13,7 @@ import (
 
 // enforceNow applies the limits as the caller, who may have chosen tighter ones.
 func (s *Server) enforceNow(ctx context.Context, r api.EnforceRequest) (api.Enforced, error) {
-	cfg := s.config.Load()
+	cfg := s.ledger.Limits(ctx)
 	counted, categories := cmp.Or(r.Category, events.CategorySessionSummary), events.Categories()
 	if r.Category != "" || r.MaxRetained > 0 {
 		categories = []events.Category{counted}
@@ -41,7 +41,7 @@ func (s *Server) enforceNow(ctx context.Context, r api.EnforceRequest) (api.Enfo
 }
 
 func (s *Server) collect(ctx context.Context, r api.CollectRequest) (api.Cleaned, error) {
-	result, grace := api.Cleaned{DryRun: r.DryRun}, s.config.Load().GracePeriodDays
+	result, grace := api.Cleaned{DryRun: r.DryRun}, s.ledger.Limits(ctx).GracePeriodDays
 	var err error
 	result.Cleaned, err = s.plan(ctx, r.Caller, r.DryRun, func(st *state.State, cmd events.Command) (plan []events.Event) {
 		for _, category := range events.Categories() {
@@ -58,7 +58,7 @@ func (s *Server) collect(ctx context.Context, r api.CollectRequest) (api.Cleaned
 
 // plan commits what decide returns, unless this is a dry run, and lists the memories concerned.
 func (s *Server) plan(ctx context.Context, c api.Caller, dryRun bool, decide func(*state.State, events.Command) []events.Event) ([]string, error) {
-	if s.config.Load().Unreadable {
+	if s.ledger.Limits(ctx).Unreadable {
 		return nil, errors.New("the limits are unknown while the configuration cannot be read")
 	}
 	cmd, err := s.command(c)

@@ -159,7 +159,7 @@ func open(ctx context.Context, o Options) (*Server, error) {
 		Hosts: s.hosts, Project: s.project, Ledger: s.ledger, Recaller: s.recaller,
 		Config: s.config.Load, Notices: s.notices, Activity: s.activity, Housekeep: s.housekeep,
 	})
-	s.enforce = consumers.Enforce{Ledger: s.consumerLedger(), Live: s.sessions.Live}
+	s.enforce = consumers.Enforce{Ledger: limitsLedger{s.consumerLedger()}, Live: s.sessions.Live}
 	s.importer = importing.New(s.consumerLedger(), s.journal, s.log)
 	s.team = team.New(team.Local{
 		Ledger: s.ledger, Journal: s.journal, Dir: s.project.JournalDir, Notices: s.notices, Progress: s.progress,

@@ -13,10 +13,10 @@ import (
 
 	"daybook/events"
 	"daybook/internal/config"
-	"daybook/internal/lib/gitcat"
 	"daybook/internal/lib/jsondoc"
 	"daybook/internal/lib/plain"
 	"daybook/internal/project"
+	"daybook/internal/project/gitcat"
 	"daybook/internal/project/memdir"
 	"daybook/internal/secrets"
 )

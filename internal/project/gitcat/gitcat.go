@@ -8,24 +8,17 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"os"
-	"os/exec"
 	"regexp"
 	"strings"
 	"time"
+
+	"daybook/internal/project"
 )
 
 // gitTimeout bounds one Reader's use of git.
 const gitTimeout = 20 * time.Second
 
 var objectID = regexp.MustCompile(`^([0-9a-f]{40}|[0-9a-f]{64})$`)
-
-func command(ctx context.Context, dir string, args ...string) *exec.Cmd {
-	cmd := exec.CommandContext(ctx, "git", append([]string{"--no-pager", "-c", "core.fsmonitor=false"}, args...)...)
-	// A partial clone would otherwise fetch what it lacks, by whatever transport its config names.
-	cmd.Dir, cmd.Env = dir, append(os.Environ(), "GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=none")
-	return cmd
-}
 
 // A Reader reads stored files, through one "git cat-file" that starts on first use.
 //
@@ -44,7 +37,7 @@ type Reader struct {
 
 func (r *Reader) start(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, gitTimeout)
-	cmd := command(ctx, r.Dir, "cat-file", "--batch")
+	cmd := project.GitCommand(ctx, r.Dir, "cat-file", "--batch")
 	r.stop = func() { cancel(); _ = cmd.Wait() }
 	in, inErr := cmd.StdinPipe()
 	out, outErr := cmd.StdoutPipe()

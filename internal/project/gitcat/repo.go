@@ -7,7 +7,8 @@ import (
 	"os/exec"
 	"slices"
 	"strings"
-	"time"
+
+	"daybook/internal/project"
 )
 
 // A Repo asks git about refs, trees and the index. It uses the commands that git provides for scripts, whose output
@@ -20,8 +21,8 @@ type Repo struct {
 func (r Repo) run(ctx context.Context, stdin string, args ...string) (string, error) {
 	ctx, cancel := context.WithTimeout(ctx, gitTimeout)
 	defer cancel()
-	cmd := command(ctx, r.Dir, args...)
-	cmd.Stdin, cmd.WaitDelay = strings.NewReader(stdin), time.Second // a wrapper's child may hold the pipe open
+	cmd := project.GitCommand(ctx, r.Dir, args...)
+	cmd.Stdin = strings.NewReader(stdin)
 	out, err := cmd.Output()
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
 		cause, _, _ := strings.Cut(string(exit.Stderr), "\n")
