@@ -10,6 +10,7 @@ import (
 	"daybook/events"
 	"daybook/internal/lib/clock"
 	"daybook/internal/project"
+	"daybook/internal/project/gitcat"
 	"daybook/internal/project/memdir"
 	"daybook/projections/views"
 )
@@ -32,7 +33,7 @@ func (l *Ledger) replaceIndex(content []byte) error {
 		}
 	}
 	for name, old := range index.Replaced() {
-		if !l.hasEditedEntry(old, content) {
+		if !l.hasEditedEntry(old, content) || l.isCommitted(name, old) {
 			continue
 		}
 		kept, err := dir.KeepIndex(name, old, clock.Now())
@@ -50,6 +51,13 @@ func (l *Ledger) replaceIndex(content []byte) error {
 		l.announce(movedIndex(index))
 	}
 	return nil
+}
+
+// isCommitted reports whether the main worktree's commit has a file of the memory folder with the given content.
+func (l *Ledger) isCommitted(name string, content []byte) bool {
+	git := gitcat.Reader{Dir: l.project.Root, MaxSize: len(content)}
+	defer git.Close() //nolint:errcheck // What git cannot give is not known to be committed.
+	return sameText(content, git.Read(context.Background(), l.git.now[0].Commit, project.MemoryDir+"/"+name))
 }
 
 func movedIndex(index memdir.Index) string {

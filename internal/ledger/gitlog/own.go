@@ -147,7 +147,8 @@ func (l *look) notAmong(made []gitcat.Move) func(gitcat.Commit) bool {
 	}
 }
 
-// resolutions adds the files whose conflicts were resolved in a commit, for as long as git's index names them.
+// resolutions adds the files whose conflicts were resolved in a commit, for as long as git's index names them. It also
+// adds those that the user wrote into a merge, as one does who renames a memory whose id the other side has taken.
 func resolutions(ctx context.Context, c *Checkout, commit gitcat.Commit, changes map[string]*Change) error {
 	index, err := gitcat.Repo{Dir: c.Top}.Index(ctx, project.MemoryDir)
 	for path := range index.Resolved {
@@ -155,5 +156,26 @@ func resolutions(ctx context.Context, c *Checkout, commit gitcat.Commit, changes
 			changes[path] = &Change{Kind: Resolved, Path: path, Versions: []string{"", id}, Top: c.Top, Branch: c.Branch, Commit: commit}
 		}
 	}
+	for path, id := range addedByMerge(ctx, gitcat.Repo{Dir: c.Top}, commit) {
+		if index.Staged[path] == id && changes[path] == nil {
+			changes[path] = &Change{Kind: Own, Path: path, Versions: []string{"", id}, Top: c.Top, Branch: c.Branch, Commit: commit}
+		}
+	}
 	return err
+}
+
+// addedByMerge returns the files of a merge that neither side had. If git cannot tell, they count once they have landed.
+func addedByMerge(ctx context.Context, repo gitcat.Repo, merge gitcat.Commit) gitcat.Blobs {
+	if merge.Parents != 2 {
+		return nil
+	}
+	ours, _ := repo.Diff(ctx, merge.ID+"^1", merge.ID, project.MemoryDir)
+	theirs, _ := repo.Diff(ctx, merge.ID+"^2", merge.ID, project.MemoryDir)
+	added := gitcat.Blobs{}
+	for _, change := range ours {
+		if change.Old == "" && change.New != "" && slices.Contains(theirs, change) {
+			added[change.Path] = change.New
+		}
+	}
+	return added
 }
