@@ -39,31 +39,30 @@ func (g *gitState) settingsOf(top string) *config.Files {
 
 // settingsMayDiffer reports whether git may have given the main worktree other settings than the default branch has.
 // It does not run git.
-func (g *gitState) settingsMayDiffer(at gitlog.Position) bool {
-	c := &g.Cursor
+func (g *gitState) settingsMayDiffer(c *gitlog.Cursor) bool {
+	at := c.Checkouts[0].Position
 	switch {
-	case !g.hasRule() || c.Tip == "" || at.Commit == "":
+	case c.Tip == "" || at.Commit == "":
 		return false
 	case at.Merging:
 		return true
 	case at.Branch == c.Branch, at.Commit == c.Tip, g.SameSettings == (standing{at, c.Tip}):
 		return false
 	}
-	seen := c.Checkout(at.Top)
-	return seen.Position != at || slices.Contains(slices.Concat(seen.Entries, c.Entries), config.ProjectFile)
+	return slices.Contains(slices.Concat(c.Checkouts[0].Entries, c.Entries), config.ProjectFile)
 }
 
 // committedSettings returns the settings that git has given the main worktree, and those of the default branch.
-func (l *Ledger) committedSettings(ctx context.Context, at gitlog.Position) (given, landed *config.Config, err error) {
-	g := &l.git
-	now := standing{at, g.Cursor.Tip}
+func (l *Ledger) committedSettings(ctx context.Context, c *gitlog.Cursor) (given, landed *config.Config, err error) {
+	g, at := &l.git, c.Checkouts[0].Position
+	now := standing{at, c.Tip}
 	if g.committed.standing != now || at.Merging {
 		git := gitcat.Reader{Dir: at.Top, MaxSize: maxBlob}
 		read := committedSettings{standing: now, landed: git.Read(ctx, now.Tip, settingsPath)}
 		if at.Merging { // The index holds the other side's changes.
 			read.given = git.Staged(ctx, settingsPath)
 		} else {
-			read.given = git.Read(ctx, g.Cursor.BeforeOwn(ctx, l.project, at, settingsPath), settingsPath)
+			read.given = git.Read(ctx, c.BeforeOwn(ctx, l.project, at, settingsPath), settingsPath)
 		}
 		if err := git.Close(); err != nil {
 			return nil, nil, err
@@ -83,14 +82,21 @@ func (l *Ledger) committedSettings(ctx context.Context, at gitlog.Position) (giv
 func (l *Ledger) Limits(ctx context.Context) *config.Config {
 	l.writing.Lock()
 	defer l.writing.Unlock()
-	here, at := l.git.settingsOf(l.project.Root).Load(), gitlog.Positions(l.project)[0]
-	if !l.git.settingsMayDiffer(at) {
+	here := l.git.settingsOf(l.project.Root).Load()
+	if !l.project.InGit() || l.git.absent() || l.git.err != nil && !l.git.Cursor.TracksAny() {
 		return here
 	}
-	given, landed, err := l.committedSettings(ctx, at)
+	unknown := *here
+	unknown.Unreadable = true
+	c, err := l.git.Cursor.Peek(ctx, l.project, gitlog.Positions(l.project))
 	if err != nil {
-		unknown := *here
-		unknown.Unreadable = true
+		return &unknown
+	}
+	if !l.git.settingsMayDiffer(c) {
+		return here
+	}
+	given, landed, err := l.committedSettings(ctx, c)
+	if err != nil {
 		return &unknown
 	}
 	return here.Loosened(given, landed)
@@ -100,19 +106,26 @@ func (l *Ledger) Limits(ctx context.Context) *config.Config {
 // While the default branch has no memories, any branch may name another.
 func (l *Ledger) shareInForce(ctx context.Context) config.Share {
 	g := &l.git
-	here, last, at := g.share(l.project.Root), g.Cursor.Share, g.now[0]
-	if here.Equal(last) || !gitlog.HasMemories(g.Cursor.Entries) || !g.settingsMayDiffer(at) {
+	here, last := g.share(l.project.Root), g.Cursor.Share
+	if here.Equal(last) {
 		return here
 	}
-	given, landed, err := l.committedSettings(ctx, at)
+	c, err := g.Cursor.Peek(ctx, l.project, g.now)
 	if err != nil {
 		return last
 	}
-	if here.Branch == given.Share.Branch && here.Branch != landed.Share.Branch {
-		here.Branch = last.Branch
+	if !gitlog.HasMemories(c.Entries) || !g.settingsMayDiffer(c) {
+		return here
 	}
-	if slices.Equal(here.Categories, given.Share.Categories) && !slices.Equal(here.Categories, landed.Share.Categories) {
-		here.Categories = last.Categories
+	given, landed, err := l.committedSettings(ctx, c)
+	if err != nil {
+		return last
+	}
+	if here.Branch == given.Share.Branch {
+		here.Branch = landed.Share.Branch
+	}
+	if slices.Equal(here.Categories, given.Share.Categories) {
+		here.Categories = landed.Share.Categories
 	}
 	return here
 }

@@ -113,13 +113,7 @@ func HasMemories(entries []string) bool {
 // Advance returns the cursor for now, and the changes that lead there: those of the default branch first.
 func (c *Cursor) Advance(ctx context.Context, p project.Project, now []Position, share config.Share) (*Cursor, []Change, error) {
 	l := look{repo: gitcat.Repo{Dir: p.Root}, project: p, last: c, next: &Cursor{Share: c.settings(now[0], share), Removed: c.Removed}}
-	if err := l.findBranch(ctx); err != nil {
-		return nil, nil, err
-	}
-	if err := l.findTip(ctx, now); err != nil {
-		return nil, nil, err
-	}
-	if err := l.listEntries(ctx, now); err != nil {
+	if err := l.locate(ctx, now); err != nil {
 		return nil, nil, err
 	}
 	if l.next.Branch == "" || !l.next.TracksAny() && !c.TracksAny() {
@@ -133,12 +127,32 @@ func (c *Cursor) Advance(ctx context.Context, p project.Project, now []Position,
 	return l.next, append(changes, own...), err
 }
 
+// Peek returns a cursor that says where the default branch stands now, under c's settings. It is not one to go on from.
+func (c *Cursor) Peek(ctx context.Context, p project.Project, now []Position) (*Cursor, error) {
+	if c.Current(p, now, c.Share) {
+		return c, nil
+	}
+	l := look{repo: gitcat.Repo{Dir: p.Root}, project: p, last: c, next: &Cursor{Share: c.Share}}
+	return l.next, l.locate(ctx, now)
+}
+
 // A look is the work of one Advance.
 type look struct {
 	repo          gitcat.Repo
 	project       project.Project
 	last, next    *Cursor
 	local, remote string // the commits at which the default branch stands here and at the remote; either may be empty
+}
+
+// locate finds the default branch and its tip, and what the memory folder holds.
+func (l *look) locate(ctx context.Context, now []Position) error {
+	if err := l.findBranch(ctx); err != nil {
+		return err
+	}
+	if err := l.findTip(ctx, now); err != nil {
+		return err
+	}
+	return l.listEntries(ctx, now)
 }
 
 // listEntries notes what the memory folder holds at the tip and in each worktree.
