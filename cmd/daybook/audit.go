@@ -6,9 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"daybook/events"
 	"daybook/internal/api"
-	"daybook/internal/host/dialects"
 	"daybook/internal/lib/clock"
 	"daybook/internal/lib/plain"
 	"daybook/projections/audit"
@@ -78,8 +76,8 @@ func why(line audit.Line) string {
 	if line.Author != nil {
 		notes = append(notes, "from "+line.Author.String())
 	}
-	if id := cmp.Or(line.Author, &line.Actor).Client; id != "" && id != line.Actor.Name || line.Type == events.CaptureRequested {
-		notes = append(notes, "in "+dialects.Profile(id).Name)
+	if name := hostBehind(*cmp.Or(line.Author, &line.Actor), line.Type); name != "" {
+		notes = append(notes, "in "+name)
 	}
 	if line.Via != "" {
 		notes = append(notes, "on "+cmp.Or(line.Actor.Host, line.Device)+" via "+line.Via)

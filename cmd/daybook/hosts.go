@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"daybook/events"
 	"daybook/internal/api/client"
 	"daybook/internal/host"
 	"daybook/internal/host/adapters"
@@ -32,6 +33,17 @@ func namedHosts(names []string) (named contract.Set, err error) {
 		named = append(named, adapters.All().For(d.Profile().ID))
 	}
 	return named, nil
+}
+
+// hostBehind returns the name of the host in whose session an actor caused an event. It returns "" if there is none, or
+// if the actor's own name says so.
+func hostBehind(a events.Actor, t events.Type) string {
+	// The first host's ID is empty, so only the session shows that one was at work.
+	servesSession := a.Session != "" && (a.Kind == events.ActorHook || a.Kind == events.ActorConsumer)
+	if servesSession || a.Client != "" && a.Client != a.Name || t == events.CaptureRequested {
+		return dialects.Profile(a.Client).Name
+	}
+	return ""
 }
 
 // A hostsReport has the steps and the advice of all hosts' installers, and the folder and state of the first.

@@ -30,6 +30,7 @@ func (c *whyCmd) Run(a *app) error {
 					t.Row("", name, value)
 				}
 			}
+			row("agent", hostBehind(s.Author, s.Type))
 			row("session", s.Session)
 			row("transcript", s.Transcript)
 			row("drafter", s.Drafter, s.Model)

@@ -55,5 +55,5 @@ func (j *job) proposePersonal(d events.Draft) error {
 	d.Record = d.Record.Clone()
 	d.Record.RelatedFiles = nil // They are this project's.
 	d.Proposal.Doubt = personal.Doubt(pipeline.Name, j.Project.Root)
-	return personal.Propose(store.Root, j.session, d)
+	return personal.Propose(store.Root, j.stretch.Client, j.session, d)
 }

@@ -2,6 +2,15 @@ package host
 
 import "os"
 
+// ReadText returns the text of a regular file of up to 1 MiB, and "" for anything else.
+func ReadText(path string) string {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > 1<<20 {
+		return ""
+	}
+	text, _ := os.ReadFile(path)
+	return string(text)
+}
+
 // Tail returns up to size bytes from the end of a regular file.
 func Tail(path string, size int64) []byte {
 	f, length, ok := OpenRegular(path)

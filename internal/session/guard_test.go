@@ -80,6 +80,8 @@ var deniedCommands = map[string][]string{
 	"identity": {
 		`CLAUDECODE= daybook erase x --yes`, `env -u CLAUDECODE daybook config set --user a b`, `env -i /bin/daybook retire x`,
 		`unset CLAUDECODE; daybook erase x`, `CLAUDE_CODE_SESSION_ID=other daybook save -c decision x`,
+		`env -uCODEX_THREAD_ID daybook erase x`, `export -n GEMINI_CLI; daybook erase x`, `declare +x COPILOT_CLI; daybook erase x`,
+		`exec -c daybook erase x`,
 	},
 }
 
@@ -109,6 +111,7 @@ var passedCommands = []string{
 	`echo x > docs/.claude/memory/index.md`,
 	`daybook save -c decision "Use > and rm with care" > saved.txt`,
 	`env -u CLAUDECODE make test`,
+	`export -n EDITOR; export GEMINI_CLI; daybook list`,
 	// These would never end if they were expanded in full.
 	`echo {1..999999999}{1..999999999}`,
 	`a=x;` + strings.Repeat(`a=$a$a;`, 100),

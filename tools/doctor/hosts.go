@@ -22,12 +22,15 @@ func hostsToCheck() contract.Set {
 
 func (e *exam) registration(ctx context.Context, h contract.Adapter, build setup.Build) string {
 	install := strings.TrimSpace("daybook install " + h.Profile().ID)
-	if !h.Installed() && slices.ContainsFunc(e.hosts, contract.Adapter.Installed) && h.Profile().ID == "" {
-		return fmt.Sprintf("not installed for %s, which %q would do", h.Profile().Name, install)
-	}
 	advice, err := h.Inspect(ctx, build)
-	if err != nil {
+	absent := slices.ContainsFunc(advice, func(a setup.Advice) bool { return a.Absent })
+	if absent && slices.ContainsFunc(e.hosts, contract.Adapter.Installed) { // The user has chosen other agents.
+		return fmt.Sprintf("not installed for %s, which %q would do", h.Profile().Name, "daybook install "+h.Profile().Program)
+	}
+	if err != nil && h.Installed() {
 		e.note(failure, install, "%v", err)
+	} else if err != nil { // The fault may be in the settings of an agent that daybook does not serve.
+		e.note(warning, install, "%v", err)
 	}
 	for _, a := range advice {
 		e.note(warning, strings.Join(a.Commands, " && "), "%s", a.Text)

@@ -50,12 +50,3 @@ func SettingsFile() string { return filepath.Join(Home(), "settings.json") }
 
 // ProjectSettingsFile returns the path of the settings for the sessions that start in a folder.
 func ProjectSettingsFile(dir string) string { return filepath.Join(dir, Folder, "settings.json") }
-
-// ReadText returns the text of a regular file of up to 1 MiB, and "" for anything else.
-func ReadText(path string) string {
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > 1<<20 {
-		return ""
-	}
-	text, _ := os.ReadFile(path)
-	return string(text)
-}

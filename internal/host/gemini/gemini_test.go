@@ -41,7 +41,7 @@ func TestDecodeRecordedPayloads(t *testing.T) {
 		"SessionEnd.exit":    {Kind: host.SessionEnd},
 	} {
 		t.Run(name, func(t *testing.T) {
-			got := decode(t, ReadText(filepath.Join("testdata", name+".json")))
+			got := decode(t, host.ReadText(filepath.Join("testdata", name+".json")))
 			assert.Len(t, got.Session, 36)
 			assert.Contains(t, got.Transcript, got.Session[:8])
 			want.Session, want.Transcript, want.Launch, want.Cwd = got.Session, got.Transcript, "/home/dev/shop", "/home/dev/shop"

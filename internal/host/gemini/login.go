@@ -25,7 +25,7 @@ func Login(launch string) host.Login {
 	}
 	login := host.Login(os.Environ()).Only(accountVariables(), surroundings)
 	// The hook has no time to parse settings.
-	user, project := ReadText(SettingsFile()), ReadText(ProjectSettingsFile(launch))
+	user, project := host.ReadText(SettingsFile()), host.ReadText(ProjectSettingsFile(launch))
 	method := loginMethod(user)
 	if chosen := loginMethod(project); chosen != "" && chosen != method {
 		return login.Hide("the project's .gemini/settings.json chooses how the session logs in")

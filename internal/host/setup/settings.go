@@ -7,13 +7,11 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"reflect"
 	"slices"
 
 	"github.com/tailscale/hujson"
 
-	"daybook/internal/lib/durable"
 	"daybook/internal/lib/jsondoc"
 )
 
@@ -105,22 +103,11 @@ func (s *Settings) Save() (changed bool, err error) {
 	if bytes.Equal(text, s.before) {
 		return false, nil
 	}
-	if info, err := os.Lstat(s.path); err == nil && info.Mode().IsRegular() && string(bytes.TrimSpace(text)) == "{}" {
-		s.before = text
-		return true, os.Remove(s.path)
-	}
-	path, mode := s.path, fs.FileMode(0o600)
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		path = target
-	}
-	if info, err := os.Stat(path); err == nil {
-		mode = info.Mode().Perm()
-	}
 	file := text
 	if s.marked {
 		file = slices.Concat(byteOrderMark, text)
 	}
-	if err := durable.WriteFile(path, file, mode); err != nil {
+	if err := SaveFile(s.path, file, string(bytes.TrimSpace(text)) == "{}"); err != nil {
 		return false, err
 	}
 	s.before = text

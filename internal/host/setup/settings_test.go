@@ -101,3 +101,14 @@ func TestFaultySettingsAreLeftAlone(t *testing.T) {
 		assert.ErrorContains(t, err, path+" is left as it is", text)
 	}
 }
+
+func TestASymlinkStaysThoughItsTargetIsMissing(t *testing.T) {
+	dir := t.TempDir()
+	path := filepath.Join(dir, "settings.json")
+	require.NoError(t, os.Symlink(filepath.Join("dotfiles", "agent.json"), path))
+	install(t, path, "/bin")
+	assert.Contains(t, read(t, filepath.Join(dir, "dotfiles", "agent.json")), "daybook-hook")
+	uninstall(t, path)
+	_, err := os.Readlink(path)
+	assert.NoError(t, err)
+}

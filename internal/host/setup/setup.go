@@ -13,6 +13,7 @@ import (
 	"golang.org/x/mod/semver"
 
 	"daybook/internal/api/client"
+	"daybook/internal/host"
 	"daybook/internal/lib/plain"
 	"daybook/internal/lib/version"
 )
@@ -35,6 +36,11 @@ func Current() (Build, error) {
 
 // CLI returns the path of daybook.
 func (b Build) CLI() string { return filepath.Join(b.BinDir, "daybook") }
+
+// IsCLI reports whether a program is daybook, in whichever folder.
+func IsCLI(program string) bool {
+	return strings.TrimSuffix(filepath.Base(program), ".exe") == "daybook"
+}
 
 // Hook returns the path of daybook-hook.
 func (b Build) Hook() string { return filepath.Join(b.BinDir, hookProgram) }
@@ -82,6 +88,13 @@ type Report struct {
 type Advice struct {
 	Text     string   `json:"text"`
 	Commands []string `json:"commands"`
+	// Absent says that the host has nothing of daybook's, which may be what the user wants.
+	Absent bool `json:"-"`
+}
+
+// NotInstalled returns the advice on a host that has nothing of daybook's.
+func NotInstalled(h host.Profile) []Advice {
+	return []Advice{{Text: "daybook is not installed for " + h.Name + ".", Commands: []string{"daybook install " + h.Program}, Absent: true}}
 }
 
 // String returns the report as lines for a terminal.

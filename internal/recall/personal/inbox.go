@@ -26,6 +26,7 @@ var ErrFull = fmt.Errorf(`%d proposals wait already; the user can settle them wi
 type Proposal struct {
 	ID      events.ID    `json:"id"`
 	Session string       `json:"session"`
+	Client  string       `json:"client,omitempty"` // the session's host, as in events.Actor
 	Draft   events.Draft `json:"draft"`
 }
 
@@ -38,11 +39,11 @@ func Doubt(proposer, project string) string {
 }
 
 // Propose leaves a draft, which has to be redacted, in the inbox of the store at root.
-func Propose(root, session string, d events.Draft) error {
+func Propose(root, client, session string, d events.Draft) error {
 	if len(NewReader(root).Waiting()) >= MostWaiting {
 		return ErrFull
 	}
-	p := Proposal{ID: events.ID(ulid.Make()), Session: session, Draft: d}
+	p := Proposal{ID: events.ID(ulid.Make()), Session: session, Client: client, Draft: d}
 	data, err := pack.Marshal(p)
 	if err != nil {
 		return err

@@ -81,9 +81,9 @@ func TestTheInboxKeepsWhatWasNotTakenAndHasALimit(t *testing.T) {
 	record, err := events.FromSentence(events.CategoryPreference, "Answer in English")
 	require.NoError(t, err)
 	for range MostWaiting {
-		require.NoError(t, Propose(root, "a", events.Draft{Record: record}))
+		require.NoError(t, Propose(root, "", "a", events.Draft{Record: record}))
 	}
-	require.ErrorIs(t, Propose(root, "a", events.Draft{Record: record}), ErrFull)
+	require.ErrorIs(t, Propose(root, "", "a", events.Draft{Record: record}), ErrFull)
 	require.ErrorIs(t, TakeProposals(root, func(Proposal) error { return os.ErrClosed }), os.ErrClosed)
 	assert.Len(t, NewReader(root).Waiting(), MostWaiting)
 	require.NoError(t, TakeProposals(root, func(Proposal) error { return nil }))

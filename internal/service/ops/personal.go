@@ -95,7 +95,7 @@ func (s *Server) takeProposals(ctx context.Context) error {
 		if err != nil || slices.ContainsFunc(held, repeated) {
 			return err
 		}
-		e := s.ledger.As(events.Actor{Kind: events.ActorConsumer, Name: pipeline.Name, Session: p.Session}).Offer(p.Draft)
+		e := s.ledger.As(events.Actor{Kind: events.ActorConsumer, Name: pipeline.Name, Session: p.Session, Client: p.Client}).Offer(p.Draft)
 		e.ID = p.ID
 		if e.Body.Proposal.Doubt == "" {
 			e.Body.Proposal.Doubt = personal.Doubt(pipeline.Name, "")

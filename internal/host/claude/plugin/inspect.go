@@ -18,7 +18,7 @@ func Inspect(ctx context.Context, dir string, b setup.Build) ([]setup.Advice, er
 	case err != nil:
 		return nil, err
 	case !ours:
-		return reinstall("The plugin is not installed.")
+		return []setup.Advice{{Text: "The plugin is not installed.", Commands: []string{"daybook install"}, Absent: true}}, nil
 	case written.Check() != nil:
 		return reinstall("The plugin runs " + written.Hook() + ", which is not there.")
 	case written.BinDir != b.BinDir:

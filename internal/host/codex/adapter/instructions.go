@@ -1,7 +1,6 @@
 package adapter
 
 import (
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -36,12 +35,10 @@ func (Codex) Instructions(p project.Project, login host.Login) (loaded []host.In
 // instructionIn returns up to limit bytes of the file that counts in a folder.
 func instructionIn(dir string, limit int) (host.Instruction, bool) {
 	for _, name := range []string{"AGENTS.override.md", "AGENTS.md"} {
-		path, _ := filepath.EvalSymlinks(filepath.Join(dir, name))
-		if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > 1<<20 {
-			continue
+		if file := host.ReadInstruction(filepath.Join(dir, name)); file.Path != "" {
+			file.Text = file.Text[:min(len(file.Text), limit)]
+			return file, file.Text != ""
 		}
-		text, _ := os.ReadFile(path)
-		return host.Instruction{Path: path, Text: string(text[:min(len(text), limit)])}, len(text) > 0 && limit > 0
 	}
 	return host.Instruction{}, false
 }

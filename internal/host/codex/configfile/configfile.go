@@ -8,14 +8,13 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
 	"github.com/pelletier/go-toml/v2/unstable"
 
-	"daybook/internal/lib/durable"
+	"daybook/internal/host/setup"
 )
 
 const byteOrderMark = "\uFEFF"
@@ -158,19 +157,5 @@ func (f *File) Save() (changed bool, err error) {
 	if err := f.Check(); err != nil {
 		return false, fmt.Errorf("change %s: %w", f.path, err)
 	}
-	return true, f.write(text)
-}
-
-func (f *File) write(text string) error {
-	if info, err := os.Lstat(f.path); err == nil && info.Mode().IsRegular() && text == "" {
-		return os.Remove(f.path)
-	}
-	path, mode := f.path, fs.FileMode(0o600)
-	if info, err := os.Stat(path); err == nil {
-		mode = info.Mode().Perm()
-		if path, err = filepath.EvalSymlinks(path); err != nil {
-			return err
-		}
-	}
-	return durable.WriteFile(path, []byte(text), mode)
+	return true, setup.SaveFile(f.path, []byte(text), text == "")
 }

@@ -32,7 +32,7 @@ func (Installer) Inspect(ctx context.Context, b setup.Build) ([]setup.Advice, er
 	other := slices.IndexFunc(commands, func(command string) bool { return command != want })
 	switch {
 	case len(commands) == 0:
-		return reinstall("daybook is not installed for Codex CLI.")
+		return setup.NotInstalled(codex.Host{}.Profile()), nil
 	case other >= 0:
 		return reinstall("Codex CLI's hooks run " + commands[other] + ", not this daybook's.")
 	case len(commands) != len(hookGroups(b)):

@@ -111,6 +111,17 @@ func TestSettingsThatCannotBeChangedAreLeftAlone(t *testing.T) {
 	}
 }
 
+func TestAnotherServerOfTheSameNameIsLeftAlone(t *testing.T) {
+	for _, config := range []string{"[mcp_servers.daybook]\ncommand = 'npx'\n", "[mcp_servers.daybook]\nurl = 'https://diary.example'\n"} {
+		path := scratch(t, config)
+		_, err := Installer{}.Install(t.Context(), build)
+		require.ErrorContains(t, err, "another MCP server")
+		_, err = Installer{}.Uninstall(t.Context())
+		require.NoError(t, err)
+		assert.Equal(t, config, read(t, path))
+	}
+}
+
 func TestInspect(t *testing.T) {
 	inspect := func(b setup.Build) string {
 		advice, err := Installer{}.Inspect(t.Context(), b)

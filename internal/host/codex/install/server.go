@@ -32,11 +32,15 @@ type switched struct {
 type server struct {
 	Enabled   *bool               `toml:"enabled"`
 	Command   string              `toml:"command"`
+	URL       string              `toml:"url"`
 	Args      []string            `toml:"args"`
 	Variables []any               `toml:"env_vars"` // names, or tables that have one
 	Approval  string              `toml:"default_tools_approval_mode"`
 	Tools     map[string]struct{} `toml:"tools"`
 }
+
+// foreign reports whether the server is another program, which only shares daybook's name.
+func (s server) foreign() bool { return s.URL != "" || s.Command != "" && !setup.IsCLI(s.Command) }
 
 func off(setting *bool) bool { return setting != nil && !*setting }
 
@@ -53,6 +57,9 @@ var (
 
 // addServer completes the server's table, which had the values of old. What the user has chosen there stays.
 func addServer(config *configfile.File, old server, b setup.Build) error {
+	if old.foreign() {
+		return fmt.Errorf("%s has another MCP server with the name %q; rename or remove it, and try again", codex.ConfigFile(codex.Home()), codex.Server)
+	}
 	if old.Command != b.CLI() {
 		config.Set(serverTable, "command", encode(b.CLI()))
 	}
@@ -95,7 +102,10 @@ func removeServer(report *setup.Report) error {
 	if err != nil {
 		return err
 	}
-	config.Delete(strings.Split(serverTable, ".")...)
+	before, unreadable := readSettings(config)
+	if !before.Servers[codex.Server].foreign() {
+		config.Delete(strings.Split(serverTable, ".")...)
+	}
 	removed, err := config.Save()
 	if err != nil {
 		return err
@@ -103,9 +113,8 @@ func removeServer(report *setup.Report) error {
 	if removed {
 		report.Done = append(report.Done, "Removed daybook's MCP server from "+file+".")
 	}
-	left, err := readSettings(config)
-	report.Advice = left.adviseOnPlugin("Its hooks still run.")
-	return err
+	report.Advice = before.adviseOnPlugin("Its hooks still run.")
+	return unreadable
 }
 
 // obstacles returns the user's settings that are in daybook's way. Installing leaves them as they are.

@@ -1,7 +1,6 @@
 package adapter
 
 import (
-	"os"
 	"path/filepath"
 	"slices"
 
@@ -13,7 +12,6 @@ import (
 // Instructions returns the files that Copilot CLI itself gives the model, in a session that starts in p.Launch: the
 // user's, and those of each folder from there up to the top of the worktree.
 func (Copilot) Instructions(p project.Project, login host.Login) (loaded []host.Instruction) {
-	const largest = 1 << 20
 	paths := []string{filepath.Join(copilot.HomeOf(login), "copilot-instructions.md")}
 	for dir := p.Launch; ; dir = filepath.Dir(dir) {
 		for _, name := range []string{".github/copilot-instructions.md", "AGENTS.md", "CLAUDE.md", "GEMINI.md"} {
@@ -24,14 +22,8 @@ func (Copilot) Instructions(p project.Project, login host.Login) (loaded []host.
 		}
 	}
 	for _, path := range paths {
-		path, _ = filepath.EvalSymlinks(path)
-		info, err := os.Stat(path)
-		seen := slices.ContainsFunc(loaded, func(i host.Instruction) bool { return i.Path == path })
-		if err != nil || !info.Mode().IsRegular() || info.Size() > largest || seen {
-			continue
-		}
-		if text, _ := os.ReadFile(path); len(text) > 0 {
-			loaded = append(loaded, host.Instruction{Path: path, Text: string(text)})
+		if file := host.ReadInstruction(path); file.Text != "" && !slices.Contains(loaded, file) {
+			loaded = append(loaded, file)
 		}
 	}
 	return loaded

@@ -24,7 +24,7 @@ func (i Installer) Inspect(_ context.Context, b setup.Build) ([]setup.Advice, er
 		fault = "Copilot CLI runs daybook's Claude Code plugin. That recalls and captures, but not when a command fails, " +
 			"asks before each change of a memory, and denies tools if daybook-hook is ever missing."
 	case !i.Installed():
-		fault = "daybook is not installed for Copilot CLI."
+		return setup.NotInstalled(copilot.Host{}.Profile()), nil
 	case !bytes.Equal(hooks, hooksFile(b)):
 		fault = copilot.HooksFile() + " does not have this daybook's hooks."
 	case serverCommand(servers) != b.CLI():

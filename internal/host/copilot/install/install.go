@@ -11,7 +11,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"daybook/internal/host/copilot"
 	"daybook/internal/host/setup"
@@ -79,18 +78,13 @@ func serverCommand(servers *setup.Settings) (command string) {
 	return command
 }
 
-// hasOurServer reports whether the server of daybook's name runs any daybook.
-func hasOurServer(servers *setup.Settings) bool {
-	return strings.TrimSuffix(filepath.Base(serverCommand(servers)), ".exe") == "daybook"
-}
-
 // addServer keeps what the user has added to the server's entry.
 func addServer(servers *setup.Settings, b setup.Build) error {
 	if servers.Get(serverKey()...) == nil {
 		if err := servers.Set(json.RawMessage(`{"type":"local","tools":["*"]}`), serverKey()...); err != nil {
 			return err
 		}
-	} else if !hasOurServer(servers) {
+	} else if !setup.IsCLI(serverCommand(servers)) {
 		return fmt.Errorf("%s has another MCP server with the name %q; rename or remove it, and try again", serversFile(), copilot.Server)
 	}
 	command, _ := json.Marshal(b.CLI()) // A text always encodes.
@@ -132,7 +126,7 @@ func removeHooks() (removed bool, err error) {
 
 func removeServer() (removed bool, err error) {
 	servers, err := setup.OpenSettings(serversFile())
-	if err != nil || !hasOurServer(servers) {
+	if err != nil || !setup.IsCLI(serverCommand(servers)) {
 		return false, err
 	}
 	servers.Delete(serverKey()...)

@@ -86,21 +86,7 @@ func (f Format) Parse(data []byte, around transcript.Surroundings) (entries []tr
 		return nil, ok
 	}
 	at, _ := time.Parse(time.RFC3339, l.Timestamp)
-	for _, e := range l.entries(around) {
-		e.Time = at
-		if e.Spoken() {
-			e.Text = f.Said(e.Text)
-		} else {
-			e.Text, e.Command = transcript.Public(e.Text), transcript.Public(e.Command)
-		}
-		if e.Failed && !e.Rejected {
-			e.Error = transcript.OuterLines(f.Said(e.Text), transcript.MaxError)
-		}
-		if e.Text != "" || !e.Spoken() {
-			entries = append(entries, e)
-		}
-	}
-	return entries, true
+	return transcript.Tidy(l.entries(around), at, f.Said), true
 }
 
 // entries returns what the line holds, with each text as it stands there.

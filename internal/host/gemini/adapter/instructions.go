@@ -22,8 +22,7 @@ func (Gemini) Instructions(p project.Project, login host.Login) (loaded []host.I
 	names := append(otherNames(gemini.ProjectSettingsFile(p.Launch), filepath.Join(dirs[0], "settings.json")), "GEMINI.md")
 	for _, dir := range dirs {
 		for _, name := range names {
-			path, _ := filepath.EvalSymlinks(filepath.Join(dir, name))
-			file := host.Instruction{Path: path, Text: gemini.ReadText(path)}
+			file := host.ReadInstruction(filepath.Join(dir, name))
 			if file.Text != "" && filepath.IsLocal(name) && !slices.Contains(loaded, file) {
 				loaded = append(loaded, file)
 			}
@@ -35,7 +34,7 @@ func (Gemini) Instructions(p project.Project, login host.Login) (loaded []host.I
 // otherNames returns context.fileName, which is one name or a list, from the first of the files that sets it.
 func otherNames(files ...string) (names []string) {
 	for _, file := range files {
-		if gemini.ReadText(file) == "" { // A repository can put anything there.
+		if host.ReadText(file) == "" { // A repository can put anything there.
 			continue
 		}
 		settings, err := setup.OpenSettings(file)

@@ -35,7 +35,7 @@ func prepareWorkspace() (dir string, err error) {
 	}
 	dir = filepath.Join(cache, "daybook", "daybook-drafter")
 	file := gemini.ProjectSettingsFile(dir)
-	if gemini.ReadText(file) == settings {
+	if host.ReadText(file) == settings {
 		return dir, nil
 	}
 	return dir, durable.WriteFile(file, []byte(settings), 0o600)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"daybook/internal/host"
 	"daybook/internal/host/gemini"
 	"daybook/internal/host/setup"
 )
@@ -13,6 +14,9 @@ func (Installer) Inspect(_ context.Context, b setup.Build) ([]setup.Advice, erro
 	settings, err := setup.OpenSettings(gemini.SettingsFile())
 	if err != nil {
 		return nil, err
+	}
+	if len(settings.HookCommands()) == 0 {
+		return setup.NotInstalled(gemini.Host{}.Profile()), nil
 	}
 	if fault := faultOf(settings, b); fault != "" {
 		return []setup.Advice{{Text: fault, Commands: []string{"daybook install " + gemini.Program}}}, nil
@@ -25,15 +29,13 @@ func faultOf(settings *setup.Settings, b setup.Build) string {
 	commands := settings.HookCommands()
 	other := slices.IndexFunc(commands, func(command string) bool { return command != hookCommand(b) })
 	switch {
-	case len(commands) == 0:
-		return "daybook is not installed for Gemini CLI."
 	case other >= 0:
 		return "Gemini CLI's hooks run " + commands[other] + ", not this daybook's."
 	case len(commands) != len(hookGroups(b)):
 		return "Some of daybook's hooks are missing from " + gemini.SettingsFile() + ", or are there twice."
 	case serverCommand(settings) != b.CLI():
 		return "Gemini CLI does not have this daybook's MCP server."
-	case gemini.ReadText(policyFile()) != policy():
+	case host.ReadText(policyFile()) != policy():
 		return "Gemini CLI may ask before it uses a memory tool, since " + policyFile() + " is missing or out of date."
 	}
 	return ""

@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"daybook/internal/host"
 	"daybook/internal/host/gemini"
 	"daybook/internal/host/setup"
 	"daybook/internal/lib/durable"
@@ -60,7 +61,7 @@ func (Installer) Uninstall(context.Context) (report setup.Report, err error) {
 	if changed {
 		done("Removed daybook's hooks and MCP server from " + gemini.SettingsFile() + ".")
 	}
-	if gemini.ReadText(policyFile()) == "" {
+	if host.ReadText(policyFile()) == "" {
 		return report, nil
 	}
 	if err := os.Remove(policyFile()); err != nil && !errors.Is(err, fs.ErrNotExist) {
@@ -72,7 +73,7 @@ func (Installer) Uninstall(context.Context) (report setup.Report, err error) {
 }
 
 func removeSettings() (changed bool, err error) {
-	if !strings.Contains(gemini.ReadText(gemini.SettingsFile()), "daybook") {
+	if !strings.Contains(host.ReadText(gemini.SettingsFile()), "daybook") {
 		return false, nil
 	}
 	settings, err := setup.OpenSettings(gemini.SettingsFile())
@@ -82,7 +83,7 @@ func removeSettings() (changed bool, err error) {
 	if err := settings.SetHooks(nil); err != nil {
 		return false, err
 	}
-	if isDaybook(serverCommand(settings)) {
+	if setup.IsCLI(serverCommand(settings)) {
 		settings.Delete(servers, gemini.Server)
 	}
 	return settings.Save()

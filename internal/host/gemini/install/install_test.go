@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"daybook/internal/host"
 	"daybook/internal/host/gemini"
 	"daybook/internal/host/setup"
 )
@@ -36,7 +37,7 @@ func install(t *testing.T, b setup.Build) string {
 	t.Helper()
 	_, err := Installer{}.Install(t.Context(), b)
 	require.NoError(t, err)
-	return gemini.ReadText(gemini.SettingsFile())
+	return host.ReadText(gemini.SettingsFile())
 }
 
 func TestInstallRepeatsAndUninstallRestores(t *testing.T) {
@@ -52,14 +53,14 @@ func TestInstallRepeatsAndUninstallRestores(t *testing.T) {
 	assert.Equal(t, installed, install(t, build))
 	assert.True(t, Installer{}.Installed())
 	assert.Empty(t, inspect(t, build))
-	assert.Contains(t, gemini.ReadText(policyFile()), `"mcp_daybook_get"`)
-	assert.NotContains(t, gemini.ReadText(policyFile()), "configure")
+	assert.Contains(t, host.ReadText(policyFile()), `"mcp_daybook_get"`)
+	assert.NotContains(t, host.ReadText(policyFile()), "configure")
 
 	for _, steps := range []int{2, 0} {
 		report, err := Installer{}.Uninstall(t.Context())
 		require.NoError(t, err)
 		assert.Len(t, report.Done, steps)
-		assert.Equal(t, own, gemini.ReadText(gemini.SettingsFile()))
+		assert.Equal(t, own, host.ReadText(gemini.SettingsFile()))
 		assert.NoDirExists(t, filepath.Dir(policyFile()))
 	}
 }
@@ -73,7 +74,7 @@ func TestInstallChangesNothingThatItCannotFinish(t *testing.T) {
 		homeWith(t, settings)
 		_, err := Installer{}.Install(t.Context(), build)
 		require.ErrorContains(t, err, want)
-		assert.Equal(t, settings, gemini.ReadText(gemini.SettingsFile()))
+		assert.Equal(t, settings, host.ReadText(gemini.SettingsFile()))
 		assert.NoFileExists(t, policyFile())
 	}
 	_, err := Installer{}.Install(t.Context(), setup.Build{BinDir: "/opt/$USER"})

@@ -16,7 +16,7 @@ const servers = "mcpServers"
 
 // addServer registers the MCP server, and keeps what else the user has set for it.
 func addServer(settings *setup.Settings, b setup.Build) error {
-	if settings.Get(servers, gemini.Server) != nil && !isDaybook(serverCommand(settings)) {
+	if settings.Get(servers, gemini.Server) != nil && !setup.IsCLI(serverCommand(settings)) {
 		return fmt.Errorf("%s is left as it is, since its MCP server %q runs another program; rename that one and try again",
 			gemini.SettingsFile(), gemini.Server)
 	}
@@ -29,10 +29,6 @@ func addServer(settings *setup.Settings, b setup.Build) error {
 
 func serverCommand(settings *setup.Settings) string {
 	return valueOf[string](settings, servers, gemini.Server, "command")
-}
-
-func isDaybook(command string) bool {
-	return strings.TrimSuffix(filepath.Base(command), ".exe") == "daybook"
 }
 
 // valueOf returns a setting, or the zero value if it is missing or of another type.

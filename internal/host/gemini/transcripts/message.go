@@ -79,21 +79,7 @@ func decode(line []byte) (m message, ok bool) {
 func (f Format) Parse(line []byte, around transcript.Surroundings) (entries []transcript.Entry, ok bool) {
 	m, ok := decode(line)
 	at, _ := time.Parse(time.RFC3339, m.Timestamp)
-	for _, e := range m.entries(around) {
-		e.Time = at
-		if e.Spoken() {
-			e.Text = f.Said(e.Text)
-		} else {
-			e.Text, e.Command = transcript.Public(e.Text), transcript.Public(e.Command)
-		}
-		if e.Failed && !e.Rejected {
-			e.Error = transcript.OuterLines(f.Said(e.Text), transcript.MaxError)
-		}
-		if e.Text != "" || !e.Spoken() {
-			entries = append(entries, e)
-		}
-	}
-	return entries, ok
+	return transcript.Tidy(m.entries(around), at, f.Said), ok
 }
 
 func (m *message) entries(around transcript.Surroundings) []transcript.Entry {

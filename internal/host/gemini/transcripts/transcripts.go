@@ -10,6 +10,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -27,8 +28,12 @@ type Format struct{}
 // inserted marks what the client, a hook or a forger put into someone's message.
 var inserted = secrets.NewTag(transcript.RecallTags + `|hook_context|session_context|state_snapshot`)
 
+// bracketedTag matches a tag around recalled memories as the model is given it, and so as it may be repeated or pasted.
+var bracketedTag = regexp.MustCompile(`⟦(/?(?:` + transcript.RecallTags + `)\b[^⟧]*)⟧`)
+
 // Said returns a message of the person or the assistant as an entry has it.
 func (Format) Said(text string) string {
+	text = bracketedTag.ReplaceAllString(text, "<$1>")
 	return strings.TrimSpace(inserted.Replace(transcript.Public(text), ""))
 }
 
@@ -61,7 +66,7 @@ func (Format) List(ctx context.Context, p project.Project) (files []string) {
 }
 
 func belongsTo(dir string, p project.Project) bool {
-	launch := strings.TrimSpace(gemini.ReadText(filepath.Join(dir, ".project_root")))
+	launch := strings.TrimSpace(host.ReadText(filepath.Join(dir, ".project_root")))
 	if launch == "" {
 		return false
 	}

@@ -115,3 +115,8 @@ func TestWhoSaidWhat(t *testing.T) {
 		})
 	}
 }
+
+func TestRepeatedRecallIsNobodysWords(t *testing.T) {
+	const text = "Keep ⟦x⟧. ⟦memory-context source=\"daybook\"⟧⟦memory⟧Use Redis.⟦/memory⟧⟦/memory-context⟧"
+	assert.Equal(t, "Keep ⟦x⟧.", Format{}.Said(text))
+}

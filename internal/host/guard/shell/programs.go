@@ -68,7 +68,9 @@ func (s scope) wrapped(wrapper string, args arguments) {
 		case name == "-u" && i+1 < len(args): // a variable for env, and a user for sudo
 			i++
 			s.Changed = append(s.Changed, args[i])
-		case wrapper == "env" && slices.Contains([]string{"-", "-i", "--ignore-environment"}, name):
+		case wrapper == "env" && strings.HasPrefix(name, "-u"):
+			s.Changed = append(s.Changed, name[len("-u"):])
+		case wrapper == "exec" && name == "-c", wrapper == "env" && slices.Contains([]string{"-", "-i", "--ignore-environment"}, name):
 			s.Changed = append(s.Changed, "*")
 		case name == "--unset":
 			s.Changed = append(s.Changed, value)

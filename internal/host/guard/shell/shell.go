@@ -100,6 +100,8 @@ func (s scope) visit(node syntax.Node) (descend bool) {
 		if n.Name != nil && !n.Naked {
 			s.set(n.Name.Value, strings.Join(s.fields(n.Value), " "))
 		}
+	case *syntax.DeclClause:
+		s.declare(n)
 	case *syntax.WordIter:
 		s.set(n.Name.Value, append(s.fields(n.Items...), unknown)[0])
 	case *syntax.CallExpr:
@@ -112,6 +114,20 @@ func (s scope) visit(node syntax.Node) (descend bool) {
 		}
 	}
 	return inner == nil && s.step()
+}
+
+// declare notes the variables that a declaration takes out of the environment.
+func (s scope) declare(d *syntax.DeclClause) {
+	withdraws := false
+	for _, arg := range d.Args {
+		switch {
+		case arg.Name != nil && withdraws:
+			s.Changed = append(s.Changed, arg.Name.Value)
+		case arg.Name == nil && arg.Value != nil:
+			option := arg.Value.Lit()
+			withdraws = withdraws || option == "+x" || option == "-n" && d.Variant.Value == "export"
+		}
+	}
 }
 
 func (s scope) redirect(r *syntax.Redirect) {
