@@ -54,14 +54,14 @@ type origin struct {
 func (o origin) human() bool { return o.Kind == "" || o.Kind == "human" }
 
 type block struct {
-	Type    string  `json:"type"`
-	Text    string  `json:"text"`
-	ID      string  `json:"id"`
-	Name    string  `json:"name"`
-	Answer  string  `json:"tool_use_id"`
-	Failed  bool    `json:"is_error"`
-	Input   input   `json:"input"`
-	Content excerpt `json:"content"`
+	Type    string               `json:"type"`
+	Text    string               `json:"text"`
+	ID      string               `json:"id"`
+	Name    string               `json:"name"`
+	Answer  string               `json:"tool_use_id"`
+	Failed  bool                 `json:"is_error"`
+	Input   transcript.Arguments `json:"input"`
+	Content excerpt              `json:"content"`
 }
 
 // content is a text, or a list of texts and blocks. Any other shape is empty.

@@ -39,9 +39,10 @@ type item struct {
 	} `json:"changes"`
 	Stderr string `json:"stderr"`
 
-	Server string `json:"server"`
-	Tool   string `json:"tool"`
-	Result struct {
+	Server    string               `json:"server"`
+	Tool      string               `json:"tool"`
+	Arguments transcript.Arguments `json:"arguments"`
+	Result    struct {
 		Content texts `json:"content"`
 	} `json:"result"`
 	Error struct {
@@ -110,7 +111,7 @@ func (i *item) entries() []transcript.Entry {
 	case "FileChange":
 		return append(i.writes(), i.result(i.Stderr))
 	case "McpToolCall":
-		use := transcript.Entry{Kind: transcript.ToolUse, Tool: "mcp__" + i.Server + "__" + i.Tool, Call: i.ID}
+		use := transcript.Entry{Kind: transcript.ToolUse, Tool: "mcp__" + i.Server + "__" + i.Tool, Call: i.ID, Input: i.Arguments.Short()}
 		return []transcript.Entry{use, i.result(i.Result.Content.String() + i.Error.Message)}
 	}
 	return nil

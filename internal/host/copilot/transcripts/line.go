@@ -35,10 +35,10 @@ type line struct {
 		Autopilot bool   `json:"isAutopilotContinuation"`
 		Summary   string `json:"summaryContent"`
 
-		Call      string            `json:"toolCallId"`
-		Tool      string            `json:"toolName"`
-		Arguments copilot.Arguments `json:"arguments"`
-		Success   bool              `json:"success"`
+		Call      string          `json:"toolCallId"`
+		Tool      string          `json:"toolName"`
+		Arguments json.RawMessage `json:"arguments"`
+		Success   bool            `json:"success"`
 		Result    struct {
 			Content string `json:"content"`
 		} `json:"result"`
@@ -130,8 +130,15 @@ func sentByHook(message string, around transcript.Surroundings) bool {
 
 // uses returns a call of a tool, once for each file that it writes.
 func (l *line) uses() (uses []transcript.Entry) {
-	tool := copilot.ToolOf(l.Data.Tool, l.Data.Arguments)
+	var known copilot.Arguments
+	_ = json.Unmarshal(l.Data.Arguments, &known) // A call may have none.
+	tool := copilot.ToolOf(l.Data.Tool, known)
 	use := transcript.Entry{Kind: transcript.ToolUse, Tool: l.Data.Tool, Call: l.Data.Call, Command: tool.Command}
+	if tool.Kind != host.WriteFile && tool.Kind != host.Shell {
+		var all transcript.Arguments
+		_ = json.Unmarshal(l.Data.Arguments, &all) // Only an object names any.
+		use.Input = all.Short()
+	}
 	if tool.Kind != host.WriteFile || tool.File == "" {
 		return []transcript.Entry{use}
 	}

@@ -13,17 +13,11 @@ import (
 const questionTool = "ask_user"
 
 type call struct {
-	ID        string `json:"id"`
-	Tool      string `json:"name"`
-	Status    string `json:"status"`
-	Arguments struct {
-		Command   string `json:"command"`
-		File      string `json:"file_path"`
-		Questions []struct {
-			Text string `json:"question"`
-		} `json:"questions"`
-	} `json:"args"`
-	Result content `json:"result"`
+	ID        string               `json:"id"`
+	Tool      string               `json:"name"`
+	Status    string               `json:"status"`
+	Arguments transcript.Arguments `json:"args"`
+	Result    content              `json:"result"`
 }
 
 func (c *call) ended() bool {
@@ -41,11 +35,13 @@ func (c *call) entries() []transcript.Entry {
 	switch c.Tool {
 	case gemini.ShellTool:
 		output, failed := gemini.ShellOutput(result.Text)
-		use.Command, result.Text, result.Failed = c.Arguments.Command, output, result.Failed || failed
+		use.Command, result.Text, result.Failed = c.Arguments.Text("command"), output, result.Failed || failed
 	case gemini.WriteTool, gemini.EditTool:
-		use.File = c.Arguments.File
+		use.File = c.Arguments.Text("file_path")
 	case questionTool:
 		words, result.Text = c.answers(), ""
+	default:
+		use.Input = c.Arguments.Short()
 	}
 	return append([]transcript.Entry{use, result}, words...)
 }
@@ -64,7 +60,11 @@ func (c *call) output() string {
 func (c *call) answers() (entries []transcript.Entry) {
 	var result struct{ Answers map[string]string }
 	_ = json.Unmarshal([]byte(c.output()), &result) // A dismissed question has a sentence there.
-	for i, question := range c.Arguments.Questions {
+	var questions []struct {
+		Text string `json:"question"`
+	}
+	_ = json.Unmarshal(c.Arguments["questions"], &questions) // Any other shape asks nothing.
+	for i, question := range questions {
 		if answer := result.Answers[strconv.Itoa(i)]; answer != "" {
 			entries = append(entries,
 				transcript.Entry{Kind: transcript.Assistant, Text: question.Text},
