@@ -64,6 +64,7 @@ var deniedCommands = map[string][]string{
 		`ln -sf /tmp/x .claude/memory/index.md`,
 		`sed -i.bak 's/a/b/' .claude/memory/index.md`,
 		`perl -pi -e 's/a/b/' .claude/memory/decisions/*.json`,
+		"cd .claude && apply_patch <<'EOF'\n*** Begin Patch\n*** Delete File: memory/index.md\n*** End Patch\nEOF",
 		`dd if=a of=.claude/memory/index.md`,
 		`sort -o .claude/memory/index.md a`,
 		`find .claude/memory -name '*.json' -delete`,

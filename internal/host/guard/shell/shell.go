@@ -14,6 +14,7 @@ import (
 	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/syntax"
 
+	"daybook/internal/host"
 	"daybook/internal/host/guard"
 )
 
@@ -94,6 +95,8 @@ func (s scope) visit(node syntax.Node) (descend bool) {
 		inner = n.Stmts
 	case *syntax.ProcSubst:
 		inner = n.Stmts
+	case *syntax.Stmt:
+		s.patch(n)
 	case *syntax.Redirect:
 		s.redirect(n)
 	case *syntax.Assign:
@@ -128,6 +131,21 @@ func (s scope) declare(d *syntax.DeclClause) {
 			withdraws = withdraws || option == "+x" || option == "-n" && d.Variant.Value == "export"
 		}
 	}
+}
+
+// patch notes the files of a patch that a statement gives to apply_patch, as an argument or a here-document.
+func (s scope) patch(stmt *syntax.Stmt) {
+	call, ok := stmt.Cmd.(*syntax.CallExpr)
+	if !ok || len(call.Args) == 0 || call.Args[0].Lit() != "apply_patch" {
+		return
+	}
+	texts := s.fields(call.Args[1:]...)
+	for _, r := range stmt.Redirs {
+		if r.Hdoc != nil {
+			texts = append(texts, r.Hdoc.Lit())
+		}
+	}
+	s.write(host.PatchedFiles(strings.Join(texts, "\n"))...)
 }
 
 func (s scope) redirect(r *syntax.Redirect) {
