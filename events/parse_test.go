@@ -86,6 +86,7 @@ func TestSlug(t *testing.T) {
 		"Use Go because it is fast":                                  "use-go-because-it-is-fast",
 		"Store orders in PostgreSQL because we need transactions":    "store-orders-in-postgresql",
 		"Shipping labels must be printed at a resolution of 203 dpi": "shipping-labels-must-be-printed",
+		"Nobody ships a release during the holidays":                 "nobody-ships-a-release",
 	} {
 		r := Record{Category: CategoryTechDebt, Title: title}
 		assert.Equal(t, want, r.Slug(1))

@@ -110,7 +110,8 @@ func cutSlug(slug string, n int) string { return strings.TrimRight(slug[:min(n, 
 const shortSlug = 40
 
 // linkingWords lead on to more, so an id that was cut does not end on one.
-var linkingWords = strings.Fields("a an and are as at be before by for from if in into is its of on or so than that the to we when with")
+var linkingWords = strings.Fields("a about after an and are as at be before between by during for from if in into is its of on or " +
+	"so than that the through to under unless until via we when while with without")
 
 // shorten cuts a long slug before its reason, or else after a word.
 func shorten(slug string) string {

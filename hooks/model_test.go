@@ -19,7 +19,7 @@ import (
 
 const (
 	holidays      = "Nobody ships a release during the holidays"
-	holidayID     = "nobody-ships-a-release-during-the-holidays"
+	holidayID     = "nobody-ships-a-release"
 	holidayPrompt = "can we launch at christmas?"
 	vectorFile    = ".git/daybook/cache/vectors"
 )
