@@ -5,6 +5,7 @@ package e2e
 import (
 	"encoding/json"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -94,10 +95,11 @@ type listing struct {
 	Folder  string `json:"readFromFolder"`
 }
 
+// plugins lists the installed plugins, without those that are built into the client.
 func (h *host) plugins() []listing {
 	h.t.Helper()
 	var plugins []listing
 	out := h.claude("", "plugin", "list", "--json")
 	require.NoError(h.t, json.Unmarshal([]byte(out), &plugins), out)
-	return plugins
+	return slices.DeleteFunc(plugins, func(p listing) bool { return strings.HasSuffix(p.ID, "@builtin") })
 }

@@ -109,10 +109,10 @@ func TestEveryFileIsFilledIn(t *testing.T) {
 func TestWriteRefusesABuildThatCannotRun(t *testing.T) {
 	for want, b := range map[string]setup.Build{
 		"not of the form 1.2.3":   newBuild(t, "latest"),
-		"not an absolute path":    {"bin", "1.0.0"},
-		`without "${"`:            {"/opt/${CLAUDE_PROJECT_DIR}", "1.0.0"},
-		"in UTF-8":                {"/opt/\xff", "1.0.0"},
-		"put daybook-hook in the": {t.TempDir(), "1.0.0"},
+		"not an absolute path":    {BinDir: "bin", Version: "1.0.0"},
+		`without "${"`:            {BinDir: "/opt/${CLAUDE_PROJECT_DIR}", Version: "1.0.0"},
+		"in UTF-8":                {BinDir: "/opt/\xff", Version: "1.0.0"},
+		"put daybook-hook in the": {BinDir: t.TempDir(), Version: "1.0.0"},
 	} {
 		dir := filepath.Join(t.TempDir(), "plugin")
 		require.ErrorContains(t, Write(dir, b), want)
@@ -214,7 +214,7 @@ func TestRefreshLeavesWhatIsNotOurs(t *testing.T) {
 	t.Chdir(ours)
 
 	for _, dir := range []string{theirs, filepath.Join(theirs, "missing"), ""} {
-		changed, err := Refresh(dir, setup.Build{b.BinDir, "2.0.0"})
+		changed, err := Refresh(dir, setup.Build{BinDir: b.BinDir, Version: "2.0.0"})
 		require.NoError(t, err)
 		assert.False(t, changed, dir)
 	}
