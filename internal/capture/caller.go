@@ -61,7 +61,7 @@ func (c caller) ask(ctx context.Context, q model.Question) (answer model.Answer,
 		fmt.Errorf("the model did not answer within %d s (capture.timeout_seconds)", seconds))
 	defer cancel()
 	if c.drafter == config.DrafterAPI {
-		q.System += "\nAnswer with one JSON object of this schema, and nothing else:\n" + q.Schema
+		q.System = q.SystemWithSchema()
 		answer, err = model.API{KeyFile: c.cfg.Model.KeyFile, BaseURL: c.cfg.Model.BaseURL, Environment: c.login}.Ask(ctx, q)
 	} else {
 		answer, err = c.host.Ask(ctx, c.login, q)

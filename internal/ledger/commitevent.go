@@ -20,11 +20,11 @@ func (l *Ledger) decideCommitted(ctx context.Context, git *gitcat.Reader, c *com
 		if m != nil || memdir.MeantAsRecord(c.data) {
 			l.notices.Post(fmt.Sprintf("%s is not a valid memory in commit %.7s, so that change does not count: %s", c.Change.Path, c.Commit.ID, oneLine(c.err)))
 		}
-		return nil, nil //nolint:nilerr // the user has been told, and the other changes still count
+		return nil, nil
 	}
 	key := l.keyOf(c.record)
 	if rival := l.state.Folded(key); l.state.ErasedKey(key) || rival != nil && (m == nil || rival.Key != m.Key) || checkRevisable(m) != nil {
-		return nil, nil
+		return nil, nil //nolint:nilerr // a memory that cannot be revised stays as it is, and the other changes still count
 	}
 	outcome, err := l.outcomeOf(ctx, git, c, m)
 	switch r := outcome.Record; {

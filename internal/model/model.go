@@ -17,8 +17,13 @@ type Question struct {
 	Model     string // haiku, sonnet, opus, or a model's full name
 	System    string
 	Prompt    string
-	Schema    string // of the JSON that is wanted; only a host's drafter enforces it
+	Schema    string // of the JSON that is wanted; not every client can enforce it
 	MaxTokens int    // of the answer, without any thinking before it; only the API takes it
+}
+
+// SystemWithSchema returns the instructions for a client that cannot enforce the schema.
+func (q Question) SystemWithSchema() string {
+	return q.System + "\n\nAnswer with one JSON object and nothing else. Its JSON Schema is:\n" + q.Schema + "\n"
 }
 
 // An Answer is what a model said and what that cost. A call that fails may still have a cost.

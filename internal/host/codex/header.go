@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"io"
+	"slices"
 
 	"daybook/internal/host"
 )
@@ -30,7 +31,7 @@ func ReadHeader(path string) (Header, bool) {
 	data, _ := bufio.NewReader(io.LimitReader(f, longest)).ReadBytes('\n')
 	// The model's instructions follow the fields above, and would take most of a hook's time to decode.
 	if before, _, found := bytes.Cut(data, []byte(`,"base_instructions":`)); found {
-		data = append(before, "}}"...)
+		data = slices.Concat(before, []byte("}}"))
 	}
 	var line struct {
 		Type    string `json:"type"`

@@ -83,16 +83,15 @@ func (s *Settings) addGroup(event string, group json.RawMessage) error {
 // that this leaves empty. It reports whether there were any.
 func dropOurGroups(list *hujson.Array, wanted []json.RawMessage) (dropped bool) {
 	wanted = slices.Clone(wanted)
-	for i := len(list.Elements) - 1; i >= 0; i-- {
-		group := list.Elements[i]
+	for i, group := range slices.Backward(list.Elements) {
 		if at := slices.IndexFunc(wanted, func(w json.RawMessage) bool { return equal(plainJSON(group), w) }); at >= 0 {
 			wanted = slices.Delete(wanted, at, at+1)
 			continue
 		}
 		handlers := handlersOf(group)
 		had := len(handlers.Elements)
-		for j := had - 1; j >= 0; j-- {
-			if _, ours := ourCommand(handlers.Elements[j]); ours {
+		for j, handler := range slices.Backward(handlers.Elements) {
+			if _, ours := ourCommand(handler); ours {
 				removeElement(handlers, j)
 				dropped = true
 			}

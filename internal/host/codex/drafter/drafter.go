@@ -42,7 +42,7 @@ func confined() []string {
 		"exec", "--json", "--ephemeral", "--ignore-user-config", "--skip-git-repo-check", "--sandbox", "read-only",
 		"-c", `approval_policy="never"`, "-c", `web_search="disabled"`, "-c", "agents.enabled=false", "-c", "project_doc_max_bytes=0",
 	}
-	for _, feature := range strings.Fields("hooks plugins apps shell_tool view_image goals sleep_tool multi_agent image_generation tool_suggest") {
+	for feature := range strings.FieldsSeq("hooks plugins apps shell_tool view_image goals sleep_tool multi_agent image_generation tool_suggest") {
 		args = append(args, "--disable", feature)
 	}
 	return args
@@ -58,7 +58,7 @@ func (Drafter) Ask(ctx context.Context, login host.Login, q model.Question) (mod
 	if err != nil {
 		return model.Answer{}, err
 	}
-	defer os.RemoveAll(dir)
+	defer os.RemoveAll(dir) //nolint:errcheck // a leftover temporary folder is no reason to lose a paid answer
 	file := filepath.Join(dir, "instructions.md")
 	if err := os.WriteFile(file, []byte(instructions(q)), 0o600); err != nil {
 		return model.Answer{}, err
@@ -83,7 +83,7 @@ func (Drafter) Ask(ctx context.Context, login host.Login, q model.Question) (mod
 // instructions has the schema in words. The client would send one as strict, and OpenAI's API then refuses a
 // schema with optional members.
 func instructions(q model.Question) string {
-	return q.System + "\n\nUse no tool. Answer with one JSON object and nothing else. Its JSON Schema is:\n" + q.Schema + "\n"
+	return q.SystemWithSchema() + "\nUse no tool.\n"
 }
 
 // CheckClient says why the client on the PATH cannot draft.

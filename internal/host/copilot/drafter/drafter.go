@@ -64,7 +64,7 @@ func (Drafter) Ask(ctx context.Context, login host.Login, q model.Question) (mod
 	if err != nil {
 		return model.Answer{}, err
 	}
-	defer os.RemoveAll(dir)
+	defer os.RemoveAll(dir) //nolint:errcheck // a leftover temporary folder is no reason to lose a paid answer
 	if err := shareLogin(copilot.HomeOf(login), dir); err != nil {
 		return model.Answer{}, fmt.Errorf("give copilot its stored login: %w", err)
 	}
@@ -101,7 +101,7 @@ func shareLogin(home, dir string) error {
 
 // prompt has the instructions and the schema too, since the client takes them in no other way.
 func prompt(q model.Question) string {
-	return q.System + "\n\nAnswer with one JSON object and nothing else. Its JSON Schema is:\n" + q.Schema + "\n\n" + q.Prompt
+	return q.SystemWithSchema() + "\n" + q.Prompt
 }
 
 // CheckClient says why the client on the PATH cannot draft.

@@ -50,9 +50,10 @@ func (Drafter) Ask(ctx context.Context, login host.Login, q model.Question) (mod
 	if err != nil {
 		return model.Answer{}, err
 	}
-	defer os.RemoveAll(scratch)
+	defer os.RemoveAll(scratch) //nolint:errcheck // a leftover temporary folder is no reason to lose a paid answer
 	system := filepath.Join(scratch, "system.md")
-	if err := os.WriteFile(system, []byte(instructions(q)), 0o600); err != nil {
+	// The client takes a schema only from its settings, which all calls share.
+	if err := os.WriteFile(system, []byte(q.SystemWithSchema()), 0o600); err != nil {
 		return model.Answer{}, err
 	}
 	session, answer := rand.Text(), model.Answer{Model: modelFor(q.Model)}
@@ -84,11 +85,6 @@ func modelFor(name string) string {
 		return "pro"
 	}
 	return "flash"
-}
-
-// instructions has the schema in words, since the client takes one only from settings, which all calls share.
-func instructions(q model.Question) string {
-	return q.System + "\n\nAnswer with one JSON object and nothing else. Its JSON Schema is:\n" + q.Schema + "\n"
 }
 
 // asText keeps the client from acting on a prompt. It would run one that starts with a slash, and add each file that
