@@ -96,6 +96,7 @@ func (j *Journal) commit(ctx context.Context, batch []events.Event, link func(i 
 		return j.broken
 	}
 	j.head = head
+	j.rememberWritten(inBatch)
 	for _, c := range j.consumers {
 		c.addLag(batch)
 	}

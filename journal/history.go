@@ -3,17 +3,24 @@ package journal
 import (
 	"context"
 	"fmt"
+	"maps"
 
 	"daybook/events"
 	"daybook/journal/internal/compact"
 )
 
-// recentMemories is how many memories' histories are kept for the events that are read one at a time.
-const recentMemories = 256
+const (
+	// recentMemories is how many memories' histories are kept for the events that are read one at a time.
+	recentMemories = 256
+	// writtenMemories is how many are kept from one batch to the next, so that a long pull reads nothing back.
+	writtenMemories = 1 << 14
+)
 
 // ShareHistory lets the journal store a record without the changes that an earlier event already holds. For an
 // event that has a record, base returns the sequence number of a revision of the same memory, or zero. It is called
 // during Append and Receive, and must not use the journal. Its answer affects only the space that an event takes.
+//
+// From then on, the changes of a record must not be modified once it is committed.
 func (j *Journal) ShareHistory(base func(*events.Event) uint64) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
@@ -42,11 +49,22 @@ func (j *Journal) shrink(ctx context.Context, entry events.Entry, e *events.Even
 	return entry
 }
 
+// rememberWritten keeps the histories of a batch that has been committed. The caller holds j.mu.
+func (j *Journal) rememberWritten(inBatch map[events.Key]compact.History) {
+	if j.written == nil || len(j.written) > writtenMemories {
+		j.written = map[events.Key]compact.History{}
+	}
+	maps.Copy(j.written, inBatch)
+}
+
 // baseOf returns the history that e may refer to. A base that cannot be read fails no write: e is then stored whole.
 func (j *Journal) baseOf(ctx context.Context, e *events.Event) (compact.History, bool) {
 	seq := j.base(e)
 	if seq == 0 {
 		return compact.History{}, false
+	}
+	if history := j.written[e.Key]; history.Seq() == seq {
+		return history, true
 	}
 	entry, err := j.stream.get(ctx, seq)
 	if err != nil {

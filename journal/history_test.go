@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -117,6 +118,23 @@ func TestSharedHistoryIsReadBackExactlyInEveryWay(t *testing.T) {
 		_, opened := sent(t, j)
 		assert.Equal(t, r.written, opened)
 		assert.Empty(t, faults(t, j))
+	})
+}
+
+func TestHistoryIsSharedAfterARefusedBatchAndARestart(t *testing.T) {
+	opts := scratch(t)
+	var r *reviser
+	with(t, opts, func(j *Journal) {
+		r = revised(t, j, 20)
+		huge := events.Command{Reason: strings.Repeat("x", 16<<20)}.Event(events.FileQuarantined)
+		require.ErrorContains(t, j.Append(t.Context(), []events.Event{r.next(r.memory), huge}), "larger than the limit")
+		r.append(j, r.next(r.memory))
+	})
+	with(t, opts, func(j *Journal) {
+		before := backupSize(t, j)
+		r.append(j, r.next(r.memory))
+		assert.Less(t, backupSize(t, j)-before, int64(2500))
+		assert.Equal(t, r.written, readFrom(t, j, 1))
 	})
 }
 

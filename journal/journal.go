@@ -68,8 +68,9 @@ type Journal struct {
 	lamport   uint64
 	backup    backup
 	consumers []*Consumer
-	broken    error                      // set by an append whose outcome is unknown; only reopening finds out
-	base      func(*events.Event) uint64 // see ShareHistory
+	broken    error                          // set by an append whose outcome is unknown; only reopening finds out
+	base      func(*events.Event) uint64     // see ShareHistory
+	written   map[events.Key]compact.History // of the revision of each memory that was committed last
 
 	recentMu sync.Mutex // guards recent; it may be taken while mu is held
 	recent   *compact.Reader

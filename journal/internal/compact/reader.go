@@ -102,7 +102,7 @@ func (r *Reader) history(ctx context.Context, p Partial) (h History, err error) 
 // gather finds each change of a compact entry: in the entry itself, in a history that is known, or in the journal.
 func (r *Reader) gather(ctx context.Context, p Partial, known History) (History, error) {
 	places := p.remainder.Places
-	h := History{changes: make([]events.Change, 0, len(places)/2), places: make([]place, 0, len(places)/2)}
+	h := History{changes: make([]events.Change, 0, len(places)/2), places: make([]place, 0, len(places)/2), seq: p.Seq}
 	own := Whole(&p.Event)
 	var fetched History
 	for i := 0; i < len(places); i += 2 {

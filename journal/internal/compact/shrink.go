@@ -26,6 +26,9 @@ type History struct {
 // Whole returns the history of an event that has a record and is stored whole.
 func Whole(e *events.Event) History { return History{changes: e.Body.Record.Changes, seq: e.Seq} }
 
+// Seq returns the sequence number of the event that has the history.
+func (h History) Seq() uint64 { return h.seq }
+
 func (h History) place(i int) place {
 	if h.places == nil {
 		return place{h.seq, uint64(i)}
@@ -70,7 +73,7 @@ func Worthwhile(e *events.Event) bool {
 //
 // It returns the entry as it is if its bytes could not be given back exactly, as when another program encoded it.
 func Shrink(entry events.Entry, e *events.Event, base History) (events.Entry, History) {
-	history := History{changes: e.Body.Record.Changes}
+	history := History{changes: e.Body.Record.Changes, seq: e.Seq}
 	var r remainder
 	own := []events.Change{}
 	for _, c := range history.changes {
