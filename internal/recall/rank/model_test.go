@@ -42,3 +42,10 @@ func TestModelThatIsLateLeavesTheWords(t *testing.T) {
 	assert.Equal(t, kafka, found.Matches[0].Record.Title)
 	assert.Equal(t, 1, s.Vectors.Status().Late)
 }
+
+func TestModelIsLeftOutOfAQueryForWordsOnly(t *testing.T) {
+	s := newStore(t, realmodel.Path(t), postgres, gofmt, buckets, kafka)
+	found := s.Retrieve(t.Context(), rank.Query{Text: "why kafka?", Limit: 1, Keep: (*events.Memory).Active, WordsOnly: true})
+	assert.Equal(t, kafka, found.Matches[0].Record.Title)
+	assert.Zero(t, found.Matches[0].Meaning)
+}

@@ -18,7 +18,17 @@ func (r Ranker) Nearest(ctx context.Context, m *events.Memory, n int, keep state
 
 // Near is Nearest without those that match by chance, which are the nearest when nothing else is on the subject.
 func (r Ranker) Near(ctx context.Context, m *events.Memory, n int, keep state.Filter) []Match {
-	found := r.Retrieve(ctx, queryAbout(m, n, keep))
+	return aboveChance(r.Retrieve(ctx, queryAbout(m, n, keep)))
+}
+
+// NearByWords is Near for a caller who must not wait for the model.
+func (r Ranker) NearByWords(ctx context.Context, m *events.Memory, n int, keep state.Filter) []Match {
+	q := queryAbout(m, n, keep)
+	q.WordsOnly = true
+	return aboveChance(r.Retrieve(ctx, q))
+}
+
+func aboveChance(found Result) []Match {
 	return slices.DeleteFunc(found.Matches, func(match Match) bool { return match.Score < found.Gate.Threshold })
 }
 

@@ -56,6 +56,8 @@ type Query struct {
 	Keep  state.Filter
 	// Folder is where in the worktree the text was said, or "" at the top. The memories about it come first.
 	Folder string
+	// WordsOnly leaves out meaning, and so the time that the model takes to encode the text.
+	WordsOnly bool
 }
 
 // A Match is a memory and how well it fits.
@@ -99,18 +101,21 @@ func (r *Reading) add(hits []state.Hit) {
 
 // Read compares a text with the memories that keep admits. If ctx ends first, only the words count.
 func (r Ranker) Read(ctx context.Context, text string, keep state.Filter) *Reading {
-	return r.read(ctx, text, candidates, keep)
+	return r.read(ctx, Query{Text: text, Keep: keep})
 }
 
-func (r Ranker) read(ctx context.Context, text string, n int, keep state.Filter) *Reading {
+func (r Ranker) read(ctx context.Context, q Query) *Reading {
+	n := max(q.Limit, candidates)
 	reading, isWord := &Reading{words: map[events.Key]float64{}}, r.Vectors.Vocabulary()
-	r.Ledger.Read(func(s *state.State) { reading.text = s.Respell(text, isWord) })
-	reading.probe, reading.noMeaning = r.Vectors.Probe(ctx, reading.text) // the slow step, with no lock held
-	r.compare(reading, n, keep)
-	if numbers := numbersIn(text); len(numbers) > 0 {
+	r.Ledger.Read(func(s *state.State) { reading.text = s.Respell(q.Text, isWord) })
+	if !q.WordsOnly {
+		reading.probe, reading.noMeaning = r.Vectors.Probe(ctx, reading.text) // the slow step, with no lock held
+	}
+	r.compare(reading, n, q.Keep)
+	if numbers := numbersIn(q.Text); len(numbers) > 0 {
 		r.Ledger.Read(func(s *state.State) { reading.addNumbered(s, numbers) })
 	}
-	reading.personal = r.readPersonal(text, reading, n, keep)
+	reading.personal = r.readPersonal(q.Text, reading, n, q.Keep)
 	return reading
 }
 
@@ -139,7 +144,7 @@ func heir(s *state.State, m *events.Memory, keep state.Filter) *events.Memory {
 // Retrieve answers a query. If ctx ends first, only the words count. A memory scores as well as the best of those
 // that it superseded, so the old words lead to it.
 func (r Ranker) Retrieve(ctx context.Context, q Query) Result {
-	text := r.read(ctx, q.Text, max(q.Limit, candidates), q.Keep)
+	text := r.read(ctx, q)
 	r.addFolder(text, q)
 	matches, size := r.collect(text, q.Topic, q.Keep)
 	personal, personalSize := text.personal.collect(q)

@@ -43,7 +43,7 @@ func supersessions(replaced []*events.Memory) (links []api.Supersession) {
 // addNeighbours adds to the result of a save the memory that it was to supersede, if it did, and else those that
 // the new memory may reverse.
 func (s *Server) addNeighbours(ctx context.Context, result *api.Written, supersedes events.Key) {
-	const few, longestWait = 3, time.Second
+	const few = 3
 	var saved *events.Memory
 	s.ledger.Read(func(st *state.State) {
 		saved = st.At(result.Category, result.ID)
@@ -54,9 +54,7 @@ func (s *Server) addNeighbours(ctx context.Context, result *api.Written, superse
 	if result.Status != api.StatusCreated || result.Superseded != nil || saved == nil || !rank.Claims(saved) {
 		return
 	}
-	ctx, cancel := context.WithTimeout(ctx, longestWait)
-	defer cancel()
-	for _, near := range s.ranker.Near(ctx, saved, few, (*events.Memory).Active) {
+	for _, near := range s.ranker.NearByWords(ctx, saved, few, (*events.Memory).Active) {
 		result.Nearest = append(result.Nearest, api.Name(near.Record))
 	}
 }
