@@ -2,7 +2,9 @@ package history
 
 import (
 	"context"
+	"fmt"
 	"slices"
+	"strings"
 
 	"daybook/events"
 	"daybook/projections/state"
@@ -17,39 +19,71 @@ type Conflict struct {
 // Conflicts returns the losing revisions that a person should see. It leaves out one that says the same as a
 // revision on another branch, as when two people retire one memory, or get one edit through git.
 func Conflicts(ctx context.Context, j Journal, losses []state.Loss) (conflicts []Conflict, err error) {
-	revisions := map[events.Key][]events.Event{} // a memory has a loss for each edit that came through git
+	trees := map[events.Key]*revisionTree{} // a memory has a loss for each edit that came through git
 	for _, loss := range losses {
 		key := loss.Memory.Key
-		if revisions[key] == nil {
-			revisions[key], err = load(ctx, j, loss.Memory.Revisions)
+		if trees[key] == nil {
+			trees[key], err = loadTree(ctx, j, loss.Memory)
 			if err != nil {
 				return nil, err
 			}
 		}
-		others := slices.Clone(revisions[key])
-		var branch []events.Event // the loser and its ancestors
-		for id := loss.ID; ; {
-			i := slices.IndexFunc(others, func(e events.Event) bool { return e.ID == id })
-			if i < 0 {
-				break
-			}
-			branch, id = append(branch, others[i]), others[i].Parent
-			others = slices.Delete(others, i, i+1)
-		}
-		if len(branch) == 0 || overruled(&branch[0], others) {
-			continue
-		}
-		same := func(r *events.Record) bool { return len(events.Compare(r, branch[0].Body.Record)) == 0 }
-		if !same(loss.Memory.Record) && !slices.ContainsFunc(others, func(e events.Event) bool { return same(e.Body.Record) }) {
-			conflicts = append(conflicts, Conflict{branch[0], loss.Memory})
+		tree := trees[key]
+		if loser, found := tree.revisions[loss.ID]; found && !tree.overruled(loser) && !tree.saidElsewhere(loser) {
+			conflicts = append(conflicts, Conflict{*loser, loss.Memory})
 		}
 	}
 	return conflicts, nil
 }
 
+// A revisionTree holds the revisions of one memory, indexed so that judging many losses reads each only once.
+type revisionTree struct {
+	revisions map[events.ID]*events.Event
+	children  map[events.ID]int      // how many revisions have each parent
+	saying    map[string][]events.ID // the revisions whose records have each fingerprint
+	inForce   string                 // the fingerprint of the memory's record
+}
+
+func loadTree(ctx context.Context, j Journal, m *events.Memory) (*revisionTree, error) {
+	loaded, err := load(ctx, j, m.Revisions)
+	if err != nil {
+		return nil, err
+	}
+	t := &revisionTree{map[events.ID]*events.Event{}, map[events.ID]int{}, map[string][]events.ID{}, fingerprint(m.Record)}
+	for i := range loaded {
+		e := &loaded[i]
+		says := fingerprint(e.Body.Record)
+		t.revisions[e.ID] = e
+		t.children[e.Parent]++
+		t.saying[says] = append(t.saying[says], e.ID)
+	}
+	return t, nil
+}
+
+// fingerprint is equal for two records in which events.Compare finds no difference.
+func fingerprint(r *events.Record) string {
+	var fields strings.Builder
+	for _, d := range events.Compare(nil, r) {
+		fmt.Fprintf(&fields, "%q:%s,", d.Field, d.New)
+	}
+	return fields.String()
+}
+
 // overruled reports whether e is an automatic retirement or cleaning, and another revision has the same
 // parent.
-func overruled(e *events.Event, others []events.Event) bool {
-	return e.Actor.Kind == events.ActorConsumer && e.Body.Origin.Author.IsZero() &&
-		slices.ContainsFunc(others, func(other events.Event) bool { return other.Parent == e.Parent })
+func (t *revisionTree) overruled(e *events.Event) bool {
+	return e.Actor.Kind == events.ActorConsumer && e.Body.Origin.Author.IsZero() && t.children[e.Parent] > 1
+}
+
+// saidElsewhere reports whether the memory says the same as e, or a revision does that is no ancestor of e.
+func (t *revisionTree) saidElsewhere(e *events.Event) bool {
+	says := fingerprint(e.Body.Record)
+	if says == t.inForce {
+		return true
+	}
+	branch := map[events.ID]bool{} // e and its ancestors
+	for at := e; at != nil && !branch[at.ID]; at = t.revisions[at.Parent] {
+		branch[at.ID] = true
+	}
+	return slices.ContainsFunc(t.saying[says], func(id events.ID) bool { return !branch[id] })
 }
