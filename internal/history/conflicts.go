@@ -30,7 +30,7 @@ func Conflicts(ctx context.Context, j Journal, losses []state.Loss) (conflicts [
 		}
 		tree := trees[key]
 		if loser, found := tree.revisions[loss.ID]; found && !tree.overruled(loser) && !tree.saidElsewhere(loser) {
-			conflicts = append(conflicts, Conflict{*loser, loss.Memory})
+			conflicts = append(conflicts, Conflict{*loser.Event, loss.Memory})
 		}
 	}
 	return conflicts, nil
@@ -38,10 +38,16 @@ func Conflicts(ctx context.Context, j Journal, losses []state.Loss) (conflicts [
 
 // A revisionTree holds the revisions of one memory, indexed so that judging many losses reads each only once.
 type revisionTree struct {
-	revisions map[events.ID]*events.Event
+	revisions map[events.ID]revision
 	children  map[events.ID]int      // how many revisions have each parent
 	saying    map[string][]events.ID // the revisions whose records have each fingerprint
 	inForce   string                 // the fingerprint of the memory's record
+}
+
+// A revision is an event with the fingerprint of its record.
+type revision struct {
+	*events.Event
+	says string
 }
 
 func loadTree(ctx context.Context, j Journal, m *events.Memory) (*revisionTree, error) {
@@ -49,13 +55,12 @@ func loadTree(ctx context.Context, j Journal, m *events.Memory) (*revisionTree, 
 	if err != nil {
 		return nil, err
 	}
-	t := &revisionTree{map[events.ID]*events.Event{}, map[events.ID]int{}, map[string][]events.ID{}, fingerprint(m.Record)}
+	t := &revisionTree{map[events.ID]revision{}, map[events.ID]int{}, map[string][]events.ID{}, fingerprint(m.Record)}
 	for i := range loaded {
-		e := &loaded[i]
-		says := fingerprint(e.Body.Record)
+		e := revision{&loaded[i], fingerprint(loaded[i].Body.Record)}
 		t.revisions[e.ID] = e
 		t.children[e.Parent]++
-		t.saying[says] = append(t.saying[says], e.ID)
+		t.saying[e.says] = append(t.saying[e.says], e.ID)
 	}
 	return t, nil
 }
@@ -71,19 +76,18 @@ func fingerprint(r *events.Record) string {
 
 // overruled reports whether e is an automatic retirement or cleaning, and another revision has the same
 // parent.
-func (t *revisionTree) overruled(e *events.Event) bool {
+func (t *revisionTree) overruled(e revision) bool {
 	return e.Actor.Kind == events.ActorConsumer && e.Body.Origin.Author.IsZero() && t.children[e.Parent] > 1
 }
 
 // saidElsewhere reports whether the memory says the same as e, or a revision does that is no ancestor of e.
-func (t *revisionTree) saidElsewhere(e *events.Event) bool {
-	says := fingerprint(e.Body.Record)
-	if says == t.inForce {
+func (t *revisionTree) saidElsewhere(e revision) bool {
+	if e.says == t.inForce {
 		return true
 	}
 	branch := map[events.ID]bool{} // e and its ancestors
-	for at := e; at != nil && !branch[at.ID]; at = t.revisions[at.Parent] {
+	for at := e; at.Event != nil && !branch[at.ID]; at = t.revisions[at.Parent] {
 		branch[at.ID] = true
 	}
-	return slices.ContainsFunc(t.saying[says], func(id events.ID) bool { return !branch[id] })
+	return slices.ContainsFunc(t.saying[e.says], func(id events.ID) bool { return !branch[id] })
 }
